@@ -1,0 +1,3 @@
+from charter_hook.cli import main
+
+raise SystemExit(main())

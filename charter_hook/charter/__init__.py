@@ -1,0 +1,1 @@
+"""Reading a charter: its entries, their statuses and the links between them."""

@@ -1,0 +1,67 @@
+"""Inline Markdown: what is struck out, linked or bold. Code spans are never touched."""
+
+from __future__ import annotations
+
+import re
+
+CODE = r"(?<!`)(?P<ticks>`{1,20})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
+LINK = r"(?<!!)\[(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
+_GONE = re.compile(
+    rf"\\.|{CODE}|(?P<gone>~~(?=[^\s~]).{{1,5000}}?(?<=\S)~~|<(?P<tag>del|s|strike)>.{{0,5000}}?</(?P=tag)>"
+    r"|<!--.{0,2000}?-->|<br ?/?>|</?(?:details|summary|p|div|center)>|<a (?:id|name)=[^<>]*>(?:</a>)?)",
+    re.DOTALL | re.IGNORECASE,
+)
+_LINKED = re.compile(rf"\\.|{CODE}|{LINK}", re.DOTALL)
+_BOLD_LEAD = re.compile(r"(\*\*|__)(?=\S)((?:`[^`]{0,300}`|[^`]){1,1500}?(?<=\S)\*?)\1", re.DOTALL)
+_STARS = re.compile(rf"\\.|{CODE}|(?P<stars>(?<![/*])\*\*(?!/))", re.DOTALL)
+
+
+def joined(text: str) -> str:
+    return " ".join(text.split())
+
+
+def standing(text: str) -> list[str]:
+    """The runs of text that are left between struck-through passages, comments and line breaks."""
+    if "~~" not in text and "<" not in text:
+        return [text] if text.strip() else []
+    runs, start = [], 0
+    for match in _GONE.finditer(text):
+        if match["gone"]:
+            runs.append(text[start : match.start()])
+            start = match.end()
+    return [run for run in (*runs, text[start:]) if run.strip(" \n\t*_")]
+
+
+def unstruck(text: str) -> str:
+    return " ".join(standing(text))
+
+
+def unlinked(text: str) -> str:
+    if "](" not in text:
+        return text
+    return _LINKED.sub(lambda match: match[0] if match["text"] is None else match["text"], text)
+
+
+def unbold(text: str) -> str:
+    return _STARS.sub(lambda match: "" if match["stars"] else match[0], text) if "**" in text else text
+
+
+def balanced(text: str) -> str:
+    """The text, less its bold marks if a cut left one of them without its partner."""
+    if "**" not in text:
+        return text
+    return unbold(text) if sum(bool(match["stars"]) for match in _STARS.finditer(text)) % 2 else text
+
+
+def plain(text: str) -> str:
+    return joined(unbold(unlinked(unstruck(text))))
+
+
+def bold_lead(text: str) -> tuple[str, str] | None:
+    """The bold words that open the text, and what follows them."""
+    match = _BOLD_LEAD.match(text)
+    return (match[2], text[match.end() :]) if match else None
+
+
+def is_struck(text: str) -> bool:
+    return text.lstrip("*_ ").lower().startswith(("~~", "<del>", "<s>", "<strike>"))

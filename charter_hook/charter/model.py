@@ -1,0 +1,140 @@
+"""What a charter is made of, whatever its format."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    PROPOSED = "proposed"
+    SUPERSEDED = "superseded"
+
+
+class Kind(StrEnum):
+    """What a field holds. The vocabulary gives the labels of each kind."""
+
+    BODY = "body"  # no label
+    OTHER = "other"  # a label that we don't know
+    DECISION = "decision"
+    EXCEPTION = "exception"
+    CONSEQUENCE = "consequence"
+    AMENDMENT = "amendment"
+    SCOPE = "scope"
+    CONTEXT = "context"
+    ALTERNATIVES = "alternatives"
+    METADATA = "metadata"
+    FILES = "files"
+    ID = "id"
+    TITLE = "title"
+    DATE = "date"
+    STATUS = "status"
+    LINK = "link"
+
+
+EXPLANATION = frozenset({Kind.CONTEXT, Kind.ALTERNATIVES})
+BOOKKEEPING = frozenset({Kind.METADATA, Kind.FILES, Kind.ID, Kind.TITLE, Kind.DATE, Kind.STATUS, Kind.LINK})
+
+
+class Form(StrEnum):
+    TEXT = "text"
+    HEADING = "heading"
+    CODE = "code"
+    TABLE = "table"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, heading, code block or table. Lists are flat: see `depth` and `marker`."""
+
+    form: Form
+    text: str
+    line: int
+    end: int = 0
+    depth: int = 0  # how many list items enclose it
+    marker: str = ""  # "-" or "3." on the first block of an item
+    level: int = 0  # of a heading
+    rows: tuple[Row, ...] = ()  # of a table, header first
+
+
+@dataclass(slots=True)
+class Field:
+    kind: Kind
+    label: str  # as written, or empty
+    blocks: list[Block]
+    line: int
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(block.text for block in self.blocks)
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that was not understood, or not read."""
+
+    source: str
+    line: int
+    kind: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}: {self.message}"
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One decision. A reader fills the first group; `read_charter` settles the rest."""
+
+    source: str
+    line: int
+    text: str  # the whole entry, for people and models to read
+    fields: list[Field]
+    written_id: str = ""
+    heading: str = ""  # a title that stands apart from the fields
+    date: str = ""  # ISO, or empty
+    section: str = ""
+    aliases: list[str] = field(default_factory=list)  # file names and anchors that links may use
+    status_notes: list[Field] = field(default_factory=list)  # from its heading, or an index
+    section_status: Status | None = None
+    struck: bool = False
+
+    id: str = ""
+    title: str = ""
+    titled: bool = True  # False where the title is only the first sentence
+    status: Status = Status.ACCEPTED
+    status_word: str = ""  # the word that gave the status, where one did
+    reversed_rejection: bool = False
+    superseded_by: list[str] = field(default_factory=list)
+    amended_by: list[str] = field(default_factory=list)
+    refers_to: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Charter:
+    path: str
+    entries: list[Entry]
+    notices: list[Notice]
+    language: str  # empty where the vocabulary has none that fits
+    by_id: dict[str, Entry] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.by_id = {entry.id: entry for entry in self.entries}
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the settings say about how to read a charter."""
+
+    statuses: Mapping[str, str] = field(default_factory=dict)
+    fields: Mapping[str, str] = field(default_factory=dict)
+    entries: tuple[str, ...] = ()  # "h1" to "h6", "bullet", "row"

@@ -1,0 +1,42 @@
+"""Expected failures and exit codes."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+TYPE_CHECKING = False  # importing `typing` for this would slow every commit
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+class Exit(IntEnum):
+    OK = 0
+    STALE = 1
+    ERROR = 2
+    INTERRUPTED = 130
+
+
+class CharterError(Exception):
+    """A failure that the user can mend: where it is, what is wrong, and what to do."""
+
+    def __init__(self, cause: str, remedy: str = "", *, path: str = "", line: int = 0) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.path, self.line = cause, remedy, path, line
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        problem = f"{place}: {self.cause}" if place else self.cause
+        return f"{problem}\n{self.remedy}" if self.remedy else problem
+
+
+class NoEntries(CharterError):
+    """The file is readable but is no decision log."""
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """A question that offers the closest choice, with a space after it, or nothing."""
+    from difflib import get_close_matches
+
+    spelled = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold(), spelled, n=1)
+    return f"Did you mean '{spelled[close[0]]}'? " if close else ""
