@@ -6,6 +6,7 @@ import re
 
 CODE = r"(?<!`)(?P<ticks>`{1,20})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
 LINK = r"(?<!!)\[(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
+CUT = "<!---->"  # left where words were taken out, so that no excerpt joins what the charter kept apart
 _GONE = re.compile(
     rf"\\.|{CODE}|(?P<gone>~~(?=[^\s~]).{{1,5000}}?(?<=\S)~~|<(?P<tag>del|s|strike)>.{{0,5000}}?</(?P=tag)>"
     r"|<!--.{0,2000}?-->|<br ?/?>|</?(?:details|summary|p|div|center)>|<a (?:id|name)=[^<>]*>(?:</a>)?)",

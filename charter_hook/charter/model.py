@@ -63,6 +63,7 @@ class Block:
     depth: int = 0  # how many list items enclose it
     marker: str = ""  # "-" or "3." on the first block of an item
     level: int = 0  # of a heading
+    key: str = ""  # of a value in a YAML or JSON mapping
     rows: tuple[Row, ...] = ()  # of a table, header first
 
 
@@ -72,6 +73,7 @@ class Field:
     label: str  # as written, or empty
     blocks: list[Block]
     line: int
+    continues: bool = False  # it only follows a labelled paragraph, so its kind is a guess
 
     @property
     def text(self) -> str:
@@ -107,6 +109,7 @@ class Entry:
     status_notes: list[Field] = field(default_factory=list)  # from its heading, or an index
     section_status: Status | None = None
     struck: bool = False
+    counted: bool = False  # its id is only a position in a list, and may start again in the next list
 
     id: str = ""
     title: str = ""
@@ -129,6 +132,14 @@ class Charter:
 
     def __post_init__(self) -> None:
         self.by_id = {entry.id: entry for entry in self.entries}
+
+    def successors(self, entry: Entry) -> list[Entry]:
+        """The entry itself or, if it is superseded, the live entries that took its place."""
+        chain, seen = [entry], {entry.id}
+        for link in chain:
+            chain += [self.by_id[id_] for id_ in link.superseded_by if id_ not in seen]
+            seen.update(link.superseded_by)
+        return [link for link in chain if link.status is not Status.SUPERSEDED]
 
 
 @dataclass(frozen=True, slots=True)

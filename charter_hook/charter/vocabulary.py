@@ -159,7 +159,9 @@ class Labels:
             return kind
         # "Context and goals" is context, but "Context and decision" holds a rule.
         others = [Kind(meaning) for meaning, _, _ in fields.find(rest)]
-        if binding := [other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)]:
+        if binding := [
+            other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)
+        ]:
             return Kind.OTHER if binding[0] is not Kind.DECISION or "of" not in rest else kind
         joined = rest[0] in phrases("grammar.joining") or not fields.without(rest)
         return kind if joined and kind in (Kind.CONTEXT, Kind.ALTERNATIVES) else None

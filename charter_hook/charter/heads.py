@@ -1,0 +1,279 @@
+"""The start of an entry: its id, date and status, and the words that are left."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from charter_hook.charter import inline
+from charter_hook.charter.dates import leading_date, undated
+from charter_hook.charter.ids import NUMBER, PREFIX, key_of, names_decisions
+from charter_hook.charter.model import Status
+from charter_hook.charter.status import Statuses
+from charter_hook.charter.vocabulary import has, phrases, words
+
+_EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
+_GAP = re.compile(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
+_BRACKET = re.compile(
+    r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`"
+)
+_ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
+_DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
+_LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
+_SLUG = re.compile(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
+_SHOUTED = re.compile(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
+_ANCHOR = re.compile(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
+_TAIL = re.compile(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
+_TAIL_GAP = re.compile(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
+_STRIKE = re.compile(r"~~|</?(?:del|s|strike)>")
+_PLACEHOLDER = re.compile(
+    r"^\W*(?:[A-Za-z]{1,10}[- ]?)?(?<![A-Z])[0<{\[]*(?:XXX?X?|NNN?N?|xxxx?|nnnn?|###)\b"
+    r"|^\W*(?:\w+\W+)?(?:YYYY|AAAA|JJJJ)-MM|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
+)
+
+
+@dataclass(slots=True)
+class Head:
+    text: str
+    id: str = ""
+    date: str = ""
+    notes: list[str] = field(default_factory=list)  # what it says of its status
+    anchors: list[str] = field(default_factory=list)
+    struck: bool = False
+    is_template: bool = False
+
+    @property
+    def numbered(self) -> bool:
+        return self.id[:1].isdigit() and not self.id.strip("0123456789.")
+
+    @property
+    def identified(self) -> bool:
+        """Whether it has an id that is more than a position in a list."""
+        return bool(self.id) and (
+            not self.numbered or (self.id[0] == "0" and "." not in self.id and len(self.id) > 1)
+        )
+
+
+class HeadReader:
+    """Reads the heads of one file. `openings` are all its candidates: a prefix that recurs makes ids."""
+
+    def __init__(self, statuses: Statuses, openings: Iterable[str] = ()) -> None:
+        self._statuses = statuses
+        self._numbers: dict[str, set[str]] = defaultdict(set)
+        for text in openings:
+            text = text[:80].lstrip("*_~`[( ")
+            if (match := _ID.match(text, _gap(text))) and match["prefix"]:
+                self._numbers[match["prefix"].lower()].add(match["number"])
+
+    def heading(self, text: str) -> Head:
+        head = Head("", anchors=[one or other for one, other in _ANCHOR.findall(text)])
+        text = inline.joined(inline.unbold(inline.unlinked(_ANCHOR.sub("", text))))
+        head.text = self._trim_tail(self._trim(self._unstrike(text, head), head, numbers=True), head)
+        head.is_template = _is_template(text, head)
+        return head
+
+    def statement(self, text: str) -> Head:
+        """The head of a list item, a paragraph or a cell. A bold lead stays bold."""
+        head = Head("", anchors=[one or other for one, other in _ANCHOR.findall(text[:200])])
+        rest = self._unstrike(_ANCHOR.sub("", text).strip(), head)
+        while lead := inline.bold_lead(rest[_gap(rest) :]):
+            inner = self._trim(inline.unlinked(lead[0]), head, numbers=True)
+            if title := self._trim_tail(inner, head):
+                rest = f"**{title}**{inline.CUT * (title != inner)}{lead[1]}"
+                break
+            rest = self._trim(lead[1], head, numbers=False)
+        else:
+            rest = self._trim(rest, head, numbers=False)
+            if head.id or head.date:
+                rest = self._after_id(rest, head)
+        head.text = rest
+        head.is_template = _is_template(text[:200], head)
+        return head
+
+    def _after_id(self, rest: str, head: Head) -> str:
+        if not (lead := inline.bold_lead(rest)):
+            return rest
+        inner = self._trim(lead[0], head, numbers=False)
+        title = self._trim_tail(inner, head)
+        return f"**{title}**{inline.CUT * (title != inner)}{lead[1]}" if title else lead[1][_gap(lead[1]) :]
+
+    def _unstrike(self, text: str, head: Head) -> str:
+        """A struck-out opening ends the entry, unless live words follow it: those are a correction."""
+        if "~~" not in text and "</" not in text:
+            return text
+        probe = Head("")
+        after_id = self._trim(inline.unbold(text), probe, numbers=True)
+        if not inline.is_struck(after_id):
+            return text
+        left = inline.plain(after_id)
+        left = left[_gap(left) :]
+        said = self._statuses.opening(left)
+        if words(undated(left)) and not (said and said[0].status is not Status.ACCEPTED):
+            bare = _revived(text)
+            struck_id = not probe.id and self._trim(inline.unbold(bare), probe, numbers=True) and probe.id
+            if not struck_id:
+                return text
+            head.struck = True
+            return bare
+        if said and has("grammar.survival", said[1]):
+            head.notes.append(f"partly {left}")
+            return text
+        head.struck = True
+        head.notes += [left] if said else []
+        return _revived(text)
+
+    def _trim(self, text: str, head: Head, *, numbers: bool) -> str:
+        """Take ids, dates and statuses off the front, in any order."""
+        start, announced = 0, False
+        while True:
+            at = _gap(text, start)
+            rest = text[at : at + 400]
+            if (size := self._bracketed(rest, head) or self._dated(rest, head)) or (
+                size := self._id(rest, head, numbers=numbers) or self._shouted(rest, head)
+            ):
+                start = at + size
+            elif head.date and not head.id and (slug := _SLUG.match(rest)) and (announced or "-" in slug[1]):
+                head.id, start = slug[1], at + slug.end()
+            elif not start and (word := _LEADING_WORD.match(rest)) and names_decisions(word[1]):
+                if not (leading_date(rest[word.end() :]) or _ID.match(rest, word.end()) or ":" in word[0]):
+                    return text[at:]
+                if not numbers and ":" in word[0]:  # "Decision: ..." in a list is a field
+                    return text[at:]
+                announced, start = True, at + word.end()
+            else:
+                return text[at:].strip()
+
+    def _bracketed(self, text: str, head: Head) -> int:
+        if not (match := _BRACKET.match(text)):
+            return 0
+        inner = next(group for group in match.groups() if group).strip("*_ ")
+        link = re.compile(r"\([^()\s]*\)").match(text, match.end()) if text[0] == "[" else None
+        end = link.end() if link else match.end()
+        if self._dated(inner, head):
+            said = self._statuses.opening(undated(inner).lstrip(" ,;"))
+            head.notes += [inner] if said else []
+            return end
+        probe = Head("")
+        if not head.id and self._id(inner, probe, numbers=text[0] == "[") == len(inner):
+            head.id = probe.id
+            return end
+        if self._is_note(inner):
+            head.notes.append(inner)
+            return end
+        return 0
+
+    @staticmethod
+    def _dated(text: str, head: Head) -> int:
+        if not (found := leading_date(text)):
+            return 0
+        serial = re.match(r"-\d{1,4}\b|[a-z]\b", text[found[1] :])
+        if serial and not head.id:  # 2024-03-01-02 is the second decision of that day
+            head.id = text[: found[1] + serial.end()]
+        head.date = head.date or found[0]
+        return found[1] + (serial.end() if serial else 0)
+
+    def _id(self, text: str, head: Head, *, numbers: bool) -> int:
+        if (head.id and not head.numbered) or not (match := _ID.match(text)):
+            return 0
+        prefix, number = match["prefix"] or "", match["number"]
+        delimited = bool(_DELIMITER.match(text, match.end()))
+        runs_on = text[match.end() + 1 :][:1].islower()  # as in "S3 holds the uploads"
+        padded = len(number) > 1 and number[0] == "0" and number[1].isdigit()
+        if not prefix:
+            dotted = re.fullmatch(r"\d+\.\d+(\.\d+)*", number) and text[match.end() + 1 :][:1].isupper()
+            fits = (
+                padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited)
+            ) and not head.id
+        elif names_decisions(prefix):
+            fits = delimited or padded or match["gap"] == "-" or not runs_on
+        elif match["gap"].startswith(" ") or not (prefix.isupper() or padded):
+            fits = delimited and len(self._numbers[prefix.lower()]) >= 3 and prefix.isupper()
+        else:
+            kin = len(self._numbers[prefix.lower()])
+            lone = match["gap"] == "-" and delimited and (len(prefix) <= 2 or number == "1")
+            fits = padded or lone or (kin >= 2 if delimited else kin >= 3 and not runs_on)
+        is_range = prefix and re.match(
+            rf" ?(?:[–—-]|to|\.\.+) ?{re.escape(prefix)}-?\d+ ?(?:$|[:)(])", text[match.end() :]
+        )
+        if not fits or is_range:
+            return 0
+        # "Decision 12" is number 12 in a log of decisions, but ADR 12 is cited as such.
+        spelled_out = len(prefix) > 4 and match["gap"].startswith(" ")
+        head.id = f"{prefix} {number}" if spelled_out else match[0].lstrip("#")
+        return match.end() + text.startswith(")", match.end())
+
+    def _shouted(self, text: str, head: Head) -> int:
+        """A status that leads the text, as in "REJECTED: cash on delivery"."""
+        match = _SHOUTED.match(text)
+        if not match or not self._is_note(match[1]) or not (match[1].isupper() or head.id or head.date):
+            return 0
+        head.notes.append(match[1])
+        return match.end()
+
+    def _trim_tail(self, text: str, head: Head) -> str:
+        """Take dates and statuses off the end of a title."""
+        while text := text.rstrip():
+            gaps = [gap for gap in _TAIL_GAP.finditer(text[:600]) if _is_outside_brackets(text, gap.start())]
+            if gap := next((g for g in gaps if self._is_tail(text[g.end() :], head)), None):
+                text = text[: gap.start()]
+            elif (tail := _TAIL.search(text, max(len(text) - 202, 1))) and self._is_tail(tail[0][1:-1], head):
+                text = text[: tail.start()]
+            else:
+                break
+        return text.rstrip(" ·•|—–")
+
+    def _is_tail(self, text: str, head: Head) -> bool:
+        date, probe = leading_date(text), Head("")
+        if date and not words(text[date[1] :]):
+            head.date = head.date or date[0]
+        elif not head.id and self._id(text, probe, numbers=False) == len(text) > 0:
+            key = key_of(probe.id)
+            if not key or not names_decisions(key.prefix):
+                return False
+            head.id = probe.id
+        elif self._is_note(text):
+            head.notes.insert(0, text)
+        else:
+            return not text
+        return True
+
+    def _is_note(self, text: str) -> bool:
+        """Whether the words state a status or a link, and are not a title that opens with such a word."""
+        text = re.sub(r"(?i)^\W*(?:status|estado)\s*:", "", text)
+        first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
+        sequence = words(undated(inline.unlinked(first[:200])))
+        bare = phrases("grammar.extent").without(sequence)
+        if (link := phrases("link").at(bare)) and any(
+            char.isdigit() for word in bare[link[1] :][:3] for char in word
+        ):
+            return True
+        if not (said := self._statuses.opening(first)):
+            return False
+        if said[0].status is Status.SUPERSEDED and link and link[0] == "superseded_by":
+            return True
+        return not phrases("grammar.filler").without(said[1])
+
+
+def _is_outside_brackets(text: str, at: int) -> bool:
+    return at > 0 and text.count("(", 0, at) <= text.count(")", 0, at)
+
+
+def _revived(text: str) -> str:
+    """The text without its first pair of strike marks."""
+    return _STRIKE.sub(inline.CUT, _STRIKE.sub("", text, count=1), count=1)
+
+
+def _gap(text: str, start: int = 0) -> int:
+    match = _GAP.match(text, start)
+    return match.end() if match else start
+
+
+def _is_template(text: str, head: Head) -> bool:
+    if _PLACEHOLDER.match(text[:80]):
+        return True
+    title = head.text[:80]
+    return bool(phrases("heading.placeholder").exactly(words(title))) or (
+        title[:1] + title[-1:] in ("{}", "<>") and not head.id
+    )

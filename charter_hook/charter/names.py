@@ -1,0 +1,113 @@
+"""What a path alone says: whether it is a charter by convention, and where its summary goes.
+
+Every commit runs this, so it imports nothing slow.
+"""
+
+from __future__ import annotations
+
+import re
+
+FORMATS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "markdown",
+    ".rst": "rst",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+}
+UNREADABLE = (".adoc", ".asciidoc", ".txt", ".org")  # records that we report rather than pass over
+SUMMARY, LOCK = ".summary.md", ".summary.lock"
+
+_WORDS = frozenset(
+    [
+        "charter",
+        "carta",
+        "decisions",
+        "decisiones",
+        "decisoes",
+        "decisões",
+        "décisions",
+        "decisioni",
+        "entscheidungen",
+        "decisionlog",
+        "adrs",
+    ]
+)
+_WHOLE_NAME = re.compile(
+    r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?"
+)
+_RECORD_FOLDERS = frozenset(
+    [
+        "adr",
+        "adrs",
+        "decisions",
+        "decisiones",
+        "decisoes",
+        "decision-records",
+        "decision_records",
+        "architecture-decisions",
+        "architecture-decision-records",
+        "architecture_decisions",
+        "entscheidungen",
+    ]
+)
+# The first record that adr-tools, MADR and log4brains write, in a folder of any name.
+_FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
+_CHARTER_FOLDERS = frozenset({"charters", "cartas"})
+_NOT_OURS = frozenset(
+    {"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"}
+)
+
+
+def suffix(path: str) -> str:
+    stem, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return (dot + ending).lower() if stem else ""
+
+
+def stem(charter: str) -> str:
+    """The path that a charter's summary and lock are named after."""
+    ending = suffix(charter)
+    return charter[: -len(ending)] if ending in FORMATS or ending in UNREADABLE else charter
+
+
+def is_generated(path: str) -> bool:
+    return path.endswith((SUMMARY, LOCK))
+
+
+def is_record(path: str) -> bool:
+    """Whether a file inside a folder of records is part of that charter."""
+    return (suffix(path) in FORMATS or suffix(path) in UNREADABLE) and not is_generated(path)
+
+
+def looks_numbered(name: str) -> bool:
+    return bool(re.match(r"(?:[A-Za-z]{1,5}[-_])?\d{3}", name))
+
+
+def conventional_charter(path: str) -> str | None:
+    """The charter that the file is, or is a record of, going by names alone."""
+    if suffix(path) not in FORMATS or is_generated(path):
+        return None
+    *folders, name = path.lower().split("/")
+    for depth, folder in enumerate(folders, 1):
+        if folder in _NOT_OURS:
+            return None
+        if folder.lstrip("._") in _RECORD_FOLDERS:
+            return "/".join(path.split("/")[:depth])
+    name = name.rpartition(".")[0]
+    if "charter-hook" in name or "charter_hook" in name or "template" in name or name.endswith(".schema"):
+        return None
+    if folders and _FIRST_RECORD.fullmatch(name):
+        return path.rpartition("/")[0]
+    if not name.isascii():
+        from unicodedata import normalize
+
+        name = normalize("NFC", name)
+    in_folder = bool(folders) and folders[-1] in _CHARTER_FOLDERS and name not in ("readme", "index")
+    return (
+        path
+        if in_folder or _WORDS.intersection(re.split(r"[\W_]+", name)) or _WHOLE_NAME.fullmatch(name)
+        else None
+    )

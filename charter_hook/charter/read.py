@@ -1,0 +1,100 @@
+"""From a charter's files to a `Charter`. To add a format, write a reader and list it here and in `names`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import PurePosixPath
+
+from charter_hook.charter.decoding import decode
+from charter_hook.charter.ids import assign_ids
+from charter_hook.charter.limits import MAX_ENTRIES
+from charter_hook.charter.links import resolve_links
+from charter_hook.charter.model import Charter, Entry, Hints
+from charter_hook.charter.names import FORMATS
+from charter_hook.charter.readers.data import read_json, read_yaml
+from charter_hook.charter.readers.markdown import read_markdown
+from charter_hook.charter.readers.reading import Reading
+from charter_hook.charter.readers.record import is_serial, name_entry, read_record, record_names
+from charter_hook.charter.readers.rst import as_markdown
+from charter_hook.charter.status import settle_statuses
+from charter_hook.charter.titles import settle_title
+from charter_hook.charter.vocabulary import language_of
+from charter_hook.errors import CharterError, NoEntries
+
+_READERS: dict[str, Callable[[str, str, Reading], list[Entry]]] = {
+    "markdown": read_markdown,
+    "rst": lambda text, source, reading: read_markdown(as_markdown(text), source, reading),
+    "yaml": read_yaml,
+    "json": read_json,
+}
+
+
+def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = None) -> Charter:
+    """`files` holds the charter's one file under `path`, or the files of the folder at `path`."""
+    reading = Reading(hints or Hints())
+    if path in files:
+        entries = _READERS[_format(path) or "markdown"](decode(files[path], path), path, reading)
+    else:
+        entries = list(_records(path, files, reading))
+    if len(entries) > MAX_ENTRIES:
+        cause = f"{len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
+        raise CharterError(cause, "Split it into several charters.", path=path)
+    for entry in entries:
+        settle_title(entry)
+        if not entry.title:
+            reading.report(
+                entry.source, entry.line, "unread text", "this entry has no text, so it was left out."
+            )
+    if not (entries := [entry for entry in entries if entry.title]):
+        remedy = (
+            "Give each decision a heading, bullet or table row with an id, such as `## D-1 Use SQLite`, "
+            "or say what an entry looks like under `entries` in .charter-hook.yaml."
+        )
+        raise NoEntries("no decisions found", remedy, path=path, line=int(path in files))
+    notices = [
+        *reading.notices,
+        *assign_ids(entries),
+        *settle_statuses(entries, reading.statuses),
+        *resolve_links(entries, reading.statuses),
+    ]
+    notices.sort(key=lambda notice: (notice.source, notice.line))
+    return Charter(
+        path, entries, notices, language_of("\n".join(entry.text[:2000] for entry in entries[:100]))
+    )
+
+
+def _format(source: str) -> str | None:
+    return FORMATS.get(PurePosixPath(source).suffix.lower())
+
+
+def _records(folder: str, files: Mapping[str, bytes], reading: Reading) -> Iterator[Entry]:
+    names = dict(record_names(list(files), folder))
+    among_serials = any(is_serial(name) for name in names.values() if name)
+    in_prose = any(_format(source) in ("markdown", "rst") for source in names)
+    for source, name in names.items():
+        form = _format(source)
+        if name is None:
+            message = "this file only accompanies a record, and was not read. Rules belong in the record."
+            reading.report(source, 1, "unread record", message)
+            continue
+        if form is None:
+            message = "this format can't be read. Convert the record to Markdown or reStructuredText."
+            reading.report(source, 1, "unread record", message)
+            continue
+        if form in ("markdown", "rst"):
+            text = decode(files[source], source)
+            text = as_markdown(text) if form == "rst" else text
+            entries = read_record(text, source, name, reading, among_serials=among_serials)
+        elif in_prose and not is_serial(name):
+            continue  # a site's settings, or an attachment
+        else:
+            entries = _READERS[form](decode(files[source], source), source, reading)
+            if len(entries) == 1:
+                settle_title(entries[0])
+                name_entry(entries[0], name)
+        if not entries:
+            message = (
+                "this file was not read as a record: it has no number, status or decision, or is a template."
+            )
+            reading.report(source, 1, "unread record", message)
+        yield from entries

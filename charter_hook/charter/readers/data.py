@@ -1,0 +1,176 @@
+"""Finds the entries of a YAML, JSON or JSON Lines file: mappings in a list, or keyed by their ids."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from charter_hook.charter.heads import HeadReader
+from charter_hook.charter.model import EXPLANATION, Block, Entry, Field, Form, Kind, Status
+from charter_hook.charter.readers.blocks import parse_blocks
+from charter_hook.charter.readers.leftovers import LARGE_STRETCH
+from charter_hook.charter.readers.nodes import Node, json_documents, yaml_documents
+from charter_hook.charter.readers.reading import Reading, apply_head
+from charter_hook.charter.vocabulary import has, words
+
+_STATING = frozenset({Kind.DECISION, Kind.TITLE})
+
+
+def read_yaml(text: str, source: str, reading: Reading) -> list[Entry]:
+    return _Finder(source, reading).find(_yaml(text, source, reading))
+
+
+def read_json(text: str, source: str, reading: Reading) -> list[Entry]:
+    return _Finder(source, reading).find(json_documents(text, source))
+
+
+def front_matter_fields(text: str, source: str, reading: Reading) -> list[Field]:
+    documents = _yaml(text, source, reading)
+    return [field for node in documents if node.is_mapping for field in _Finder(source, reading).fields(node)]
+
+
+def _yaml(text: str, source: str, reading: Reading) -> list[Node]:
+    return yaml_documents(
+        text, source, lambda line, message: reading.report(source, line, "unread text", message)
+    )
+
+
+class _Finder:
+    def __init__(self, source: str, reading: Reading) -> None:
+        self.source, self.reading = source, reading
+        self.heads = HeadReader(reading.statuses)
+
+    def find(self, documents: list[Node]) -> list[Entry]:
+        named = has("heading.log", words(self.source)[-5:])
+        if len(documents) == 1 and not self._is_record(documents[0]):
+            return list(self._search(documents[0], None, is_log=named and not documents[0].is_mapping))
+        return list(self._search(Node(1, children=documents), None, is_log=named))
+
+    def _kinds(self, node: Node) -> set[Kind | None]:
+        """The kinds of a mapping's fields. A key that holds a list of mappings is no field."""
+        children = node.children or [] if node.is_mapping else []
+        return {self.reading.labels.kind(child.key) for child in children if not _holds_mappings(child)}
+
+    def _is_record(self, node: Node) -> bool:
+        """Whether a mapping is one decision, even with no others beside it."""
+        kinds = self._kinds(node)
+        if any(_holds_mappings(child) and self._names_entries(child) for child in node.children or []):
+            return False
+        return Kind.DECISION in kinds and bool(kinds & {Kind.ID, Kind.STATUS, Kind.DATE, *EXPLANATION})
+
+    def _names_entries(self, node: Node) -> bool:
+        return has("heading.log", words(node.key)) and self.reading.labels.kind(node.key) not in EXPLANATION
+
+    def _search(self, node: Node, status: Status | None, *, is_log: bool) -> Iterator[Entry]:
+        children = node.children or []
+        mappings = [child for child in children if child.is_mapping]
+        keys = Counter(key for child in mappings for key in {part.key for part in child.children or []})
+        alike = len(mappings) > 1 and sum(count * 3 >= len(mappings) * 2 for count in keys.values()) >= 2
+        for child in children:
+            kinds = self._kinds(child)
+            groups = any(_holds_mappings(part) and self._names_entries(part) for part in child.children or [])
+            stated = kinds & _STATING and (is_log or kinds & {Kind.STATUS, *EXPLANATION})
+            prose = alike and any(len(words(part.text or "")) > 3 for part in child.children or [])
+            if child.text is not None:
+                if is_log and child.text and (not node.is_mapping or self._is_keyed_statement(child, node)):
+                    yield self._statement(child, node, status)
+            elif (
+                child.is_mapping
+                and not groups
+                and (self._is_record(child) or stated or (prose and (is_log or Kind.ID in kinds)))
+            ):
+                if not self.heads.heading(child.key).is_template and words(child.key) not in (
+                    ("template",),
+                    ("schema",),
+                ):
+                    yield self._entry(child, node, status)
+            else:
+                yield from self._branch(child, status, is_log=is_log)
+
+    def _branch(self, node: Node, status: Status | None, *, is_log: bool) -> Iterator[Entry]:
+        own = self.reading.statuses.of_section(node.key)
+        aside = self.reading.labels.kind(node.key) in (Kind.METADATA, Kind.FILES) or has(
+            "heading.furniture", words(node.key)
+        )
+        inside = bool(own) or self._names_entries(node) or (is_log and not aside)
+        found = list(self._search(node, own or status, is_log=inside))
+        if not found and node.size >= LARGE_STRETCH and node.key:
+            message = f"`{node.key}` holds {node.size:,} characters that belong to no entry."
+            self.reading.report(self.source, node.key_line, "unread text", message)
+        for entry in found:
+            entry.section = entry.section or node.key
+        yield from found
+
+    def _is_keyed_statement(self, node: Node, parent: Node) -> bool:
+        if self.heads.heading(node.key).id:
+            return True
+        return self.reading.labels.kind(node.key) is None and bool(parent.key) and " " in (node.text or "")
+
+    def _statement(self, node: Node, parent: Node, status: Status | None) -> Entry:
+        head = self.heads.statement(node.text or "")
+        line = node.key_line or node.line
+        fields = self.reading.fields.split([Block(Form.TEXT, head.text, line, line)])
+        written_id = node.key if parent.is_mapping else ""
+        entry = Entry(self.source, line, "\n".join(_outline(node)), fields, written_id, section_status=status)
+        return apply_head(entry, head)
+
+    def _entry(self, node: Node, parent: Node, status: Status | None) -> Entry:
+        keyed = parent.is_mapping
+        text = "\n".join(_outline(node if keyed else replace(node, key="")))
+        entry = Entry(self.source, node.key_line or node.line, text, self.fields(node), section_status=status)
+        if keyed and not any(field.kind is Kind.ID for field in entry.fields):
+            head = self.heads.heading(node.key)
+            if " " in node.key:
+                entry.heading = head.text
+                return apply_head(entry, head)
+            entry.written_id = node.key
+        return entry
+
+    def fields(self, node: Node) -> list[Field]:
+        fields, seen = [], set()
+        for child in node.children or []:
+            kind = self.reading.fields.kind(child.key, child.text or "") or Kind.OTHER
+            if kind is Kind.DECISION and Kind.DECISION in seen:
+                kind = Kind.OTHER  # keeps its label, to tell it from the first
+            seen.add(kind)
+            if kind not in EXPLANATION and child.is_mapping:
+                # Of `consequences: {positive: ..., negative: ...}`, only the second binds.
+                asides = [c for c in child.children or [] if self.reading.labels.kind(c.key) in EXPLANATION]
+                fields += [Field(Kind.CONTEXT, c.key, list(self._blocks(c, 0)), c.key_line) for c in asides]
+                child = replace(child, children=[c for c in child.children or [] if c not in asides])
+            if blocks := list(self._blocks(child, 0)):
+                fields.append(Field(kind, child.key, blocks, child.key_line))
+        return fields
+
+    def _blocks(self, node: Node, depth: int) -> Iterator[Block]:
+        if node.text and "\n" in node.text:
+            for block in parse_blocks(node.text, self.source, self.reading):
+                form = Form.TEXT if block.form is Form.HEADING else block.form
+                yield replace(block, form=form, line=node.line, end=node.line, depth=block.depth + depth)
+        elif node.text:
+            yield Block(Form.TEXT, node.text, node.line, node.line, depth)
+        for child in node.children or []:
+            for position, block in enumerate(self._blocks(child, depth + 1)):
+                if position == 0 and child.key and child.text is None:
+                    yield Block(Form.TEXT, "", child.line, child.line, depth + 1, "-", key=child.key)
+                if position == 0 and child.text is not None:
+                    block = replace(block, marker="-", depth=depth + 1, key=child.key)
+                yield block
+
+
+def _holds_mappings(node: Node) -> bool:
+    return any(child.is_mapping for child in node.children or [])
+
+
+def _outline(node: Node, indent: str = "") -> Iterator[str]:
+    """The node as plain indented text, the same for YAML and JSON."""
+    lead = f"{indent}{node.key}:" if node.key else f"{indent}-" if indent else ""
+    if node.text is not None:
+        yield re.sub(r"\n(?=.)", f"\n{indent}  ", f"{lead} {node.text}" if lead else node.text)
+        return
+    if lead:
+        yield lead
+    for child in node.children or []:
+        yield from _outline(child, indent + "  " if lead else indent)

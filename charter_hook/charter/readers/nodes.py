@@ -1,0 +1,149 @@
+"""YAML, JSON and JSON Lines as one tree of text with line numbers. Nothing is coerced: `010` stays "010"."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from charter_hook.charter.decoding import clean
+from charter_hook.charter.limits import MAX_ALIASED_CHARACTERS, MAX_NESTING
+from charter_hook.errors import CharterError
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_NOTHING = frozenset({"null", "Null", "NULL", "~"})
+
+Report = Callable[[int, str], None]
+
+
+@dataclass(slots=True)
+class Node:
+    """Text, a list or a mapping. The children of a mapping have keys."""
+
+    line: int
+    text: str | None = None
+    children: list[Node] | None = None
+    is_mapping: bool = False
+    key: str = ""
+    key_line: int = 0
+    size: int = 1  # in characters, with aliases expanded
+
+
+class _Builder:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.root = Node(1, children=[])
+        self.stack: list[Node] = [self.root]
+        self.keys: list[Node | None] = [None]
+
+    def add(self, node: Node) -> None:
+        parent, key = self.stack[-1], self.keys[-1]
+        assert parent.children is not None
+        if parent.is_mapping and key is None:
+            self.keys[-1] = node
+            return
+        if key:
+            node.key, node.key_line, self.keys[-1] = key.text or "", key.line, None
+        merged = node.key == "<<" and node.is_mapping
+        parent.children += (node.children or []) if merged else [node]
+        parent.size += node.size
+
+    def open(self, node: Node) -> None:
+        if len(self.stack) > MAX_NESTING:
+            cause = f"nested more than {MAX_NESTING} deep"
+            raise CharterError(cause, "Flatten it.", path=self.source, line=node.line)
+        self.stack.append(node)
+        self.keys.append(None)
+
+    def close(self) -> None:
+        self.keys.pop()
+        self.add(self.stack.pop())
+
+
+def yaml_documents(text: str, source: str, report: Report) -> list[Node]:
+    builder, anchors, aliased = _Builder(source), dict[str, Node](), 0
+    lines = text.split("\n")
+    for event in _events(text, source):
+        line = event.start_mark.line + 1 if event.start_mark else 0
+        if isinstance(event, yaml.AliasEvent):
+            target = anchors.get(event.anchor or "")
+            if target is None or any(target is node for node in builder.stack):
+                cause = f"the alias *{event.anchor} has no finished anchor before it"
+                raise CharterError(cause, "Put the text in quotes if it is no alias.", path=source, line=line)
+            if (aliased := aliased + target.size) > MAX_ALIASED_CHARACTERS:
+                cause = f"aliases expand to more than {MAX_ALIASED_CHARACTERS:,} characters"
+                raise CharterError(cause, "Use fewer aliases.", path=source, line=line)
+            builder.add(Node(line, target.text, target.children, target.is_mapping, size=target.size))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            builder.close()
+        elif isinstance(event, yaml.CollectionStartEvent):
+            node = Node(line, children=[], is_mapping=isinstance(event, yaml.MappingStartEvent))
+            anchors[event.anchor or ""] = node
+            builder.open(node)
+        elif isinstance(event, yaml.ScalarEvent):
+            value = "" if not event.style and event.value in _NOTHING else clean(event.value).strip()
+            anchors[event.anchor or ""] = node = Node(line, value, size=len(value) + 1)
+            builder.add(node)
+            end = event.end_mark
+            if (
+                not event.style
+                and end
+                and re.match(r" #\w", "".join(lines[end.line : end.line + 1])[end.column :][:3])
+            ):
+                report(
+                    end.line + 1, "YAML takes the text from `#` on for a comment. Put the value in quotes."
+                )
+    return builder.root.children or []
+
+
+def _events(text: str, source: str) -> Iterator[yaml.Event]:
+    try:
+        yield from yaml.parse(text, Loader=_LOADER)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else 0
+        tabbed = "\t" in "".join(text.split("\n")[line - 1 : line])
+        remedy = (
+            "YAML is indented with spaces: replace the tabs."
+            if tabbed
+            else "Check the indentation, and put quotes around text that holds `: ` or starts with a symbol."
+        )
+        cause = f"not valid YAML: {getattr(error, 'problem', None) or error}"
+        raise CharterError(cause, remedy, path=source, line=line) from None
+
+
+def json_documents(text: str, source: str) -> list[Node]:
+    """One value, or several in a row as in JSON Lines. `json` checks the syntax but keeps no positions."""
+    builder, line, seen = _Builder(source), 1, 0
+    _check_json(text, source)
+    for token in _JSON_TOKEN.finditer(text):
+        line, seen = line + text.count("\n", seen, token.start()), token.start()
+        if token[0] in ("{", "["):
+            builder.open(Node(line, children=[], is_mapping=token[0] == "{"))
+        elif token[0] in ("}", "]"):
+            builder.close()
+        else:
+            value = clean(json.loads(token[0], strict=False)).strip() if token[0][0] == '"' else token[0]
+            builder.add(Node(line, "" if token[0] == "null" else value))
+    return builder.root.children or []
+
+
+def _check_json(text: str, source: str) -> None:
+    decoder, at = json.JSONDecoder(strict=False, parse_int=str, parse_float=str), 0
+    while start := re.compile(r"\S").search(text, at):
+        try:
+            at = decoder.raw_decode(text, start.start())[1]
+        except json.JSONDecodeError as error:
+            remedy = "Mend the syntax there. JSON allows no comments and no trailing commas."
+            raise CharterError(
+                f"not valid JSON: {error.msg}", remedy, path=source, line=error.lineno
+            ) from None
+        except RecursionError:
+            line = text.count("\n", 0, start.start()) + 1
+            raise CharterError(
+                f"nested more than {MAX_NESTING} deep", "Flatten it.", path=source, line=line
+            ) from None

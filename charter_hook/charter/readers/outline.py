@@ -1,0 +1,189 @@
+"""A Markdown file as a tree of sections, each with what suggests that it is an entry."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from charter_hook.charter import inline
+from charter_hook.charter.heads import Head, HeadReader
+from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
+from charter_hook.charter.readers.reading import Reading
+from charter_hook.charter.vocabulary import Words, has, phrases, words
+
+BOLD_LINE = 7  # the level of a bold line that serves as a heading
+TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
+
+
+@dataclass(eq=False)
+class Item:
+    """A top-level list item, or a paragraph that opens with an id, with the blocks that belong to it."""
+
+    blocks: list[Block]
+    head: Head
+    kinds: Counter[Kind]  # of the labels in it
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.blocks[0].marker)
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(TELLING & self.kinds.keys())
+
+
+@dataclass(eq=False)
+class Section:
+    heading: Block | None
+    head: Head
+    level: int = 0
+    kind: Kind | None = None  # if the heading is a field's label
+    status: Status | None = None  # if the heading names one
+    blocks: list[Block] = field(default_factory=list)  # those before its first subsection
+    children: list[Section] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    kinds: Counter[Kind] = field(default_factory=Counter)  # of its own labels and its subsections' headings
+    labels: set[Words] = field(default_factory=set)  # the same, known or not
+    decisions: Counter[Words] = field(default_factory=Counter)  # its labels of that kind
+    has_fields: bool = False
+
+    @cached_property
+    def words(self) -> Words:
+        return words(self.head.text[:300])
+
+    @cached_property
+    def is_furniture(self) -> bool:
+        """Whether the section is about the log: its index, its template, how to use it."""
+        if self.head.is_template:
+            return True
+        table = phrases("heading.furniture")
+        sequence = words(re.split(r"[(（:/&]", self.head.text[:300])[0])
+        hit = table.at(sequence)
+        if not hit or self.head.identified or self.head.date:
+            return False
+        if sequence[: hit[1]] in table.open_ended:
+            return not self.kinds[Kind.STATUS] or "templ" in self.head.text.lower() or len(sequence) <= 4
+        return not phrases("heading.filler").without(sequence[hit[1] :])
+
+    @cached_property
+    def names_log(self) -> bool:
+        """Whether the heading says "decisions" and little else."""
+        return has("heading.log", self.words) and len(phrases("heading.filler").without(self.words)) <= 2
+
+    def walk(self) -> Iterator[Section]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadReader]:
+    heads = HeadReader(reading.statuses, _openings(blocks))
+    root = Section(None, Head(""))
+    stack = [root]
+    titled_by_id = any(b.form is Form.HEADING and heads.heading(b.text).identified for b in blocks)
+    for block in blocks if titled_by_id else _with_bold_headings(blocks, heads):
+        if block.form is not Form.HEADING:
+            stack[-1].blocks.append(block)
+            continue
+        head = heads.heading(block.text)
+        kind = None if head.identified else _field_kind(block, head, reading)
+        status = None if head.identified else reading.statuses.of_section(block.text)
+        section = Section(block, head, block.level, kind, status)
+        while stack[-1].level >= block.level and not _is_field_of(section, stack[-1]):
+            stack.pop()
+        stack[-1].children.append(section)
+        stack.append(section)
+    sections = list(root.walk())
+    for section in sections:
+        _survey(section, heads, reading)
+    recurring = Counter(label for section in sections for label in section.labels)
+    for section in sections:
+        # In a language that we don't know, fields show as labels that recur from entry to entry.
+        shared = sum(recurring[label] >= 3 for label in section.labels)
+        section.has_fields = bool(TELLING & section.kinds.keys()) or shared >= 2
+    return root, heads
+
+
+def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:
+    label = reading.fields.label(inline.plain(block.text))
+    if label and label.kind in (Kind.STATUS, Kind.DATE):
+        return label.kind
+    kind = reading.labels.kind(head.text)
+    return None if kind in EXPLANATION and len(words(head.text)) > 5 else kind
+
+
+def _is_field_of(section: Section, entry: Section) -> bool:
+    """Some logs put "## Context" at the level of "## ADR-3", or above it."""
+    if not entry.head.identified or section.kind not in TELLING or section.status:
+        return False
+    return not (section.kind is Kind.DECISION and section.head.text.lower().endswith("s"))
+
+
+def _openings(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        if block.form is Form.TABLE:
+            yield from (cell for row in block.rows[1:] for cell in row.cells[:2])
+        elif block.form is not Form.CODE and block.depth <= 1:
+            yield block.text
+
+
+def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[Block]:
+    """A bold line with an id or a date heads an entry as well as a heading does."""
+    for block in blocks:
+        first, _, rest = block.text.partition("\n")
+        lead = inline.bold_lead(first) if block.form is Form.TEXT and not block.depth else None
+        head = heads.heading(first) if lead and not words(lead[1].split("(")[0]) else None
+        if head and (head.id or head.date) and head.text:
+            yield Block(Form.HEADING, first, block.line, block.line, level=BOLD_LINE)
+            if rest:
+                yield replace(block, text=rest, line=block.line + 1)
+        else:
+            yield block
+
+
+def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
+    item: Item | None = None
+    for block in section.blocks:
+        labels = [label for label, _ in reading.fields.pieces(block)] if block.form is Form.TEXT else [None]
+        opens_item = block.depth == 1 and block.marker
+        if block.form is Form.TEXT and (opens_item or not block.depth):
+            head = heads.statement(block.text)
+            leads = head.identified or (head.date and block.text.startswith(("**", "[")))
+            in_paragraph = item is not None and not item.is_listed
+            if (leads and head.text and not block.depth) or (opens_item and not in_paragraph):
+                item = Item([], head, Counter())
+                section.items.append(item)
+                if labels[0] and not leads:
+                    # "- Status: accepted" is a field of the section, and not an item with fields.
+                    _count(section, labels[0].kind, labels[0].text)
+                labels = labels[1:]
+            elif not block.depth and not in_paragraph:
+                item = None
+        elif not block.depth and item and item.is_listed:
+            item = None
+        if item:
+            item.blocks.append(block)
+        for label in filter(None, labels):
+            if item and label.kind:
+                item.kinds[label.kind] += 1
+            elif not item:
+                _count(section, label.kind, label.text)
+        if block.form is Form.TABLE and not item and len(block.rows[0].cells) == 2:
+            for row in block.rows[:12]:
+                kind = reading.labels.kind(inline.plain(row.cells[0]))
+                if kind in TELLING and (row is not block.rows[0] or not reading.labels.kind(row.cells[1])):
+                    section.kinds[kind] += 1
+    for child in section.children:
+        if not child.head.identified and not (child.status and child.kind is not Kind.ALTERNATIVES):
+            _count(section, child.kind, child.head.text)
+
+
+def _count(section: Section, kind: Kind | None, label: str) -> None:
+    if kind:
+        section.kinds[kind] += 1
+        section.decisions[words(label)] += kind is Kind.DECISION
+    elif len(label) < 40:
+        section.labels.add(words(label))

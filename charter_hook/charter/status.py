@@ -1,0 +1,155 @@
+"""From the words that a log uses for a status to one of our four."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from charter_hook.charter import inline
+from charter_hook.charter.dates import undated
+from charter_hook.charter.model import Entry, Field, Kind, Notice, Status
+from charter_hook.charter.vocabulary import Phrases, Words, has, listed, phrases, words
+
+_EMOJI = {
+    **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
+    **dict.fromkeys("❌✖✗🚫⛔👎", Status.REJECTED),
+    **dict.fromkeys("🚧⏳🤔💡❓🟡📝", Status.PROPOSED),
+    **dict.fromkeys("🗑🪦⚰", Status.SUPERSEDED),
+}
+_CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
+_PART = re.compile(r"[/&(,:;—–·]| - | and | y ")
+_SHORTCODE = re.compile(r":[a-z_]+:")
+_TICKED = re.compile(r"\[[xX]\]\s*([^[\n]+)")
+
+
+class Reading(NamedTuple):
+    status: Status
+    word: str
+    partly: bool = False
+
+
+class Statuses:
+    """Reads statuses. `own` holds the user's words, which come first."""
+
+    def __init__(self, own: Mapping[str, str]) -> None:
+        self._own = Phrases(own.items())
+        self._own_signs = {sign: meaning for sign, meaning in own.items() if not words(sign)}
+        self._headings = Phrases([*own.items(), *listed("section"), *listed("status")])
+
+    def read(self, text: str) -> Reading | None:
+        """The status that a field gives, or None if its opening words are not one that we know."""
+        text = _SHORTCODE.sub(" ", undated(inline.unlinked(inline.unstruck(text[:2000]))))
+        if ticked := _TICKED.search(text):
+            text = ticked[1]
+        clauses = [found for clause in _CLAUSE.split(text) if (found := words(clause))]
+        if not clauses:
+            signs = {**_EMOJI, **self._own_signs}
+            return next((Reading(Status(signs[sign]), sign) for sign in signs if sign in text), None)
+        reading = self._in_clause(clauses[0])
+        if reading and reading.status is not Status.SUPERSEDED:
+            # "Proposed → Accepted" and "Accepted, then deprecated" end in the status that holds.
+            for clause in clauses[1:]:
+                later = self._alone(clause)
+                if later and later.status is not Status.PROPOSED and not _is_progress(later, text):
+                    reading = later if later.status is not reading.status else reading
+        return reading
+
+    def opening(self, text: str) -> tuple[Reading, Words] | None:
+        """The status that the text begins with, and the words after it."""
+        sequence = words(undated(inline.unlinked(text[:300])))
+        extent = phrases("grammar.extent").at(sequence)
+        start = extent[1] if extent else 0
+        hit = self._own.at(sequence, start) or phrases("status").at(sequence, start)
+        if not hit:
+            return None
+        return self._reading(hit[0], sequence[start : hit[1]], bool(extent)), sequence[hit[1] :]
+
+    def of_section(self, heading: str) -> Status | None:
+        """The status of the entries under a heading such as "Rejected options" or "Open questions"."""
+        parts = _PART.split(inline.plain(heading[:300]))
+        first = next((part for part in parts if phrases("heading.filler").without(words(part))), "")
+        sequence = tuple(word for word in words(undated(first)) if not word.isdigit())
+        found = self._headings.find(sequence)
+        if not found or phrases("heading.filler").without(self._headings.without(sequence)):
+            return None
+        meanings = [Status(meaning) for meaning, _, _ in found]
+        # "Resolved questions" are decided and "rejected proposals" rejected: "proposed" gives way.
+        return next((meaning for meaning in meanings if meaning is not Status.PROPOSED), Status.PROPOSED)
+
+    def _in_clause(self, clause: Words) -> Reading | None:
+        for table in (self._own, phrases("status")):
+            for meaning, start, end in table.find(clause[:6]):
+                before = clause[:start]
+                if has("grammar.negation", before) or has("grammar.doubt", before) or "be" in before:
+                    return None
+                partly = has("grammar.extent", (*before, *clause[end : end + 2]))
+                # "Peer range superseded" speaks of a part of the entry.
+                partly = partly or bool(_rest(before) and not has("grammar.agent", clause))
+                return self._reading(meaning, clause[start:end], partly)
+        return Reading(Status.ACCEPTED, clause[0]) if has("link", clause[:3]) else None
+
+    def _alone(self, clause: Words) -> Reading | None:
+        sequence = _rest(clause)
+        meaning = self._own.exactly(sequence) or phrases("status").exactly(sequence)
+        return self._reading(meaning, sequence, partly=False) if meaning else None
+
+    @staticmethod
+    def _reading(meaning: str, said: Words, partly: bool) -> Reading:
+        if partly and meaning in (Status.SUPERSEDED, Status.REJECTED):
+            return Reading(Status.ACCEPTED, " ".join(said), partly=True)
+        return Reading(Status(meaning), " ".join(said))
+
+
+def _rest(sequence: Words) -> Words:
+    return phrases("grammar.entirety").without(phrases("grammar.filler").without(sequence))
+
+
+def _is_progress(later: Reading, text: str) -> bool:
+    """A second status counts after an arrow, or when it ends the rule. A list of choices is neither."""
+    if "→" in text or "->" in text:
+        return False
+    return later.status is not Status.SUPERSEDED or "|" in text or "/" in text
+
+
+def status_fields(entry: Entry) -> list[Field]:
+    """Where the entry's status is stated: its own field first, then its heading, then an index."""
+    own, notes = (
+        [field for field in fields if field.kind is Kind.STATUS and field.text.strip(" -–—")]
+        for fields in (entry.fields, entry.status_notes)
+    )
+    return own[:1] + notes
+
+
+def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+    """What each entry says of itself. Links between entries come after this."""
+    for entry in entries:
+        notes = [(field, statuses.read(field.text)) for field in status_fields(entry)]
+        known = [reading for _, reading in notes if reading]
+        if known:
+            # Logs often mark the heading or the index and leave the field as it was.
+            ended = [reading for reading in known if reading.status is Status.SUPERSEDED]
+            kept = known[0].partly or not ended
+            entry.status, entry.status_word, _ = known[0] if kept else ended[0]
+        elif notes and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
+            field = notes[0][0]
+            entry.status = Status.PROPOSED
+            entry.status_word = _CLAUSE.split(inline.plain(field.text))[0].strip()[:40]
+            message = (
+                f"unknown status '{entry.status_word}'; {entry.id} is listed as undecided. "
+                "Say what it means under `statuses` in .charter-hook.yaml."
+            )
+            yield Notice(entry.source, field.line, "unknown status", message)
+        else:
+            entry.status = entry.section_status or Status.ACCEPTED
+        retired = entry.struck or entry.section_status is Status.SUPERSEDED
+        if retired and entry.status is Status.ACCEPTED and not any(reading.partly for reading in known):
+            entry.status = Status.SUPERSEDED
+
+
+def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
+    """The status word of a log that is mostly "proposed": such teams often never update the field."""
+    said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
+    del said[""]
+    return said.most_common(1)[0][0] if len(entries) >= 3 and said.total() * 2 > len(entries) else None
