@@ -1,0 +1,1 @@
+"""From a charter and a ranking to the text of its summary. Everything here is a pure function."""

@@ -1,0 +1,169 @@
+"""Fits a ranked charter into its budget: pins, then every rejection and proposal, then the decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from charter_hook.charter.model import Charter, Status
+from charter_hook.charter.references import Directory
+from charter_hook.errors import CharterError, nearest
+from charter_hook.summary.choice import Choice, Marks
+from charter_hook.summary.frame import frame_for
+from charter_hook.summary.lines import Appearances
+from charter_hook.summary.page import Line, Page, Section
+
+FAIR_SHARE = 1 / 6  # of the budget: a longer decision is named, unless there is room to spare
+LISTS_SHARE = 1 / 3  # of the budget, for rejections and proposals
+TITLES_SHARE = 0.45  # of the room for decisions: the titles that are placed before any is quoted
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    budget: int
+    lines: Mapping[str, Line]
+    appearances: Mapping[str, Appearances]
+    ranked: list[str]  # the decisions in force, most critical first
+    pinned: list[str]
+
+    def shown(self, id_: str) -> str | None:
+        if not (line := self.lines.get(id_)):
+            return None
+        return "quoted" if line.section is Section.DECIDED or id_ in self.pinned else "listed"
+
+
+def pack(charter: Charter, choice: Choice) -> Summary:
+    packer = _Packer(charter, choice)
+    packer.place_pins()
+    room = min(packer.page.size + int(choice.budget * LISTS_SHARE), choice.budget)
+    packer.list_ids(room)
+    packer.explain_lists(room)
+    packer.place_decisions()
+    if all(ways.entry.id in packer.page.lines for ways in packer.decisions):
+        packer.list_ids(choice.budget)
+        packer.explain_lists(choice.budget)
+    ranked = [ways.entry.id for ways in packer.decisions]
+    in_force = set(ranked)
+    order = [*ranked, *(entry.id for entry in charter.entries if entry.id not in in_force)]
+    return Summary(
+        packer.page.render(order), choice.budget, packer.page.lines, packer.ways, ranked, packer.pinned
+    )
+
+
+class _Packer:
+    def __init__(self, charter: Charter, choice: Choice) -> None:
+        self.charter, self.budget = charter, choice.budget
+        self.fair = int(choice.budget * FAIR_SHARE)
+        self.page = Page(charter.path, frame_for(charter.language))
+        self.ways = {e.id: Appearances(e, charter, choice.marks.get(e.id, Marks())) for e in charter.entries}
+        self.pinned = list(dict.fromkeys(_pinned(charter, choice.pins)))
+        ids = dict.fromkeys([*self.pinned, *choice.order, *self.ways])
+        ranked = [self.ways[id_] for id_ in ids if id_ in self.ways]
+        self.decisions = [ways for ways in ranked if ways.entry.status is Status.ACCEPTED]
+        self.rejections = [
+            w for w in ranked if w.entry.status is Status.REJECTED or w.entry.reversed_rejection
+        ]
+        self.proposals = [ways for ways in ranked if ways.entry.status is Status.PROPOSED]
+
+    def place_pins(self) -> None:
+        self.page.says_more = bool(self.rejections or self.proposals)  # until they are all listed
+        if self.page.size > self.budget:
+            cause = f"a budget of {self.budget:,} characters is too small: the frame alone takes {self.page.size:,}"
+            raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
+        pins = [self.ways[id_].quoted for id_ in self.pinned]
+        if not self.page.put(pins, self.budget):
+            self.page.put(pins, limit=10**12)
+            sizes = ", ".join(f"{line.id} takes {line.cost:,}" for line in pins)
+            cause = f"the pinned decisions need {self.page.size:,} characters of a budget of {self.budget:,}: {sizes}"
+            raise CharterError(
+                cause, "Pin fewer, or raise `budget` in .charter-hook.yaml.", path=self.charter.path
+            )
+
+    def list_ids(self, limit: int) -> None:
+        missing = [w.bare for w in (*self.rejections, *self.proposals) if w.entry.id not in self.page.lines]
+        self.page.says_more = False
+        if missing and not self.page.put(missing, limit):
+            self.page.says_more = True
+            for line in missing:
+                if not self.page.put([line], limit):
+                    break
+
+    def explain_lists(self, limit: int) -> None:
+        """Give rejections their text, then their limits, and only then proposals theirs."""
+        if self.page.says_more:
+            return
+        for group, step in ((self.rejections, 0), (self.rejections, 1), (self.proposals, 0)):
+            for ways in group:
+                for line in ways.listings[step : step + 1]:
+                    if self.page.lines[line.id].cost < line.cost <= self.fair:
+                        self.page.put([line], limit)
+            wanting = (ways.listings[0] for ways in self.rejections if ways.listings)
+            if any(line.cost <= self.fair and not self.page.lines[line.id].passage for line in wanting):
+                return
+
+    def place_decisions(self) -> None:
+        """Name the top of the ranking first, so that no short rule is quoted at a critical one's cost."""
+        if self._all_fit():
+            return
+        titles_limit = self.page.size + int((self.budget - self.page.size) * TITLES_SHARE)
+        named = []
+        for ways in self.decisions:
+            if not self._name(ways, titles_limit):
+                break
+            named.append(ways)
+        for ways in named:
+            self._quote(ways, self.fair)
+        self._quote_at_least_one()
+        for ways in self.decisions:
+            self._name(ways, self.budget)
+        for ways in self.decisions:
+            if ways.entry.id in self.page.lines:
+                self._quote(ways, self.budget)
+        if not self.page.lines and self.decisions:
+            cause = f"a budget of {self.budget:,} characters is too small: no decision fits beside the frame"
+            raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
+
+    def _all_fit(self) -> bool:
+        return len(self.decisions) * 10 < self.budget and self.page.put(
+            [w.quoted for w in self.decisions], self.budget
+        )
+
+    def _title(self, ways: Appearances) -> Line:
+        return ways.named if ways.named.cost <= self.fair else ways.bare
+
+    def _name(self, ways: Appearances, limit: int) -> bool:
+        if ways.entry.id in self.page.lines:
+            return True
+        if limit - self.page.size < len(ways.entry.id) + min(len(ways.entry.title), 20):
+            return False
+        return self.page.put([self._title(ways)], limit)
+
+    def _quote(self, ways: Appearances, longest: int) -> bool:
+        """Quote a decision. Those that changed it come along: quoted if they can be, or else named."""
+        if ways.quoted.cost > longest:
+            return False
+        newer = [self.ways[id_] for id_ in ways.newer if self.ways[id_].entry.status is Status.ACCEPTED]
+        short = [other.quoted for other in newer if other.quoted.cost <= self.fair]
+        titles = [self._title(other) for other in newer if other.entry.id not in self.page.lines]
+        return any(self.page.put([ways.quoted, *lines], self.budget) for lines in ([*titles, *short], titles))
+
+    def _quote_at_least_one(self) -> None:
+        """Where every decision is long, titles alone would show an agent no rule at all."""
+        if any(line.section is Section.DECIDED for line in self.page.lines.values()):
+            return
+        for longest in (2 * self.fair, self.budget):
+            if any(self._quote(ways, longest) for ways in self.decisions):
+                return
+
+
+def _pinned(charter: Charter, pins: Iterable[str]) -> Iterator[str]:
+    directory = Directory(charter.entries) if pins else None
+    for pin in pins:
+        if not directory or not (found := directory.lookup(pin)):
+            remedy = (
+                nearest(pin, charter.by_id)
+                + "Correct `pin` in .charter-hook.yaml; `charter-hook list` shows the ids."
+            )
+            raise CharterError(f"the pinned id '{pin}' is not in this charter", remedy, path=charter.path)
+        yield from (entry.id for entry in charter.successors(found[0]))

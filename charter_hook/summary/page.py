@@ -1,0 +1,101 @@
+"""A summary under construction: its lines by section, and its exact size at every step."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from charter_hook.summary.escaping import escaped_name
+from charter_hook.summary.frame import MORE, Frame
+from charter_hook.summary.quote import Passage
+
+
+class Section(Enum):
+    DECIDED = auto()
+    NAMED = auto()
+    REJECTED = auto()
+    PROPOSED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """How one entry appears. With no passage and no marks it is a bare id, and shares a line with others."""
+
+    id: str
+    section: Section
+    passage: Passage | None = None
+    marks: str = ""
+
+    @property
+    def is_bare(self) -> bool:
+        return self.passage is None and not self.marks
+
+    @property
+    def text(self) -> str:
+        if self.is_bare:
+            return escaped_name(self.id)
+        first, *rest = self.passage.lines if self.passage else ("",)
+        cut = self.passage is not None and not self.passage.whole
+        return "\n".join(
+            [" ".join(filter(None, (f"- **{escaped_name(self.id)}**", first, MORE * cut, self.marks))), *rest]
+        )
+
+    @property
+    def cost(self) -> int:
+        return len(self.text) + (len(", ") if self.is_bare else len("\n"))
+
+
+class Page:
+    def __init__(self, path: str, frame: Frame) -> None:
+        self.lines: dict[str, Line] = {}
+        self._frame = frame
+        self._header = frame.header.format(path=escaped_name(path))
+        self._titles = dict(
+            zip(Section, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True)
+        )
+        self._counts: Counter[tuple[Section, bool]] = Counter()
+        self._costs = 0
+        self.says_more = False
+
+    @property
+    def size(self) -> int:
+        size = len(self._header) + 1 + self._costs + self.says_more * (len(self._frame.more) + 2)
+        for section, title in self._titles.items():
+            bare = self._counts[section, True]
+            if bare or self._counts[section, False]:
+                size += len(f"\n## {title}\n\n") + bool(bare) * (len(f"-  {MORE}\n") - len(", "))
+        return size
+
+    def put(self, lines: Iterable[Line], limit: int) -> bool:
+        """Add or replace the lines, all or none, if the page then keeps to `limit`."""
+        before = [(line.id, self._set(line.id, line)) for line in lines]
+        if fits := self.size <= limit:
+            return fits
+        for id_, line in reversed(before):
+            self._set(id_, line)
+        return False
+
+    def remove(self, id_: str) -> None:
+        self._set(id_, None)
+
+    def _set(self, id_: str, line: Line | None) -> Line | None:
+        old = self.lines.pop(id_, None)
+        for sign, changed in ((-1, old), (1, line)):
+            if changed:
+                self._costs += sign * changed.cost
+                self._counts[changed.section, changed.is_bare] += sign
+        if line:
+            self.lines[id_] = line
+        return old
+
+    def render(self, order: Iterable[str]) -> str:
+        parts = [self._header]
+        lines = [self.lines[id_] for id_ in order if id_ in self.lines]
+        for section, title in self._titles.items():
+            texts = [line.text for line in lines if line.section is section and not line.is_bare]
+            if bare := [line.text for line in lines if line.section is section and line.is_bare]:
+                texts.append(f"- {', '.join(bare)} {MORE}")
+            parts += [f"## {title}", "\n".join(texts)] if texts else []
+        return "\n\n".join(parts + [self._frame.more] * self.says_more) + "\n"

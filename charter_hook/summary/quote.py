@@ -1,0 +1,152 @@
+"""An entry's own words as Markdown: the whole rule, its title, or its opening sentences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from charter_hook.charter import inline
+from charter_hook.charter.model import Block, Entry, Field, Form, Kind
+from charter_hook.charter.sentences import sentences
+from charter_hook.charter.titles import statement
+from charter_hook.charter.vocabulary import has, words
+from charter_hook.summary.escaping import at_line_start, escaped, fence_for
+from charter_hook.summary.selection import kept_fields
+
+_INDENT = "  "
+_IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
+_STOPS = ".!?:;,。！？：—–"
+_TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`lines[0]` follows the id; the others are indented under it."""
+
+    lines: tuple[str, ...]
+    excerpts: tuple[str, ...]
+    whole: bool = True
+
+    @property
+    def size(self) -> int:
+        return sum(len(line) + 1 for line in self.lines)
+
+
+def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
+    writer = _Writer(entry)
+    for field in kept_fields(entry, restored):
+        writer.field(field)
+    return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts))
+
+
+def title_only(entry: Entry) -> Passage:
+    writer = _Writer(entry)
+    text = writer.lines[0] if writer.lines else writer.paste(entry.title)
+    return Passage((text,), tuple(writer.excerpts), whole=False)
+
+
+def opening(entry: Entry) -> Passage:
+    """The title or first sentence, and every sentence up to the last one that limits it."""
+    said = list(sentences(statement(entry)))
+    lead = 0 if entry.heading else 1
+    limits = [n + 1 for n, sentence in enumerate(said) if n >= lead and has("prose.limit", words(sentence))]
+    terse = not entry.titled and len(entry.title) < _TERSE
+    count = max([*limits, 2 if terse else 0])
+    if not count:
+        return title_only(entry)
+    writer = _Writer(entry)
+    writer.field(Field(Kind.BODY, "", [Block(Form.TEXT, " ".join(said[:count]), entry.line)], entry.line))
+    return Passage(tuple(writer.lines), tuple(writer.excerpts), whole=False)
+
+
+class _Writer:
+    def __init__(self, entry: Entry) -> None:
+        self.lines: list[str] = []
+        self.excerpts: list[str] = []
+        self._after: Form | None = None  # the form of the last block; None while only the title is written
+        self._margins: list[int] = []  # the width of each open list item's marker
+        self._in_list = False
+        if title := self.paste(entry.heading):
+            self.lines.append(title)
+
+    def paste(self, text: str) -> str:
+        """The one way that charter text enters a passage."""
+        runs = [
+            inline.joined(inline.balanced(inline.unlinked(run)).replace("\\\n", "\n"))
+            for run in inline.standing(text)
+        ]
+        runs = [run for run in runs if run]
+        self.excerpts += runs
+        return escaped(" ".join(runs))
+
+    def field(self, field: Field) -> None:
+        blocks = [block for block in field.blocks if _has_content(block)]
+        if not blocks:
+            return
+        # "Decision:" says nothing under a heading that says "Decided". "Decision (original):" does.
+        plain = field.kind is Kind.DECISION and "(" not in field.label and not self._after
+        label = "" if plain else self.paste(field.label)
+        if label and label[-1] not in _STOPS:
+            label += ":"
+        first = blocks[0]
+        base = min(block.depth - bool(block.marker) for block in blocks)
+        if label and (first.form is not Form.TEXT or first.marker):
+            self._text(label, 0, "")
+            label = ""
+        for block in blocks:
+            depth = block.depth - base
+            if block.form is Form.CODE:
+                self.excerpts.append(block.text)
+                fence = fence_for(block.text)
+                self._block([fence, *block.text.split("\n"), fence], Form.CODE, depth)
+            elif block.form is Form.TABLE:
+                rows = ["|".join(("", *map(self.paste, row.cells), "")) for row in block.rows]
+                self._block(
+                    ["", rows[0], "|-" * len(block.rows[0].cells) + "|", *rows[1:]], Form.TABLE, depth
+                )
+            else:
+                key = f"{self.paste(block.key)}:" if block.key else ""
+                text = block.text if self.lines else _without_bold_lead(block.text)
+                self._text(" ".join(filter(None, (label, key, self.paste(text)))), depth, block.marker)
+            label = ""
+
+    def _text(self, text: str, depth: int, marker: str) -> None:
+        if not self._after and not marker:
+            title = self.lines.pop() if self.lines else ""
+            gap = "" if not title else " " if title[-1] in _STOPS or text[0] in _STOPS else " — "
+            self.lines.append(title + gap + text)
+        elif marker:
+            self._margins = self._margins[: max(depth - 1, 0)]
+            # A list that starts past 1 can't interrupt a paragraph.
+            fresh = marker not in ("-", "1.") and self._after is Form.TEXT and not self._in_list
+            self._add([*[""] * (fresh or self._after is Form.TABLE), f"{marker} {at_line_start(text)}"])
+            self._margins.append(len(marker) + 1)
+        else:
+            closes = len(self._margins) > depth or self._after is Form.TABLE
+            self._margins = self._margins[:depth]
+            self._add([*[""] * closes, at_line_start(text)])
+        self._after, self._in_list = Form.TEXT, bool(self._margins)
+
+    def _block(self, lines: list[str], form: Form, depth: int) -> None:
+        self._margins = self._margins[:depth]
+        self._add(lines)
+        self._after = form
+
+    def _add(self, lines: list[str]) -> None:
+        self.lines = self.lines or [""]
+        margin = _INDENT + " " * sum(self._margins)
+        self.lines += [(margin + line).rstrip() for line in lines]
+
+
+def _has_content(block: Block) -> bool:
+    if block.form is not Form.TEXT:
+        return bool(block.text.strip())
+    text = inline.unlinked(inline.unstruck(block.text))
+    return bool(block.key) or (any(map(str.isalnum, text)) and not _IMAGES_ONLY.fullmatch(text))
+
+
+def _without_bold_lead(text: str) -> str:
+    """Bold straight after the bold id would hide where the id ends."""
+    lead = inline.bold_lead(text) if text.startswith("**") else None
+    return lead[0] + lead[1] if lead else text

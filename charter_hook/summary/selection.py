@@ -1,0 +1,61 @@
+"""Quoting by subtraction: an entry's fields, less those known to explain it or to keep its books."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from charter_hook.charter import inline
+from charter_hook.charter.dates import undated
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
+from charter_hook.charter.sentences import sentences
+from charter_hook.charter.titles import stating_field
+from charter_hook.charter.vocabulary import has, phrases, words
+
+_SHOUTED_RULE = re.compile(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
+_LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
+_REMARK = 3  # words beyond its status and links that make a status field worth quoting
+
+
+def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
+    """`restored` holds the labels of dropped fields in which a reviewer found a condition."""
+    stating = stating_field(entry)
+    wanted = {words(label) for label in restored}
+    kept, remarks, stated, restoring = [], [], False, False
+    for field in entry.fields:
+        stated = stated or field is stating
+        restoring = words(field.label) in wanted if field.label else restoring and field.continues
+        if field is stating or restoring or not is_dropped(field):
+            kept.append(field)
+        elif field.kind in (Kind.STATUS, Kind.LINK):
+            remarks += [field] if _has_remark(field) else []
+        elif field.kind is Kind.ALTERNATIVES and not field.continues:
+            continue
+        elif field.continues and (stating is None or (stated and has("prose.binding", words(field.text)))):
+            kept.append(field)
+        elif stated or stating is None:
+            # An exception binds wherever it was written.
+            kept += [replace(field, blocks=[block]) for block in field.blocks if _holds_exception(block)]
+    return kept + remarks
+
+
+def is_dropped(field: Field) -> bool:
+    return field.kind in EXPLANATION or field.kind in BOOKKEEPING
+
+
+def _has_remark(field: Field) -> bool:
+    """Whether it limits the rule, as "Accepted for the app only" does and "Accepted, amends D-3" does not."""
+    said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(field.text))))
+    for name in ("link", "status", "grammar.filler"):
+        said = phrases(name).without(said)
+    return len(said) > _REMARK or (len(said) > 1 and has("grammar.extent", said))
+
+
+def _holds_exception(block: Block) -> bool:
+    if block.form is not Form.TEXT:
+        return False
+    opening = phrases("prose.exception")
+    return bool(_SHOUTED_RULE.search(block.text)) or any(
+        opening.at(words(sentence[:60])) for sentence in sentences(block.text)
+    )
