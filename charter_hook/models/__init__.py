@@ -1,0 +1,1 @@
+"""The ways to reach a model: one small protocol, and one module a provider."""

@@ -1,0 +1,88 @@
+"""Asks a model on behalf of a whole run: its deadline, its retries and its progress."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from dataclasses import dataclass
+
+from charter_hook.errors import CharterError
+from charter_hook.models.protocol import Json, Model, ModelError, Request
+from charter_hook.progress import Progress
+
+RUN_SECONDS = 600.0
+CALL_SECONDS = 240.0
+_ATTEMPTS = 3
+_LONGEST_WAIT = 30.0  # a longer Retry-After is not worth holding up a commit for
+
+
+@dataclass
+class Usage:
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+def run_seconds(flag: float | None) -> float:
+    given = flag or os.environ.get("CHARTER_HOOK_TIMEOUT", "").strip() or RUN_SECONDS
+    try:
+        if 0 < (seconds := float(given)) < 10**6:
+            return seconds
+    except ValueError:
+        pass
+    raise CharterError(
+        f"'{given}' is not a timeout", "Give --timeout or CHARTER_HOOK_TIMEOUT in seconds, such as 300."
+    )
+
+
+class Caller:
+    def __init__(self, progress: Progress, seconds: float = RUN_SECONDS) -> None:
+        self._progress, self._deadline = progress, time.monotonic() + seconds
+        self._call_seconds = max(CALL_SECONDS, seconds * CALL_SECONDS / RUN_SECONDS)
+        self._down: dict[str, ModelError] = {}
+
+    def ask(self, model: Model, request: Request, label: str, usage: Usage) -> Json:
+        if model.name in self._down:
+            raise self._down[model.name]
+        with self._progress.step(f"{label} with {model.name}"):
+            attempt = 0
+            while True:
+                attempt += 1
+                if (left := self._deadline - time.monotonic()) <= 0:
+                    raise ModelError("the run reached its deadline", "Run again, or raise --timeout.")
+                try:
+                    usage.calls += 1
+                    reply = model.ask(request, timeout=min(left, self._call_seconds))
+                except ModelError as error:
+                    self._wait_or_raise(model, error, attempt)
+                    continue
+                usage.input_tokens += reply.input_tokens
+                usage.output_tokens += reply.output_tokens
+                return parse_json(reply.text)
+
+    def _wait_or_raise(self, model: Model, error: ModelError, attempt: int) -> None:
+        if error.lasting:
+            self._down[model.name] = error
+        if error.retry_after is None or attempt == _ATTEMPTS:
+            raise error
+        wait = max(error.retry_after, 0.5 * attempt)
+        if wait > min(_LONGEST_WAIT, self._deadline - time.monotonic()):
+            raise error
+        time.sleep(wait)
+
+
+def parse_json(text: str) -> Json:
+    """The last JSON object in a reply: models without structured output wrap theirs in prose or a fence."""
+    remedy = "Run again, or choose a more capable model."
+    if not text.strip():
+        raise ModelError("the reply was empty", remedy)
+    decoder, found, at, tries = json.JSONDecoder(strict=False), None, 0, 0
+    while (at := text.find("{", at)) >= 0 and (tries := tries + 1) <= 200:
+        try:
+            found, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError):
+            at += 1
+    if not isinstance(found, dict):
+        raise ModelError("the reply was not JSON, or was cut short", remedy)
+    return found

@@ -1,0 +1,60 @@
+"""What every provider offers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    prefix: str  # the same for every step on one charter, and so worth caching
+    task: str
+    schema: Json
+
+    @property
+    def text(self) -> str:
+        return f"{self.prefix}\n{self.task}"
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class ModelError(Exception):
+    """A model gave no usable answer. `retry_after` is set, in seconds, where asking again may help."""
+
+    def __init__(
+        self, cause: str, remedy: str, *, retry_after: float | None = None, lasting: bool = False
+    ) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.retry_after = cause, remedy, retry_after
+        self.lasting = lasting  # other charters in this run would fail in the same way
+
+
+class Model(Protocol):
+    name: str  # PROVIDER[:MODEL]
+    context_tokens: int
+
+    def ask(self, request: Request, *, timeout: float) -> Reply:
+        """One attempt, given up after `timeout` seconds. Raises `ModelError`."""
+        ...
+
+
+def object_schema(**properties: Json) -> Json:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for English, and close for other languages."""
+    return len(text.encode("utf-8", "replace")) // 3

@@ -1,0 +1,36 @@
+"""`PROVIDER[:MODEL]`. To add a provider, write a module with a `Provider` class and list it here."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from charter_hook.errors import nearest
+
+PROVIDERS = {"anthropic": "anthropic_api", "gemini": "gemini_api"}
+NOBODY = {"ranker": "offline", "reviewer": "none"}
+# The only credentials that are picked up unasked. Google's SDK gives its two this order as well.
+KEY_VARIABLES = {"anthropic": ("ANTHROPIC_API_KEY",), "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}
+
+
+def api_key(provider: str) -> tuple[str, str]:
+    """The variable that holds the provider's key, and the key, which may be empty."""
+    keys = [(name, os.environ.get(name, "").strip()) for name in KEY_VARIABLES[provider]]
+    return next((pair for pair in keys if pair[1]), keys[-1])
+
+
+def spec_problem(role: str, spec: str) -> tuple[str, str] | None:
+    """The cause and remedy, if `spec` is no valid ranker or reviewer."""
+    provider, colon, model = spec.partition(":")
+    known = [*PROVIDERS, NOBODY[role]]
+    if provider not in known:
+        return f"unknown {role} '{provider}'", f"{nearest(provider, known)}Choose from {', '.join(known)}."
+    # The name goes into a URL or a command line, and a pull request can set it.
+    if colon and (
+        provider == NOBODY[role] or not re.fullmatch(r"[A-Za-z0-9][\w.:@-]{0,99}", model, re.ASCII)
+    ):
+        return (
+            f"'{model}' is not a model's name",
+            "Write PROVIDER or PROVIDER:MODEL, as in anthropic:claude-sonnet-5-6.",
+        )
+    return None

@@ -1,0 +1,58 @@
+"""The ranker that needs no model. It scores an entry once, and the lock keeps the result.
+
+Age is no signal: founding rules are often the oldest. Only sums, products and square roots are used, so
+every machine computes the same ranks.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from charter_hook.charter.model import Charter, Entry
+from charter_hook.ranking.lock import digest
+
+_MIDDLE = 500_000
+_LONGEST = 4000  # characters of an entry that are looked at
+_SHORT = 20  # words added to every length, so that one word can't make a tiny entry critical
+
+
+def offline_ranks(charter: Charter, ids: Iterable[str], citations: Mapping[str, int]) -> dict[str, int]:
+    """`citations` counts the source files that name each id."""
+    references = Counter(id_ for entry in charter.entries for id_ in entry.refers_to)
+    ranks = {}
+    for id_ in ids:
+        score = _score(charter.by_id[id_], references[id_], citations.get(id_, 0))
+        ranks[id_] = _MIDDLE - round(score * 200) * 100 + int(digest(id_)[:8], 16) % 100
+    return ranks
+
+
+def _score(entry: Entry, references: int, citations: int) -> float:
+    """Each signal is capped or damped, so that no long entry wins by length alone."""
+    quoted = " ".join(whole_rule(entry).excerpts)[:_LONGEST]
+    rule, title = words(quoted), words(entry.title[:_LONGEST])
+    kinds = {field.kind for field in entry.fields}
+    harm = _harm(rule) + _harm(words(entry.text[:_LONGEST])) + _harm(title)
+    binds = _density(rule, "prose.binding", "grammar.negation") + _density(
+        title, "prose.binding", "grammar.negation"
+    )
+    return (
+        2.0 * harm
+        + 1.5 * binds
+        + 1.0 * _density(rule, "prose.breadth")
+        + 0.4 * sqrt(min(references, 9))
+        + 0.3 * sqrt(min(citations, 16))
+        + 0.5 * bool(kinds & {Kind.SCOPE, Kind.FILES})  # someone took the trouble to say where it holds
+        + 0.3 * (Kind.EXCEPTION in kinds)
+        + 0.3 * ("`" in quoted)  # it names something in the code
+    )
+
+
+def _harm(text: Words) -> float:
+    """Distinct words for money, security, safety, data loss and contracts, less those for looks and process."""
+    found = {(text[start][:6], subject) for subject, start, _ in phrases("subject").find(text)}
+    return sum(-0.5 if subject == "minor" else 1 for _, subject in found) / sqrt(len(text) + _SHORT)
+
+
+def _density(text: Words, *lists: str) -> float:
+    return min(sum(len(phrases(name).find(text)) for name in lists) / sqrt(len(text) + _SHORT), 0.7)

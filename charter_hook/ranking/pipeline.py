@@ -1,0 +1,139 @@
+"""Rank, paste, review, rerank. Whichever step fails, what the earlier ones decided stands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from charter_hook.charter.model import Charter
+from charter_hook.models.calling import Caller, Usage
+from charter_hook.models.choosing import Team
+from charter_hook.models.protocol import Json, Model, ModelError, Request, estimate_tokens
+from charter_hook.ranking.lock import NO_REVIEWER, Lock
+from charter_hook.ranking.placing import with_order
+from charter_hook.ranking.prompting import charter_prefix, rank_task, review_task
+from charter_hook.ranking.replies import RANKING_SCHEMA, REVIEW_SCHEMA, Review, read_ranking, read_review
+from charter_hook.summary.choice import Marks
+from charter_hook.summary.pack import Summary
+
+T = TypeVar("T")
+Paste = Callable[[Lock], Summary]
+_OUTCOMES = {
+    "rank": "The locked order stays, and new entries were placed offline.",
+    "review": "The first ranking stands, unreviewed.",
+    "rerank": "The first ranking stands, with the reviewer's marks.",
+}
+
+
+@dataclass(frozen=True)
+class Failure:
+    step: str
+    model: str
+    error: ModelError
+
+    def __str__(self) -> str:
+        return f"{self.model} could not {self.step}: {self.error.cause}. {self.error.remedy}"
+
+    @property
+    def outcome(self) -> str:
+        return _OUTCOMES[self.step]
+
+
+@dataclass
+class Ranked:
+    lock: Lock
+    usage: Usage = field(default_factory=Usage)
+    failure: Failure | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def request_for(model: Model, charter: Charter, task: str, schema: Json) -> tuple[Request, bool]:
+    """The request, and whether the rationale had to be left out for it to fit. It is never cut further."""
+    for rules_only in (False, True):
+        request = Request(charter_prefix(charter, rules_only=rules_only), task, schema)
+        if (tokens := estimate_tokens(request.text)) <= model.context_tokens:
+            return request, rules_only
+    cause = f"even without its rationale the charter is about {tokens:,} tokens, and the model takes {model.context_tokens:,}"
+    raise ModelError(cause, "Split the charter, or choose a model with a larger context.")
+
+
+def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
+    """Who would get what, for a dry run."""
+    steps = (
+        (
+            team.ranker,
+            "to rank" + ", and again to rerank if the review finds anything" * bool(team.reviewer),
+            rank_task(draft, [], []),
+        ),
+        (team.reviewer, "and the draft summary to review", review_task(draft)),
+    )
+    for model, purpose, task in steps:
+        if model is None:
+            continue
+        try:
+            request, shortened = request_for(model, charter, task, {})
+        except ModelError as error:
+            yield f"{model.name} could not take {charter.path}: {error.cause}."
+            return
+        what = f"{charter.path} without its rationale" if shortened else f"all of {charter.path}"
+        yield f"{model.name} would get {what} {purpose}: about {round(estimate_tokens(request.text), -2):,} tokens a call."
+
+
+class Pipeline:
+    def __init__(self, charter: Charter, paste: Paste, team: Team, caller: Caller) -> None:
+        self.charter, self.paste, self.team, self.caller = charter, paste, team, caller
+
+    def run(self, lock: Lock, *, afresh: bool = False) -> Ranked:
+        """`lock` has a row for every entry. `afresh` hides the earlier order and drops the earlier marks."""
+        ranker, reviewer = self.team.ranker, self.team.reviewer
+        assert ranker
+        ranked = Ranked(lock)
+        if afresh:
+            lock = replace(
+                lock, rows={i: replace(row, pending=True, marks=Marks()) for i, row in lock.rows.items()}
+            )
+        draft = self.paste(lock)
+        previous = [id_ for id_ in draft.ranked if not lock.rows[id_].pending]
+        changed = [id_ for id_ in draft.ranked if lock.rows[id_].pending]
+
+        def rank(step: str, lock: Lock, review: Review | None) -> Lock | None:
+            draft = self.paste(lock)
+            fallback = [id_ for id_ in lock.order if id_ in in_force]
+            task = rank_task(draft, previous, changed, review)
+            order = self._ask(
+                ranked, step, ranker, task, RANKING_SCHEMA, lambda r: read_ranking(r, self.charter, fallback)
+            )
+            return None if order is None else with_order(lock, order)
+
+        in_force = set(draft.ranked)
+        if not (first := rank("rank", lock, None)):
+            return ranked
+        ranked.lock = replace(first, ranker=ranker.name, reviewer=NO_REVIEWER)
+        if not reviewer:
+            return ranked
+        task = review_task(self.paste(first))
+        review = self._ask(
+            ranked, "review", reviewer, task, REVIEW_SCHEMA, lambda r: read_review(r, self.charter)
+        )
+        if review is None:
+            return ranked
+        rows = {
+            i: replace(row, marks=row.marks | review.marks.get(i, Marks())) for i, row in first.rows.items()
+        }
+        ranked.lock = replace(ranked.lock, rows=rows, reviewer=reviewer.name)
+        if review:
+            ranked.lock = rank("rerank", ranked.lock, review) or ranked.lock
+        return ranked
+
+    def _ask(
+        self, ranked: Ranked, step: str, model: Model, task: str, schema: Json, read: Callable[[Json], T]
+    ) -> T | None:
+        try:
+            request, shortened = request_for(model, self.charter, task, schema)
+            note = f"too long for {model.name}, so it got the rules without their rationale."
+            ranked.notes += [note] if shortened and note not in ranked.notes else []
+            return read(self.caller.ask(model, request, f"{self.charter.path}: {step}", ranked.usage))
+        except ModelError as error:
+            ranked.failure = Failure(step, model.name, error)
+            return None
