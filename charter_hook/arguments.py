@@ -1,0 +1,149 @@
+"""The command line's commands, flags and help."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+
+from charter_hook import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_EXAMPLES = """\
+examples:
+  charter-hook run                  write every stale summary
+  charter-hook check                fail if a summary is stale; needs no key
+  charter-hook list docs/adr        see how a log was read
+  charter-hook show D-17            read one decision, and what changed it
+
+exit codes: 0 success; 1 stale, or written and waiting to be staged; 2 error"""
+
+
+def _scope(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)"
+    )
+    parser.add_argument("--all", action="store_true", help="every charter in the repository")
+    parser.add_argument(
+        "--staged",
+        action="store_true",
+        help="the git hook's mode: the charters in this commit, as they are staged",
+    )
+
+
+def add_models(parser: ArgumentParser) -> None:
+    parser.add_argument("--ranker", metavar="P", help="PROVIDER[:MODEL], or offline")
+    parser.add_argument("--reviewer", metavar="P", help="PROVIDER[:MODEL], or none")
+    parser.add_argument("--offline", action="store_true", help="call no model")
+    parser.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="for all model calls together (default: 600)"
+    )
+
+
+def _run(parser: ArgumentParser) -> None:
+    """Write the stale summaries.
+
+    examples:
+      charter-hook run                            every charter
+      charter-hook run docs/DECISIONS.md --force  rank one charter again
+      charter-hook run --dry-run --budget 6000    preview a larger summary
+      charter-hook run --ranker anthropic:claude-sonnet-5-6 --reviewer none
+    """
+    _scope(parser)
+    add_models(parser)
+    parser.add_argument("--strict", action="store_true", help="fail, and write nothing, if a model fails")
+    parser.add_argument("--force", action="store_true", help="rank again, even if no entry changed")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="print the summary and who would get what; change nothing"
+    )
+    parser.add_argument("--budget", type=int, metavar="N", help="with --dry-run: the characters to try")
+
+
+def _check(parser: ArgumentParser) -> None:
+    """Fail if a summary is stale, and show the difference. Needs no key and no network.
+
+    examples:
+      charter-hook check
+      charter-hook check --strict docs/adr
+    """
+    _scope(parser)
+    parser.add_argument("--strict", action="store_true", help="also fail on entries that no model has ranked")
+
+
+def _list(parser: ArgumentParser) -> None:
+    """Show how each entry was read, and why the summary has it or not.
+
+    examples:
+      charter-hook list
+      charter-hook list docs/adr --json
+    """
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)"
+    )
+
+
+def _show(parser: ArgumentParser) -> None:
+    """Print whole entries, and those that replaced or amended them.
+
+    examples:
+      charter-hook show D-17 D-90
+      charter-hook show ADR-7 --charter docs/adr
+    """
+    parser.add_argument("ids", nargs="+", metavar="ID")
+    parser.add_argument(
+        "--charter", action="append", default=[], metavar="PATH", help="look only in this charter"
+    )
+
+
+# Each command has a module of its name in `commands`. Its function's docstring here is its help.
+_COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
+    "run": _run,
+    "check": _check,
+    "list": _list,
+    "show": _show,
+}
+
+
+def parse(words: list[str]) -> Namespace:
+    if words and words[0] in _COMMANDS:
+        return _parse_command(words[0], words[1:])
+    parser = ArgumentParser(
+        prog="charter-hook",
+        description="Keep a short, word-for-word summary of your decision log for coding agents.",
+        epilog=_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"charter-hook {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name, describe in _COMMANDS.items():
+        commands.add_parser(name, help=_help(describe)[0].split(". ")[0].rstrip("."))
+    parser.parse_args(words)
+    parser.print_help()
+    raise SystemExit(2)
+
+
+def _help(describe: Callable[[ArgumentParser], None]) -> tuple[str, str]:
+    first, _, rest = (describe.__doc__ or "").partition("\n\n")
+    margin = len(rest) - len(rest.lstrip(" "))
+    return first, "\n".join(line[margin:] for line in rest.rstrip().split("\n"))
+
+
+def _parse_command(name: str, words: list[str]) -> Namespace:
+    description, examples = _help(_COMMANDS[name])
+    parser = ArgumentParser(
+        prog=f"charter-hook {name}",
+        description=description,
+        epilog=examples,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # or a new flag would break a script that abbreviated an old one
+    )
+    _COMMANDS[name](parser)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    if "--staged" in words:
+        # Hook managers pass file names with no `--` before them.
+        words = [f"./{word}" if word.startswith("-") and os.path.isfile(word) else word for word in words]
+    arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+    arguments.command = name
+    return arguments

@@ -1,0 +1,45 @@
+"""The entry point: runs one command, and turns its failures into messages and exit codes."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from charter_hook import terminal
+from charter_hook.errors import CharterError, Exit
+
+
+def main(words: list[str] | None = None) -> int:
+    terminal.prepare()
+    try:
+        return _dispatch(sys.argv[1:] if words is None else words)
+    except CharterError as error:
+        terminal.warn(error)
+    except KeyboardInterrupt:
+        terminal.warn("Interrupted. Every file is whole; `charter-hook run` finishes the job.")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:  # as after `| head`; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        terminal.warn(
+            f"{place}{error.strerror or error}\nCheck its permissions and the free space, then run again."
+        )
+    except Exception as error:
+        if os.environ.get("CHARTER_HOOK_DEBUG"):
+            raise
+        # Python would exit with 1, which means "stale".
+        terminal.warn(
+            f"charter-hook has a bug: {error!r}\nPlease report it. CHARTER_HOOK_DEBUG=1 shows the traceback."
+        )
+    return Exit.ERROR
+
+
+def _dispatch(words: list[str]) -> int:
+    from importlib import import_module
+
+    from charter_hook.arguments import parse
+
+    arguments = parse(words)
+    outcome: int = import_module(f"charter_hook.commands.{arguments.command}").main(arguments)
+    return outcome

@@ -1,0 +1,86 @@
+"""`charter-hook list`: how each entry was read, and why the summary has it or not."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from charter_hook.charter.model import Entry
+from charter_hook.config import DEFAULT_BUDGET
+from charter_hook.discovery import named_charters
+from charter_hook.errors import CharterError, Exit
+from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
+from charter_hook.report import advice
+from charter_hook.summary.pack import Summary
+from charter_hook.summary.reasons import reasons
+from charter_hook.terminal import counted, say, say_json, warn
+from charter_hook.workspace import Workspace
+
+_TITLE_WIDTH = 70
+
+
+def main(arguments: Namespace) -> Exit:
+    workspace, errors, charters = Workspace(), Errors(), []
+    for job in open_jobs(workspace, named_charters(workspace, arguments.paths), errors):
+        try:
+            summary = job.paste(job.placed)
+        except CharterError as error:
+            errors.add(error)
+            # A wrong pin is when the ids are most needed.
+            job.target.options.pin, job.budget = [], max(job.budget, DEFAULT_BUDGET)
+            summary = job.paste(job.placed)
+        charters.append((job, summary))
+        if not arguments.json:
+            _print(job, summary)
+    if arguments.json:
+        say_json({"charters": [_as_json(*each) for each in charters], "errors": errors.as_json()})
+    if not (charters or errors.raised):
+        warn(NO_CHARTERS)
+    return Exit.ERROR if errors.raised else Exit.OK
+
+
+def entry_json(entry: Entry) -> dict[str, object]:
+    return {
+        "id": entry.id,
+        "title": entry.title,
+        "status": entry.status,
+        "source": entry.source,
+        "line": entry.line,
+        "superseded_by": entry.superseded_by,
+        "amended_by": entry.amended_by,
+    }
+
+
+def _as_json(job: Job, summary: Summary) -> dict[str, object]:
+    why, rows = dict(reasons(summary)), job.placed.rows
+    entries = [
+        {
+            **entry_json(entry),
+            "excerpts": summary.appearances[entry.id].rule.excerpts,
+            "shown": summary.shown(entry.id),
+            "why": why[entry.id],
+            "pending": rows[entry.id].pending,
+            "review": asdict(rows[entry.id].marks),
+        }
+        for entry in job.charter.entries
+    ]
+    notices = [asdict(notice) for notice in job.charter.notices]
+    return {"path": job.target.path, "summary": job.target.summary, "entries": entries, "notices": notices}
+
+
+def _print(job: Job, summary: Summary) -> None:
+    charter, why = job.charter, dict(reasons(summary))
+    width = min(max(len(entry.id) for entry in charter.entries), 28)
+    lines = [f"{charter.path}: {counted(len(charter.entries), 'entry')}"]
+    for entry in charter.entries:
+        title = entry.title if len(entry.title) <= _TITLE_WIDTH else f"{entry.title[: _TITLE_WIDTH - 3]}..."
+        place = (
+            f"line {entry.line}"
+            if entry.source == charter.path
+            else entry.source.removeprefix(f"{charter.path}/")
+        )
+        shown = {"quoted": "quoted", "listed": "named", None: "left out"}[summary.shown(entry.id)]
+        amended = f"; amended by {', '.join(entry.amended_by)}" * bool(entry.amended_by)
+        lines.append(f"{entry.id:{width}}  {entry.status:10}  {title}")
+        lines.append(f"{'':{width}}  {shown:10}  {why[entry.id]}{amended} ({place})")
+    say("\n".join([*lines, *map(str, charter.notices), *advice(charter)]))

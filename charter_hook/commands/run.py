@@ -1,0 +1,68 @@
+"""`charter-hook run`: writes the stale summaries."""
+
+from __future__ import annotations
+
+from charter_hook.commands.scope import Scope
+from charter_hook.errors import CharterError, Exit
+from charter_hook.terminal import say, say_json, warn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+_NO_MODEL = (
+    "No model ranked this: the offline ranker did, and it picks less well. Set ANTHROPIC_API_KEY (and "
+    "GEMINI_API_KEY for the review), or name one with --ranker, then run `charter-hook run`."
+)
+
+
+def main(arguments: Namespace) -> Exit:
+    if arguments.budget is not None and not arguments.dry_run:
+        remedy = (
+            "Add --dry-run to try it, or set `budget` in .charter-hook.yaml so that `check` knows it too."
+        )
+        raise CharterError("--budget only previews", remedy)
+    scope = Scope(arguments)
+    if scope.is_empty:  # most commits end here, before anything slow is imported
+        if arguments.json:
+            say_json({"charters": [], "removed": [], "errors": []})
+        return Exit.OK
+    return _refresh(scope, arguments)
+
+
+def _refresh(scope: Scope, arguments: Namespace) -> Exit:
+    from charter_hook.deciding import Policy
+    from charter_hook.job import NO_CHARTERS
+    from charter_hook.models.calling import run_seconds
+    from charter_hook.models.choosing import choose_team
+    from charter_hook.refresh import Refresh
+    from charter_hook.report import notices_in_brief
+    from charter_hook.staging import saver_for
+
+    settings = scope.workspace.settings
+    team = choose_team(
+        settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline
+    )
+    policy = Policy(team, arguments.force, arguments.strict, run_seconds(arguments.timeout))
+    saver = saver_for(scope.workspace, quiet=arguments.json)
+    refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)
+    reports = refresh.preview(policy) if arguments.dry_run else refresh.write(policy)
+    for report in reports:
+        if not arguments.json:
+            preview = [report.summary.text] if arguments.dry_run else []
+            say("\n".join([*preview, *report.lines(dry_run=arguments.dry_run)]))
+        for line in notices_in_brief(report.job.charter):
+            warn(line)
+    if arguments.json:
+        charters = [r.as_json() | ({"text": r.summary.text} if arguments.dry_run else {}) for r in reports]
+        say_json({"charters": charters, "removed": refresh.removed, "errors": refresh.errors.as_json()})
+    else:
+        for path in refresh.removed:
+            say(f"{'Would remove' if arguments.dry_run else 'Removed'} {path}: its charter is gone.")
+    unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
+    if unranked and not team.ranker and not team.chose_offline:
+        warn(_NO_MODEL)
+    if not (reports or refresh.removed or refresh.errors.raised or arguments.staged):
+        warn(NO_CHARTERS)
+    may_commit = saver.finish()
+    return Exit.ERROR if refresh.errors.raised else Exit.OK if may_commit else Exit.STALE

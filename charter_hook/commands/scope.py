@@ -1,0 +1,38 @@
+"""Which charters `run` and `check` work on."""
+
+from __future__ import annotations
+
+from charter_hook.discovery import Target, all_charters, named_charters, touched_stems
+from charter_hook.errors import CharterError
+from charter_hook.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+
+class Scope:
+    def __init__(self, arguments: Namespace) -> None:
+        self.workspace = workspace = Workspace(staged=arguments.staged)
+        self.targets: list[Target] = []
+        self.stems: set[str] | None = None  # None stands for every charter, those that are gone too
+        if arguments.all and arguments.paths and not arguments.staged:
+            raise CharterError("--all takes no paths", "Give one or the other.")
+        if arguments.staged and workspace.git and not arguments.all:
+            # A hook manager passes the changed files. With `--all-files`, they are all that tells us so.
+            passed = (path.replace("\\", "/").removeprefix("./") for path in arguments.paths)
+            self.stems = touched_stems(workspace, [*workspace.git.staged(), *passed])
+            if self.stems != set():
+                self.targets = [target for target in all_charters(workspace) if self.covers(target.stem)]
+        else:
+            self.targets = named_charters(workspace, [] if arguments.all else arguments.paths)
+            self.stems = (
+                {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
+            )
+
+    @property
+    def is_empty(self) -> bool:
+        return self.stems == set()
+
+    def covers(self, stem: str) -> bool:
+        return self.stems is None or stem in self.stems

@@ -1,0 +1,43 @@
+"""The settings in `.charter-hook.yaml`. `config_file` reads and checks them."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FILE_NAME = ".charter-hook.yaml"
+DEFAULT_BUDGET = 4500
+
+
+class Options:
+    """How one charter is read and summarised."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+        self.budget: int = values.get("budget", DEFAULT_BUDGET)
+        self.pin: list[str] = values.get("pin", [])
+        self.statuses: dict[str, str] = values.get("statuses", {})
+        self.fields: dict[str, str] = values.get("fields", {})
+        self.entries: list[str] = values.get("entries", [])
+        self.governs: dict[str, list[str]] = values.get("governs", {})
+
+
+class Settings:
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+        self.charters: list[dict[str, Any]] | None = values.get("charters")  # each has `path` and `line`
+        self.exclude: list[str] = values.get("exclude", [])
+        self.translated: dict[str, str] = values.get("translated", {})  # each glob, as a regular expression
+        self.ranker: str | None = values.get("ranker")
+        self.reviewer: str | None = values.get("reviewer")
+
+    def options(self, own: dict[str, Any] | None = None) -> Options:
+        """A charter's own settings over those at the top of the file."""
+        merged: dict[str, Any] = {
+            key: self.values[key] for key in ("budget", "statuses", "fields", "entries") if key in self.values
+        }
+        for key, value in (own or {}).items():
+            if key not in ("path", "line"):
+                merged[key] = {**merged.get(key, {}), **value} if isinstance(value, dict) else value
+        return Options(merged)

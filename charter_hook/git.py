@@ -1,0 +1,106 @@
+"""Questions to git. They run on every commit, so they go to git directly: GitPython takes 100 ms to import."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from charter_hook.errors import CharterError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+
+def _run(arguments: Sequence[str], cwd: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+    for name in (
+        "LITERAL",
+        "GLOB",
+        "NOGLOB",
+        "ICASE",
+    ):  # editors set these, and they change what a pathspec means
+        environment.pop(f"GIT_{name}_PATHSPECS", None)
+    return subprocess.run(
+        ["git", *arguments], cwd=cwd, input=stdin, capture_output=True, env=environment, check=False
+    )
+
+
+def literal(path: str) -> str:
+    return f":(literal){path}"
+
+
+def find_git(start: str) -> Git | None:
+    """The repository around `start`, or None if there is none or git is not installed."""
+    try:
+        done = _run(["rev-parse", "--show-toplevel", "--absolute-git-dir"], start)
+    except FileNotFoundError:
+        return None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()
+        if "not a git repository" in said:
+            return None
+        raise CharterError(
+            f"git can't open this repository: {said}", "Run charter-hook inside its work tree."
+        )
+    root, directory = os.fsdecode(done.stdout).splitlines()[:2]
+    return Git(os.path.realpath(root), directory)
+
+
+class Git:
+    def __init__(self, root: str, directory: str) -> None:
+        self.root, self.directory = root, directory
+
+    def ask(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        # In a linked worktree a hook has GIT_DIR set, and git takes any other directory for the root.
+        done = _run(arguments, self.root, stdin)
+        if done.returncode:
+            raise CharterError(f"`git {arguments[0]}` failed: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout
+
+    def maybe(self, *arguments: str) -> bytes | None:
+        """The answer, or None where git says no by failing."""
+        done = _run(arguments, self.root)
+        return None if done.returncode else done.stdout
+
+    def names(self, *arguments: str) -> list[str]:
+        return os.fsdecode(self.ask(arguments[0], "-z", *arguments[1:])).split("\0")[:-1]
+
+    def staged(self) -> list[str]:
+        """Both names of a rename, and deletions too: hook managers pass on neither."""
+        return self.names("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff")
+
+    def has_unstaged(self, path: str) -> bool:
+        return bool(
+            self.names("ls-files", "--modified", "--others", "--exclude-standard", "--", literal(path))
+        )
+
+    def is_ignored(self, path: str) -> bool:
+        return self.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
+
+    def committed(self, revision: str, path: str) -> bytes | None:
+        return self.maybe("cat-file", "blob", f"{revision}:{path}")
+
+    def sizes(self, objects: Sequence[str]) -> list[int]:
+        lines = self.ask("cat-file", "--batch-check", stdin="\n".join(objects).encode()).splitlines()
+        return [int(line.split()[2]) if not line.endswith(b"missing") else 0 for line in lines]
+
+    def blobs(self, objects: Sequence[str]) -> Iterator[bytes]:
+        stream, at = self.ask("cat-file", "--batch", stdin="\n".join(objects).encode()), 0
+        for name in objects:
+            start = stream.index(b"\n", at) + 1
+            header = stream[at:start].split()
+            if len(header) != 3:
+                raise CharterError(f"git has lost the object {name}", "Run `git fsck`.")
+            at = start + int(header[2]) + 1
+            yield stream[start : at - 1]
+
+    def grep(self, pattern: str, pathspecs: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Each tracked text file, with each whole word in it that matches."""
+        options = ("-z", "-I", "-o", "-w", "-i", "-E", "--no-color", "--no-line-number", "--no-column")
+        for line in os.fsdecode(self.maybe("grep", *options, "-e", pattern, "--", *pathspecs) or b"").split(
+            "\n"
+        ):
+            path, _, word = line.partition("\0")
+            if word:
+                yield path, word

@@ -1,0 +1,32 @@
+"""Globs, as regular expressions that can be cached: the library that translates them is slow to import."""
+
+from __future__ import annotations
+
+import re
+
+
+def is_glob(text: str) -> bool:
+    return any(sign in text for sign in "*?{")
+
+
+def translate(glob: str) -> str:
+    """A glob from the root matches the paths that it names, and all that is under them."""
+    from wcmatch import glob as wcmatch
+
+    flags = wcmatch.GLOBSTAR | wcmatch.DOTGLOB | wcmatch.BRACE | wcmatch.FORCEUNIX
+    glob = glob.removeprefix("./").strip("/")
+    if glob.count("*") > 8 or glob.count("{") > 3:  # each star multiplies the time that a mismatch takes
+        return re.escape(glob) + r"(?:/.*)?\Z"
+    # A pattern with no slash holds at any depth, as in .gitignore. `[id]` is a common name for a folder.
+    anywhere = "**/" if "/" not in glob and is_glob(glob) else ""
+    names = {anywhere + glob, anywhere + glob.replace("[", r"\[").replace("]", r"\]")}
+    try:
+        return "|".join(
+            wcmatch.translate([*sorted(names), *(f"{name}/**" for name in sorted(names))], flags=flags)[0]
+        )
+    except Exception:  # wcmatch's error for too many brace expansions is not public
+        return re.escape(glob) + r"\Z"
+
+
+def matches(translated: str, path: str) -> bool:
+    return re.match(translated, path) is not None

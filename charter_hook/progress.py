@@ -1,0 +1,75 @@
+"""Live progress for model steps, which take minutes."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from charter_hook.terminal import harmless
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+class Progress:
+    """A spinner a step where there is a terminal, and otherwise a line a step on stderr."""
+
+    def __init__(self, terminal: TextIO | None = None, live: rich.progress.Progress | None = None) -> None:
+        self._terminal, self._live = terminal, live
+
+    def tell(self, text: str) -> None:
+        if self._live:
+            self._live.console.print(harmless(text), markup=False, soft_wrap=True)
+        else:
+            print(harmless(text), file=self._terminal or sys.stderr, flush=True)
+
+    @contextmanager
+    def step(self, label: str) -> Iterator[None]:
+        if not self._live:
+            self.tell(f"{label} ...")
+            yield
+            return
+        task, start = self._live.add_task(harmless(label), total=None), time.monotonic()
+        try:
+            yield
+        finally:
+            self._live.remove_task(task)
+            self.tell(f"{label}: {time.monotonic() - start:.0f} s")
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    with ExitStack() as stack:
+        terminal = sys.stderr if sys.stderr.isatty() else _own_terminal(stack)
+        if terminal is None:
+            yield Progress()
+            return
+        from rich.console import Console
+        from rich.progress import Progress as Live
+        from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        console = Console(file=terminal, highlight=False)
+        if not console.is_interactive or console.is_dumb_terminal:  # a dumb terminal can't redraw a line
+            yield Progress(terminal)
+            return
+        columns = (SpinnerColumn("line"), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+        live = Live(*columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
+        yield Progress(terminal, stack.enter_context(live))
+
+
+def _own_terminal(stack: ExitStack) -> TextIO | None:
+    """pre-commit holds back a hook's output until it ends, so go round it, below its line of dots."""
+    if not os.environ.get("PRE_COMMIT"):
+        return None
+    try:
+        terminal = stack.enter_context(
+            open("CONOUT$" if sys.platform == "win32" else "/dev/tty", "w", errors="replace")
+        )
+    except OSError:
+        return None
+    terminal.write("\n")
+    return terminal

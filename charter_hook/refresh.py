@@ -1,0 +1,90 @@
+"""The main job: read the charters, settle their locks, paste, verify and save."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from charter_hook.deciding import Policy, decide, remember, without_models
+from charter_hook.discovery import Target, generated_stem
+from charter_hook.errors import CharterError
+from charter_hook.job import Errors, Job, open_jobs, orphans
+from charter_hook.ranking.pipeline import Ranked, forecast
+from charter_hook.report import Report
+from charter_hook.saving import Saver
+from charter_hook.summary.verify import verify
+from charter_hook.terminal import some, warn
+from charter_hook.workspace import Workspace
+
+
+class Refresh:
+    def __init__(
+        self,
+        workspace: Workspace,
+        targets: Sequence[Target],
+        saver: Saver,
+        covers: Callable[[str], bool] = lambda _: True,
+        *,
+        budget: int | None = None,
+    ) -> None:
+        """`covers` tells, by its stem, whether a charter that is gone concerns this run."""
+        self.saver, self.errors, self.jobs = saver, Errors(), list[Job]()
+        orphaned = orphans(workspace)
+        self.removed = [path for path in orphaned if covers(generated_stem(path))]
+        for job in open_jobs(workspace, targets, self.errors):
+            try:
+                job.budget = job.budget if budget is None else budget
+                job.refuse_foreign_files()
+                saver.check(job.target.summary)
+                saver.check(job.target.lock)
+                job.inherit_lock(orphaned)
+                job.paste(job.placed)  # a pin or a budget that can't work fails before a model is paid
+                self.jobs.append(job)
+            except CharterError as error:
+                self.errors.add(error)
+        if self.errors.raised:
+            self.removed = []  # the charter that failed may be the renamed owner of these
+
+    def preview(self, policy: Policy) -> list[Report]:
+        reports = []
+        for job in self.jobs:
+            lock, asks = without_models(job, policy)
+            reports.append(report := Report(job, Ranked(lock), job.paste(lock)))
+            for line in forecast(job.charter, report.summary, policy.team) if asks else ():
+                warn(line)
+        return reports
+
+    def write(self, policy: Policy) -> list[Report]:
+        reports = []
+        for job, ranked in decide(self.jobs, policy).items():
+            try:
+                reports.append(self._save(job, ranked, policy))
+            except CharterError as error:
+                self.errors.add(error)
+                self.removed = []
+        for path in self.removed:
+            self.saver.save(path, None)
+        return reports
+
+    def _save(self, job: Job, ranked: Ranked, policy: Policy) -> Report:
+        target = job.target
+        for note in ranked.notes:
+            warn(f"{target.path}: {note}")
+        if ranked.failure and policy.strict:
+            raise CharterError(f"{ranked.failure} Nothing was written (--strict).", path=target.path)
+        if ranked.failure:
+            warn(f"{target.path}: {ranked.failure} {ranked.failure.outcome}")
+        if job.broken_lines:
+            lines = some([str(number) for number in job.broken_lines])
+            warn(f"{target.lock}:{job.broken_lines[0]}: dropped what could not be read (lines {lines}).")
+        report = Report(job, ranked, job.paste(ranked.lock))
+        verify(report.summary, job.charter)
+        if report.changes_lock:
+            remember(job, ranked.lock)
+        # The lock goes first: it holds what was paid for, and the summary follows from it.
+        for path, text, stored in (
+            (target.lock, ranked.lock.dump(), job.stored_lock),
+            (target.summary, report.summary.text, job.stored_summary),
+        ):
+            if text != stored:
+                self.saver.save(path, text, target.path)
+        return report
