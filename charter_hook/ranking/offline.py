@@ -8,9 +8,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from math import sqrt
 
-from charter_hook.charter.model import Charter, Entry
+from charter_hook.charter.model import Charter, Entry, Kind
+from charter_hook.charter.vocabulary import Words, phrases, words
 from charter_hook.ranking.lock import digest
+from charter_hook.summary.quote import whole_rule
 
 _MIDDLE = 500_000
 _LONGEST = 4000  # characters of an entry that are looked at
