@@ -22,9 +22,7 @@ exit codes: 0 success; 1 stale, or written and waiting to be staged; 2 error"""
 
 
 def _scope(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)"
-    )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)")
     parser.add_argument("--all", action="store_true", help="every charter in the repository")
     parser.add_argument(
         "--staged",
@@ -37,9 +35,7 @@ def add_models(parser: ArgumentParser) -> None:
     parser.add_argument("--ranker", metavar="P", help="PROVIDER[:MODEL], or offline")
     parser.add_argument("--reviewer", metavar="P", help="PROVIDER[:MODEL], or none")
     parser.add_argument("--offline", action="store_true", help="call no model")
-    parser.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help="for all model calls together (default: 600)"
-    )
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for all model calls together (default: 600)")
 
 
 def _run(parser: ArgumentParser) -> None:
@@ -79,9 +75,7 @@ def _list(parser: ArgumentParser) -> None:
       charter-hook list
       charter-hook list docs/adr --json
     """
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)"
-    )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)")
 
 
 def _show(parser: ArgumentParser) -> None:
@@ -92,9 +86,7 @@ def _show(parser: ArgumentParser) -> None:
       charter-hook show ADR-7 --charter docs/adr
     """
     parser.add_argument("ids", nargs="+", metavar="ID")
-    parser.add_argument(
-        "--charter", action="append", default=[], metavar="PATH", help="look only in this charter"
-    )
+    parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
 
 
 # Each command has a module of its name in `commands`. Its function's docstring here is its help.

@@ -22,16 +22,12 @@ def main(words: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        terminal.warn(
-            f"{place}{error.strerror or error}\nCheck its permissions and the free space, then run again."
-        )
+        terminal.warn(f"{place}{error.strerror or error}\nCheck its permissions and the free space, then run again.")
     except Exception as error:
         if os.environ.get("CHARTER_HOOK_DEBUG"):
             raise
         # Python would exit with 1, which means "stale".
-        terminal.warn(
-            f"charter-hook has a bug: {error!r}\nPlease report it. CHARTER_HOOK_DEBUG=1 shows the traceback."
-        )
+        terminal.warn(f"charter-hook has a bug: {error!r}\nPlease report it. CHARTER_HOOK_DEBUG=1 shows the traceback.")
     return Exit.ERROR
 
 

@@ -41,9 +41,7 @@ def _mapping(node: Node, checks: Mapping[str, Check], what: str) -> dict[str, An
     values: dict[str, Any] = {}
     for child in node.children or []:
         if child.key not in checks:
-            misplaced = "It belongs to one charter: put it under `charters`, beside `path`. " * (
-                child.key in _CHARTER
-            )
+            misplaced = "It belongs to one charter: put it under `charters`, beside `path`. " * (child.key in _CHARTER)
             hint = misplaced or nearest(child.key, checks)
             _fail(child, f"unknown key '{child.key}' in {what}", f"{hint}The keys are {', '.join(checks)}.")
         if child.key in values:
@@ -121,9 +119,7 @@ def _charters(node: Node) -> list[dict[str, Any]]:
         _wrong_type(node, "a list", "charters: [docs/DECISIONS.md]")
     charters = []
     for item in node.children:
-        values = (
-            _mapping(item, _CHARTER, "a charter's settings") if item.is_mapping else {"path": _path(item)}
-        )
+        values = _mapping(item, _CHARTER, "a charter's settings") if item.is_mapping else {"path": _path(item)}
         if "path" not in values:
             _fail(item, "this charter has no `path`", "For example: path: docs/DECISIONS.md")
         charters.append({**values, "line": item.line})

@@ -66,9 +66,7 @@ def _lone(workspace: Workspace, path: str, typed: str) -> Target:
     if names.is_generated(path) or path == os.curdir or not _exists(workspace, path):
         others = (other for other in workspace.tree.paths()[:5000] if names.conventional_charter(other))
         cause = "no charter here" if os.path.exists(typed) else "no such file or folder"
-        raise CharterError(
-            cause, nearest(path, others) + "Name a decision log, or a folder of records.", path=typed
-        )
+        raise CharterError(cause, nearest(path, others) + "Name a decision log, or a folder of records.", path=typed)
     return Target(path, workspace.settings.options(), certain=True)
 
 
@@ -100,10 +98,7 @@ def _may_be_charter(workspace: Workspace, path: str) -> bool:
     settings = workspace.settings
     if settings.charters is not None:
         listed = (charter["path"] for charter in settings.charters)
-        if any(
-            matches(settings.translated[own], path) if is_glob(own) else _is_under(path, own)
-            for own in listed
-        ):
+        if any(matches(settings.translated[own], path) if is_glob(own) else _is_under(path, own) for own in listed):
             return True
     elif names.conventional_charter(path):
         return True
@@ -128,9 +123,7 @@ def _owner(workspace: Workspace, stem: str) -> str | None:
     tree = workspace.tree
     endings = ("", *names.FORMATS, *names.UNREADABLE)
     files = (stem + spelling for ending in endings for spelling in (ending, ending.upper()))
-    return next((path for path in files if tree.has(path)), None) or (
-        stem if _records(workspace, stem) else None
-    )
+    return next((path for path in files if tree.has(path)), None) or (stem if _records(workspace, stem) else None)
 
 
 def _discovered(workspace: Workspace) -> Iterator[Target]:
@@ -165,9 +158,7 @@ def _configured(workspace: Workspace, *, strict: bool = True) -> Iterator[Target
         try:
             path = inside(workspace.root, path)
         except CharterError as error:
-            raise CharterError(
-                f"'{path}': {error.cause}", error.remedy, path=FILE_NAME, line=own["line"]
-            ) from None
+            raise CharterError(f"'{path}': {error.cause}", error.remedy, path=FILE_NAME, line=own["line"]) from None
         if path != os.curdir and _exists(workspace, path):
             yield Target(path, settings.options(own), certain=True)
         elif strict and not (workspace.staged and _is_yet_to_add(workspace, path)):
@@ -196,9 +187,7 @@ def _distinct(targets: Iterable[Target]) -> list[Target]:
         other = owners.setdefault(target.summary.lower(), target)
         if other.path != target.path:
             cause = f"this charter and {other.path} would share the summary {target.summary}"
-            raise CharterError(
-                cause, f"Rename one, or list one under `exclude` in {FILE_NAME}.", path=target.path
-            )
+            raise CharterError(cause, f"Rename one, or list one under `exclude` in {FILE_NAME}.", path=target.path)
     return list(owners.values())
 
 

@@ -43,22 +43,14 @@ def read_bytes(full_path: str, most: int = -1) -> bytes | None:
 
 def as_text(content: bytes | None) -> str | None:
     """A generated file's text, whatever line endings git checked it out with. An empty file is no file."""
-    return (
-        content.decode("utf-8-sig", "replace").replace("\r\n", "\n") if content and content.strip() else None
-    )
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n") if content and content.strip() else None
 
 
-def write_atomically(
-    full_path: str, content: bytes, scratch: str | None = None, *, durable: bool = True
-) -> None:
+def write_atomically(full_path: str, content: bytes, scratch: str | None = None, *, durable: bool = True) -> None:
     """The file is whole before and after. The draft goes to `scratch` if it can, so a kill leaves no litter."""
     folder, name = os.path.split(full_path)
     os.makedirs(folder, exist_ok=True)
-    if (
-        scratch is None
-        or os.stat(scratch).st_dev != os.stat(folder).st_dev
-        or not os.access(scratch, os.W_OK)
-    ):
+    if scratch is None or os.stat(scratch).st_dev != os.stat(folder).st_dev or not os.access(scratch, os.W_OK):
         scratch = folder
     draft = os.path.join(scratch, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
     try:

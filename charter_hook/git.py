@@ -21,9 +21,7 @@ def _run(arguments: Sequence[str], cwd: str, stdin: bytes = b"") -> subprocess.C
         "ICASE",
     ):  # editors set these, and they change what a pathspec means
         environment.pop(f"GIT_{name}_PATHSPECS", None)
-    return subprocess.run(
-        ["git", *arguments], cwd=cwd, input=stdin, capture_output=True, env=environment, check=False
-    )
+    return subprocess.run(["git", *arguments], cwd=cwd, input=stdin, capture_output=True, env=environment, check=False)
 
 
 def literal(path: str) -> str:
@@ -40,9 +38,7 @@ def find_git(start: str) -> Git | None:
         said = done.stderr.decode(errors="replace").strip()
         if "not a git repository" in said:
             return None
-        raise CharterError(
-            f"git can't open this repository: {said}", "Run charter-hook inside its work tree."
-        )
+        raise CharterError(f"git can't open this repository: {said}", "Run charter-hook inside its work tree.")
     root, directory = os.fsdecode(done.stdout).splitlines()[:2]
     return Git(os.path.realpath(root), directory)
 
@@ -71,9 +67,7 @@ class Git:
         return self.names("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff")
 
     def has_unstaged(self, path: str) -> bool:
-        return bool(
-            self.names("ls-files", "--modified", "--others", "--exclude-standard", "--", literal(path))
-        )
+        return bool(self.names("ls-files", "--modified", "--others", "--exclude-standard", "--", literal(path)))
 
     def is_ignored(self, path: str) -> bool:
         return self.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
@@ -98,9 +92,7 @@ class Git:
     def grep(self, pattern: str, pathspecs: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Each tracked text file, with each whole word in it that matches."""
         options = ("-z", "-I", "-o", "-w", "-i", "-E", "--no-color", "--no-line-number", "--no-column")
-        for line in os.fsdecode(self.maybe("grep", *options, "-e", pattern, "--", *pathspecs) or b"").split(
-            "\n"
-        ):
+        for line in os.fsdecode(self.maybe("grep", *options, "-e", pattern, "--", *pathspecs) or b"").split("\n"):
             path, _, word = line.partition("\0")
             if word:
                 yield path, word

@@ -21,9 +21,7 @@ def translate(glob: str) -> str:
     anywhere = "**/" if "/" not in glob and is_glob(glob) else ""
     names = {anywhere + glob, anywhere + glob.replace("[", r"\[").replace("]", r"\]")}
     try:
-        return "|".join(
-            wcmatch.translate([*sorted(names), *(f"{name}/**" for name in sorted(names))], flags=flags)[0]
-        )
+        return "|".join(wcmatch.translate([*sorted(names), *(f"{name}/**" for name in sorted(names))], flags=flags)[0])
     except Exception:  # wcmatch's error for too many brace expansions is not public
         return re.escape(glob) + r"\Z"
 

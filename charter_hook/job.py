@@ -112,8 +112,6 @@ def open_jobs(workspace: Workspace, targets: Iterable[Target], errors: Errors) -
             yield Job(workspace, target)
         except CharterError as error:
             if isinstance(error, NoEntries) and not target.certain:
-                warn(
-                    f"{target.path}: skipped, as it holds no decisions. List it under `exclude` to silence this."
-                )
+                warn(f"{target.path}: skipped, as it holds no decisions. List it under `exclude` to silence this.")
             else:
                 errors.add(error)

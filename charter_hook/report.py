@@ -38,9 +38,7 @@ class Report:
             dict.fromkeys(ids_in(self.job.stored_summary)),
             dict.fromkeys(ids_in(self.summary.text)),
         )
-        return [id_ for id_ in after if id_ not in before], [
-            id_ for id_ in before if id_ not in self.summary.lines
-        ]
+        return [id_ for id_ in after if id_ not in before], [id_ for id_ in before if id_ not in self.summary.lines]
 
     def _shown(self) -> Counter[str | None]:
         return Counter(self.summary.shown(entry.id) for entry in self.job.charter.entries)
@@ -65,9 +63,7 @@ class Report:
             f"{lead}: {counted(shown.total(), 'entry')} read, {shown['quoted']} quoted, {shown['listed']} named, "
             f"{shown[None]:,} left out; {len(self.summary.text):,} of {self.summary.budget:,} characters; {who}; {calls}."
         )
-        if moves := [
-            f"{way}: {some(ids)}." for way, ids in zip(("In", "Out"), self.moves(), strict=True) if ids
-        ]:
+        if moves := [f"{way}: {some(ids)}." for way, ids in zip(("In", "Out"), self.moves(), strict=True) if ids]:
             yield "  " + " ".join(moves)
 
     def as_json(self) -> dict[str, object]:

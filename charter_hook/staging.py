@@ -83,17 +83,13 @@ class _HookSaver(Saver):
         if self._partial:
             paths = dict.fromkeys([*self._git.staged(), *self._changed])
             line += " && " + command(["git", "commit", *self._as_typed(list(paths))])
-        self._tell(
-            f"{'Commit them together' if self._partial else 'Stage the result, then commit again'}:\n  {line}"
-        )
+        self._tell(f"{'Commit them together' if self._partial else 'Stage the result, then commit again'}:\n  {line}")
         return False
 
     def _is_merging(self) -> bool:
         """In `pre-merge-commit` git has already taken its tree, and would leave out what we staged."""
         action = os.environ.get("GIT_REFLOG_ACTION", "").partition(" ")[0]
-        return action in ("merge", "pull") and not os.path.exists(
-            os.path.join(self._git.directory, "MERGE_HEAD")
-        )
+        return action in ("merge", "pull") and not os.path.exists(os.path.join(self._git.directory, "MERGE_HEAD"))
 
     @staticmethod
     def _as_typed(paths: list[str]) -> list[str]:

@@ -75,9 +75,7 @@ class WorkTree:
         found = []
         for parent, folders, names in os.walk(os.path.join(self.root, folder)):
             folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
-            found += [
-                os.path.relpath(os.path.join(parent, name), self.root).replace(os.sep, "/") for name in names
-            ]
+            found += [os.path.relpath(os.path.join(parent, name), self.root).replace(os.sep, "/") for name in names]
         return sorted(found)
 
     def paths(self) -> list[str]:

@@ -33,9 +33,7 @@ class Workspace:
             content = read_bytes(os.path.join(self.root, inside(self.root, FILE_NAME)), _LARGEST_SETTINGS + 1)
         if content is None:
             if os.path.exists(os.path.join(self.root, misnamed := FILE_NAME.replace(".yaml", ".yml"))):
-                raise CharterError(
-                    "settings are not read from this name", f"Rename it to {FILE_NAME}.", path=misnamed
-                )
+                raise CharterError("settings are not read from this name", f"Rename it to {FILE_NAME}.", path=misnamed)
             return Settings({})
         if len(content) > _LARGEST_SETTINGS:
             raise CharterError("the settings are over 1 MB", "Shorten them.", path=FILE_NAME)

@@ -8,9 +8,7 @@ from functools import cache
 from charter_hook.charter.vocabulary import fold, listed
 
 _MONTH = r"[^\W\d_]{3,10}\.?"
-_TIME = (
-    r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| (?:UTC|GMT|[A-Z]{1,3}T)\b(?:[+-]\d\d?)?| ?[+-]\d\d:?\d\d)?)?"
-)
+_TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| (?:UTC|GMT|[A-Z]{1,3}T)\b(?:[+-]\d\d?)?| ?[+-]\d\d:?\d\d)?)?"
 _DATE = re.compile(
     r"(?<![\w.])(?:"
     rf"(?P<y1>(?:19|20)\d\d)(?:[-/.]|年 ?)(?P<m1>[01]?\d)(?:[-/.]|月 ?)(?P<d1>[0-3]?\d)日?{_TIME}"

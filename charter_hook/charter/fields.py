@@ -117,19 +117,14 @@ def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) ->
     if new_line:
         return in_header or not found.text[0].islower()
     return not found.text[0].islower() and (
-        in_header
-        or found.kind in EXPLANATION
-        or found.kind in _OVERRIDES_CONTEXT
-        or found.kind is Kind.STATUS
+        in_header or found.kind in EXPLANATION or found.kind in _OVERRIDES_CONTEXT or found.kind is Kind.STATUS
     )
 
 
 def _piece(block: Block, start: int, end: int, label: Label | None, line: int) -> tuple[Label | None, Block]:
     if start == 0 and end == len(block.text):
         return label, block
-    piece = replace(
-        block, text=block.text[start:end].rstrip(), line=line, marker="" if start else block.marker
-    )
+    piece = replace(block, text=block.text[start:end].rstrip(), line=line, marker="" if start else block.marker)
     return label and label._replace(end=label.end - start), piece
 
 
@@ -169,9 +164,7 @@ class _Splitter:
         label = self.reader.label(title)
         value = title[label.end :] if label and label.kind else ""
         kind = label.kind if label and value else self.reader.labels.kind(title)
-        if self.section is Kind.ALTERNATIVES and not (
-            kind is Kind.DECISION and "option" not in title.lower()
-        ):
+        if self.section is Kind.ALTERNATIVES and not (kind is Kind.DECISION and "option" not in title.lower()):
             kind = Kind.ALTERNATIVES
         elif kind is None or (kind in (Kind.TITLE, Kind.ID) and self.headings):
             kind = Kind.CONTEXT if self.section is Kind.CONTEXT else Kind.OTHER
@@ -188,9 +181,7 @@ class _Splitter:
             piece = replace(piece, text=piece.text[label.end :].lstrip(), marker="")
         if kind:
             if piece.depth and not (self.items and self.items[-1][0] == piece.depth):
-                self.items.append(
-                    (piece.depth, current.kind if self.items or self.paragraph else self.section)
-                )
+                self.items.append((piece.depth, current.kind if self.items or self.paragraph else self.section))
             elif not piece.depth:
                 self.paragraph = kind
             self._open(kind, label.text if label and label.kind else "", piece.line)
@@ -226,11 +217,7 @@ class _Splitter:
             return label.kind if label.kind is Kind.AMENDMENT else None
         if within is Kind.CONTEXT and label.kind not in _OVERRIDES_CONTEXT:
             return None
-        if (
-            label.kind in BOOKKEEPING
-            and within in (Kind.OTHER, Kind.CONSEQUENCE, Kind.AMENDMENT)
-            and self.headings
-        ):
+        if label.kind in BOOKKEEPING and within in (Kind.OTHER, Kind.CONSEQUENCE, Kind.AMENDMENT) and self.headings:
             return None  # the status of a phase or a task, not of the entry
         if label.kind is None:
             hidden = self.fields[-1].kind in EXPLANATION or self.fields[-1].kind in BOOKKEEPING
@@ -243,18 +230,12 @@ class _Splitter:
         if len(rows[0].cells) == 2 and not (len(rows) == 2 and self.reader.labels.kind(rows[0].cells[1])):
             pairs = [(row.cells[0], row.cells[1], row.line) for row in rows]
         elif len(rows) == 2:
-            pairs = [
-                (name, value, rows[1].line) for name, value in zip(*(r.cells for r in rows), strict=True)
-            ]
+            pairs = [(name, value, rows[1].line) for name, value in zip(*(r.cells for r in rows), strict=True)]
         else:
             return []
         named = [(inline.plain(name).rstrip(": "), value, line) for name, value, line in pairs]
         kinds = [self.reader.kind(name, value) for name, value, _ in named]
-        if (
-            len(named) > 1
-            and len(rows[0].cells) == 2
-            and kinds[0] not in (Kind.STATUS, Kind.DATE, Kind.DECISION)
-        ):
+        if len(named) > 1 and len(rows[0].cells) == 2 and kinds[0] not in (Kind.STATUS, Kind.DATE, Kind.DECISION):
             named, kinds = named[1:], kinds[1:]  # "Field | Value"
         if self.section in EXPLANATION or not {Kind.STATUS, Kind.DECISION, Kind.DATE} & set(kinds):
             return []

@@ -16,9 +16,7 @@ from charter_hook.charter.vocabulary import has, phrases, words
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
 _GAP = re.compile(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
-_BRACKET = re.compile(
-    r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`"
-)
+_BRACKET = re.compile(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
 _ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
 _DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
 _LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
@@ -51,9 +49,7 @@ class Head:
     @property
     def identified(self) -> bool:
         """Whether it has an id that is more than a position in a list."""
-        return bool(self.id) and (
-            not self.numbered or (self.id[0] == "0" and "." not in self.id and len(self.id) > 1)
-        )
+        return bool(self.id) and (not self.numbered or (self.id[0] == "0" and "." not in self.id and len(self.id) > 1))
 
 
 class HeadReader:
@@ -183,9 +179,7 @@ class HeadReader:
         padded = len(number) > 1 and number[0] == "0" and number[1].isdigit()
         if not prefix:
             dotted = re.fullmatch(r"\d+\.\d+(\.\d+)*", number) and text[match.end() + 1 :][:1].isupper()
-            fits = (
-                padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited)
-            ) and not head.id
+            fits = (padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited)) and not head.id
         elif names_decisions(prefix):
             fits = delimited or padded or match["gap"] == "-" or not runs_on
         elif match["gap"].startswith(" ") or not (prefix.isupper() or padded):
@@ -207,8 +201,10 @@ class HeadReader:
     def _shouted(self, text: str, head: Head) -> int:
         """A status that leads the text, as in "REJECTED: cash on delivery"."""
         match = _SHOUTED.match(text)
-        if not match or not self._is_note(match[1]) or not (match[1].isupper() or head.id or head.date):
+        if not match or not (match[1].isupper() or head.id or head.date):
             return 0
+        if not self._is_note(match[1]) or not self._statuses.opening(match[1]):
+            return 0  # "Narrows D-4: ..." is part of the rule
         head.notes.append(match[1])
         return match.end()
 
@@ -245,9 +241,7 @@ class HeadReader:
         first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
         sequence = words(undated(inline.unlinked(first[:200])))
         bare = phrases("grammar.extent").without(sequence)
-        if (link := phrases("link").at(bare)) and any(
-            char.isdigit() for word in bare[link[1] :][:3] for char in word
-        ):
+        if (link := phrases("link").at(bare)) and any(char.isdigit() for word in bare[link[1] :][:3] for char in word):
             return True
         if not (said := self._statuses.opening(first)):
             return False

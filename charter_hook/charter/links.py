@@ -54,9 +54,7 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
     for claim in claims_in(entry.heading, entry, directory, formal=False):
         yield entry.line, claim
     for field in (*entry.status_notes, *entry.fields):
-        if field.kind is Kind.ALTERNATIVES or (
-            field.kind is Kind.STATUS and not any(field is f for f in formal)
-        ):
+        if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in formal)):
             continue
         separator = ", " if field.kind is Kind.LINK else "\n\n"
         body = separator.join(block.text for block in field.blocks if block.form != "code")
@@ -69,11 +67,7 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
 
 def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
     """A link field that gives a one-word id or a title, or a dead entry that only says "see D-9"."""
-    if (
-        field.kind is Kind.STATUS
-        and entry.status is Status.SUPERSEDED
-        and not has("link.amends", words(field.text))
-    ):
+    if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not has("link.amends", words(field.text)):
         mentioned = [r for r in directory.find(field.text) if not r.loose and entry not in r.entries]
         yield from (Claim(reference, True, True) for reference in mentioned[:1])
     label = words(field.label)
@@ -112,9 +106,7 @@ def _is_whole(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> bo
     return bool(link.newer) and not is_before(newer.date, older.date)
 
 
-def _break_cycles(
-    whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entry], _Link]
-) -> Iterator[Notice]:
+def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entry], _Link]) -> Iterator[Notice]:
     """Entries that supersede each other would all vanish. Keep them all, pointing at each other."""
     successors: dict[Entry, list[Entry]] = defaultdict(list)
     for older, newer in links:

@@ -36,9 +36,7 @@ _WORDS = frozenset(
         "adrs",
     ]
 )
-_WHOLE_NAME = re.compile(
-    r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?"
-)
+_WHOLE_NAME = re.compile(r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?")
 _RECORD_FOLDERS = frozenset(
     [
         "adr",
@@ -57,9 +55,7 @@ _RECORD_FOLDERS = frozenset(
 # The first record that adr-tools, MADR and log4brains write, in a folder of any name.
 _FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
-_NOT_OURS = frozenset(
-    {"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"}
-)
+_NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
 
 
 def suffix(path: str) -> str:
@@ -106,8 +102,4 @@ def conventional_charter(path: str) -> str | None:
 
         name = normalize("NFC", name)
     in_folder = bool(folders) and folders[-1] in _CHARTER_FOLDERS and name not in ("readme", "index")
-    return (
-        path
-        if in_folder or _WORDS.intersection(re.split(r"[\W_]+", name)) or _WHOLE_NAME.fullmatch(name)
-        else None
-    )
+    return path if in_folder or _WORDS.intersection(re.split(r"[\W_]+", name)) or _WHOLE_NAME.fullmatch(name) else None

@@ -42,9 +42,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
     for entry in entries:
         settle_title(entry)
         if not entry.title:
-            reading.report(
-                entry.source, entry.line, "unread text", "this entry has no text, so it was left out."
-            )
+            reading.report(entry.source, entry.line, "unread text", "this entry has no text, so it was left out.")
     if not (entries := [entry for entry in entries if entry.title]):
         remedy = (
             "Give each decision a heading, bullet or table row with an id, such as `## D-1 Use SQLite`, "
@@ -58,9 +56,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
         *resolve_links(entries, reading.statuses),
     ]
     notices.sort(key=lambda notice: (notice.source, notice.line))
-    return Charter(
-        path, entries, notices, language_of("\n".join(entry.text[:2000] for entry in entries[:100]))
-    )
+    return Charter(path, entries, notices, language_of("\n".join(entry.text[:2000] for entry in entries[:100])))
 
 
 def _format(source: str) -> str | None:
@@ -93,8 +89,6 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading) -> Itera
                 settle_title(entries[0])
                 name_entry(entries[0], name)
         if not entries:
-            message = (
-                "this file was not read as a record: it has no number, status or decision, or is a template."
-            )
+            message = "this file was not read as a record: it has no number, status or decision, or is a template."
             reading.report(source, 1, "unread record", message)
         yield from entries

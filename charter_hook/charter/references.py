@@ -94,9 +94,7 @@ class Directory:
                 return Reference(span[0], span[0] + part.end(), part[0], tuple(found))  # "the D-3-era rule"
             return Reference(*span, name, tuple(found)) if found or self._is_ours(name) else None
         word, token = match["word"] or "", match["token"]
-        if word and (
-            self._is_ours(spelled := f"{word} {token}") or self._is_ours(spelled := f"{word[:-1]} {token}")
-        ):
+        if word and (self._is_ours(spelled := f"{word} {token}") or self._is_ours(spelled := f"{word[:-1]} {token}")):
             return Reference(*span, match[0], tuple(self._named(spelled)))
         found = self._named(token)
         if not found and token.isdigit() and len(self.prefixes) == 1 and token.startswith("0"):
@@ -127,9 +125,7 @@ class Directory:
             return []
         if found := self._keys.get(key):
             # In a log of D-003, a mere "D3" is some other document's numbering.
-            alike = ("-" in name or " " in name) == ("-" in found[0].written_id) or "0" not in found[
-                0
-            ].written_id
+            alike = ("-" in name or " " in name) == ("-" in found[0].written_id) or "0" not in found[0].written_id
             return found if alike or not key.prefix or len(key.prefix) > 1 else []
         if not key.prefix or not self._is_ours(name):
             return []
@@ -137,9 +133,7 @@ class Directory:
             return found if names_decisions(key.prefix) else []
         # "Decision 7" is D-7, but X-7 is not.
         numbered = self._numbers.get(key.number, []) if key.prefix not in self.prefixes else []
-        return [
-            entry for entry in numbered if (own := key_of(entry.written_id)) and names_decisions(own.prefix)
-        ]
+        return [entry for entry in numbered if (own := key_of(entry.written_id)) and names_decisions(own.prefix)]
 
     def _is_ours(self, name: str) -> bool:
         """Whether the name has the shape of this charter's ids."""

@@ -127,9 +127,7 @@ def language_of(text: str) -> str:
     """The language whose common words are most frequent, or nothing if none is."""
     counts = Counter(words(text[:200_000]))
     total = sum(counts.values())
-    scores = {
-        code: sum(counts[fold(word)] for word, _ in listed("prose.common", code)) for code in _languages()
-    }
+    scores = {code: sum(counts[fold(word)] for word, _ in listed("prose.common", code)) for code in _languages()}
     best = max(scores, key=lambda code: scores[code])
     return best if scores[best] > total / 25 else ""
 
@@ -159,9 +157,7 @@ class Labels:
             return kind
         # "Context and goals" is context, but "Context and decision" holds a rule.
         others = [Kind(meaning) for meaning, _, _ in fields.find(rest)]
-        if binding := [
-            other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)
-        ]:
+        if binding := [other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)]:
             return Kind.OTHER if binding[0] is not Kind.DECISION or "of" not in rest else kind
         joined = rest[0] in phrases("grammar.joining") or not fields.without(rest)
         return kind if joined and kind in (Kind.CONTEXT, Kind.ALTERNATIVES) else None

@@ -39,9 +39,7 @@ def main(arguments: Namespace) -> Exit:
         say_json({"charters": charters, "orphans": gone, "errors": errors.as_json()})
     else:
         for verdict in verdicts:
-            say(
-                f"{verdict.path}: {verdict.problem}." if verdict.problem else f"{verdict.summary} is current."
-            )
+            say(f"{verdict.path}: {verdict.problem}." if verdict.problem else f"{verdict.summary} is current.")
             if verdict.diff:
                 say(verdict.diff)
         for path in gone:

@@ -74,11 +74,7 @@ def _print(job: Job, summary: Summary) -> None:
     lines = [f"{charter.path}: {counted(len(charter.entries), 'entry')}"]
     for entry in charter.entries:
         title = entry.title if len(entry.title) <= _TITLE_WIDTH else f"{entry.title[: _TITLE_WIDTH - 3]}..."
-        place = (
-            f"line {entry.line}"
-            if entry.source == charter.path
-            else entry.source.removeprefix(f"{charter.path}/")
-        )
+        place = f"line {entry.line}" if entry.source == charter.path else entry.source.removeprefix(f"{charter.path}/")
         shown = {"quoted": "quoted", "listed": "named", None: "left out"}[summary.shown(entry.id)]
         amended = f"; amended by {', '.join(entry.amended_by)}" * bool(entry.amended_by)
         lines.append(f"{entry.id:{width}}  {entry.status:10}  {title}")

@@ -18,9 +18,7 @@ _NO_MODEL = (
 
 def main(arguments: Namespace) -> Exit:
     if arguments.budget is not None and not arguments.dry_run:
-        remedy = (
-            "Add --dry-run to try it, or set `budget` in .charter-hook.yaml so that `check` knows it too."
-        )
+        remedy = "Add --dry-run to try it, or set `budget` in .charter-hook.yaml so that `check` knows it too."
         raise CharterError("--budget only previews", remedy)
     scope = Scope(arguments)
     if scope.is_empty:  # most commits end here, before anything slow is imported
@@ -40,9 +38,7 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     from charter_hook.staging import saver_for
 
     settings = scope.workspace.settings
-    team = choose_team(
-        settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline
-    )
+    team = choose_team(settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline)
     policy = Policy(team, arguments.force, arguments.strict, run_seconds(arguments.timeout))
     saver = saver_for(scope.workspace, quiet=arguments.json)
     refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)

@@ -26,9 +26,7 @@ class Scope:
                 self.targets = [target for target in all_charters(workspace) if self.covers(target.stem)]
         else:
             self.targets = named_charters(workspace, [] if arguments.all else arguments.paths)
-            self.stems = (
-                {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
-            )
+            self.stems = {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
 
     @property
     def is_empty(self) -> bool:

@@ -24,17 +24,14 @@ def main(arguments: Namespace) -> Exit:
         found = [(entry, job) for job in jobs for entry in directories[job].lookup(id_)]
         if not found:
             hint = nearest(id_, (entry.id for job in jobs for entry in job.charter.entries))
-            errors.add(
-                CharterError(f"no entry has the id '{id_}'", f"{hint}`charter-hook list` shows the ids.")
-            )
+            errors.add(CharterError(f"no entry has the id '{id_}'", f"{hint}`charter-hook list` shows the ids."))
         for entry, job in found:  # the list grows as it is read, by what changed each entry
             if entry not in shown:
                 shown[entry] = job
                 found += [(job.charter.by_id[newer], job) for newer, _ in _newer(entry, job)]
     if arguments.json:
         entries = [
-            {**entry_json(entry), "charter": job.charter.path, "text": entry.text}
-            for entry, job in shown.items()
+            {**entry_json(entry), "charter": job.charter.path, "text": entry.text} for entry, job in shown.items()
         ]
         say_json({"entries": entries, "errors": errors.as_json()})
     elif shown:

@@ -66,6 +66,4 @@ class Provider:
             raise unreachable(type(error.__cause__ or error).__name__) from None
         except (anthropic.AnthropicError, AttributeError, TypeError, ValueError):
             # A captive portal's HTML page comes back as a plain string.
-            raise ModelError(
-                "the answer was not a message", "Check the network and ANTHROPIC_BASE_URL."
-            ) from None
+            raise ModelError("the answer was not a message", "Check the network and ANTHROPIC_BASE_URL.") from None

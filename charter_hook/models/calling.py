@@ -31,9 +31,7 @@ def run_seconds(flag: float | None) -> float:
             return seconds
     except ValueError:
         pass
-    raise CharterError(
-        f"'{given}' is not a timeout", "Give --timeout or CHARTER_HOOK_TIMEOUT in seconds, such as 300."
-    )
+    raise CharterError(f"'{given}' is not a timeout", "Give --timeout or CHARTER_HOOK_TIMEOUT in seconds, such as 300.")
 
 
 class Caller:

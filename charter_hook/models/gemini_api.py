@@ -45,17 +45,13 @@ class Provider:
             response = exchange.run(call, timeout)
         except errors.APIError as error:
             retry_after = getattr(error.response, "headers", {}).get("retry-after")
-            raise status_error(
-                error.code, str(error.message or ""), retry_after, key=key, variable=variable
-            ) from None
+            raise status_error(error.code, str(error.message or ""), retry_after, key=key, variable=variable) from None
         except httpx2.TimeoutException:
             raise timed_out(timeout) from None
         except httpx2.HTTPError as error:
             raise unreachable(type(error).__name__) from None
         except (AttributeError, TypeError, ValueError):
-            raise ModelError(
-                "the answer was not a message", "Check the network and GOOGLE_GEMINI_BASE_URL."
-            ) from None
+            raise ModelError("the answer was not a message", "Check the network and GOOGLE_GEMINI_BASE_URL.") from None
         if not response.candidates:
             blocked = response.prompt_feedback and response.prompt_feedback.block_reason
             raise unfinished(blocked.name if blocked else "no answer")

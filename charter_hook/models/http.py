@@ -29,22 +29,16 @@ def unreachable(detail: str) -> ModelError:
 
 
 def timed_out(seconds: float) -> ModelError:
-    return ModelError(
-        f"no answer within {seconds:.0f} seconds", "Run again later, or raise --timeout.", lasting=True
-    )
+    return ModelError(f"no answer within {seconds:.0f} seconds", "Run again later, or raise --timeout.", lasting=True)
 
 
 def unfinished(reason: object) -> ModelError:
     if str(reason).lower() == "max_tokens":
         return ModelError("the reply was cut short", "Run again, or choose another model.")
-    return ModelError(
-        f"the model declined or stopped early ({reason})", "Run again, or choose another model."
-    )
+    return ModelError(f"the model declined or stopped early ({reason})", "Run again, or choose another model.")
 
 
-def status_error(
-    status: int, message: str, retry_after: str | None, *, key: str, variable: str
-) -> ModelError:
+def status_error(status: int, message: str, retry_after: str | None, *, key: str, variable: str) -> ModelError:
     message = " ".join(message.replace(key, "***").split())[:200].rstrip(".")
     cause = f"HTTP {status} ({message})" if message else f"HTTP {status}"
     if status in (401, 403) or "API key" in message:

@@ -29,9 +29,7 @@ class Reply:
 class ModelError(Exception):
     """A model gave no usable answer. `retry_after` is set, in seconds, where asking again may help."""
 
-    def __init__(
-        self, cause: str, remedy: str, *, retry_after: float | None = None, lasting: bool = False
-    ) -> None:
+    def __init__(self, cause: str, remedy: str, *, retry_after: float | None = None, lasting: bool = False) -> None:
         super().__init__(cause)
         self.cause, self.remedy, self.retry_after = cause, remedy, retry_after
         self.lasting = lasting  # other charters in this run would fail in the same way

@@ -26,9 +26,7 @@ def spec_problem(role: str, spec: str) -> tuple[str, str] | None:
     if provider not in known:
         return f"unknown {role} '{provider}'", f"{nearest(provider, known)}Choose from {', '.join(known)}."
     # The name goes into a URL or a command line, and a pull request can set it.
-    if colon and (
-        provider == NOBODY[role] or not re.fullmatch(r"[A-Za-z0-9][\w.:@-]{0,99}", model, re.ASCII)
-    ):
+    if colon and (provider == NOBODY[role] or not re.fullmatch(r"[A-Za-z0-9][\w.:@-]{0,99}", model, re.ASCII)):
         return (
             f"'{model}' is not a model's name",
             "Write PROVIDER or PROVIDER:MODEL, as in anthropic:claude-sonnet-5-6.",

@@ -86,12 +86,8 @@ def parse_lock(text: str, path: str, hashes: Mapping[str, str]) -> tuple[Lock, l
     for number, line in _lines(text):
         if setting := _SETTING.fullmatch(line):
             if setting[1] == "format" and setting[2] != str(FORMAT):
-                cause = (
-                    f"this lock has format {setting[2]}, from a newer charter-hook; this one reads {FORMAT}"
-                )
-                raise CharterError(
-                    cause, "Upgrade charter-hook. The lock was left as it is.", path=path, line=number
-                )
+                cause = f"this lock has format {setting[2]}, from a newer charter-hook; this one reads {FORMAT}"
+                raise CharterError(cause, "Upgrade charter-hook. The lock was left as it is.", path=path, line=number)
             if names.get(setting[1]) in (OFFLINE, NO_REVIEWER):
                 names[setting[1]] = setting[2]
         elif parsed := _row(line):

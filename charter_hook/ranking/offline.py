@@ -36,9 +36,7 @@ def _score(entry: Entry, references: int, citations: int) -> float:
     rule, title = words(quoted), words(entry.title[:_LONGEST])
     kinds = {field.kind for field in entry.fields}
     harm = _harm(rule) + _harm(words(entry.text[:_LONGEST])) + _harm(title)
-    binds = _density(rule, "prose.binding", "grammar.negation") + _density(
-        title, "prose.binding", "grammar.negation"
-    )
+    binds = _density(rule, "prose.binding", "grammar.negation") + _density(title, "prose.binding", "grammar.negation")
     return (
         2.0 * harm
         + 1.5 * binds

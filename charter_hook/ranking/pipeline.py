@@ -90,9 +90,7 @@ class Pipeline:
         assert ranker
         ranked = Ranked(lock)
         if afresh:
-            lock = replace(
-                lock, rows={i: replace(row, pending=True, marks=Marks()) for i, row in lock.rows.items()}
-            )
+            lock = replace(lock, rows={i: replace(row, pending=True, marks=Marks()) for i, row in lock.rows.items()})
         draft = self.paste(lock)
         previous = [id_ for id_ in draft.ranked if not lock.rows[id_].pending]
         changed = [id_ for id_ in draft.ranked if lock.rows[id_].pending]
@@ -113,14 +111,10 @@ class Pipeline:
         if not reviewer:
             return ranked
         task = review_task(self.paste(first))
-        review = self._ask(
-            ranked, "review", reviewer, task, REVIEW_SCHEMA, lambda r: read_review(r, self.charter)
-        )
+        review = self._ask(ranked, "review", reviewer, task, REVIEW_SCHEMA, lambda r: read_review(r, self.charter))
         if review is None:
             return ranked
-        rows = {
-            i: replace(row, marks=row.marks | review.marks.get(i, Marks())) for i, row in first.rows.items()
-        }
+        rows = {i: replace(row, marks=row.marks | review.marks.get(i, Marks())) for i, row in first.rows.items()}
         ranked.lock = replace(ranked.lock, rows=rows, reviewer=reviewer.name)
         if review:
             ranked.lock = rank("rerank", ranked.lock, review) or ranked.lock

@@ -12,9 +12,7 @@ from charter_hook.ranking.lock import Lock, Row
 _EDGE_GAP = 4096
 
 
-def with_entries(
-    lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]
-) -> Lock:
+def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]) -> Lock:
     """A row for each entry and no others. Known entries keep their rank; new ones are placed offline."""
     orphans = {row.hash: row for id_, row in lock.rows.items() if id_ not in hashes}
     rows: dict[str, Row] = {}

@@ -17,9 +17,7 @@ _FEWEST_IDS = 40  # to ask for; the rest keep their earlier order
 
 
 def fill(name: str, **values: object) -> str:
-    return Template((Path(__file__).with_name("prompts") / f"{name}.txt").read_text("utf-8")).substitute(
-        values
-    )
+    return Template((Path(__file__).with_name("prompts") / f"{name}.txt").read_text("utf-8")).substitute(values)
 
 
 def charter_prefix(charter: Charter, *, rules_only: bool = False) -> str:
@@ -34,9 +32,7 @@ def _element(entry: Entry, rules_only: bool) -> str:
         "superseded_by": ", ".join(entry.superseded_by),
         "amended_by": ", ".join(entry.amended_by),
     }
-    attributes = " ".join(
-        f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in facts.items() if value
-    )
+    attributes = " ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in facts.items() if value)
     text = "\n".join(whole_rule(entry).lines) if rules_only else entry.text
     return f"<entry {attributes}>\n{_inert(text)}\n</entry>"
 
@@ -46,17 +42,13 @@ def _inert(text: str) -> str:
     return re.sub(r"(?i)<(?=/?(?:entry|charter|draft|review)\b)", "&lt;", text)
 
 
-def rank_task(
-    draft: Summary, previous: Sequence[str], changed: Sequence[str], review: Review | None = None
-) -> str:
+def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], review: Review | None = None) -> str:
     """The task of the rank step or, given a review, of the rerank."""
     in_force = set(draft.ranked)
     shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
     wanted = min(len(in_force), max(_FEWEST_IDS, 2 * len(shown)))
     costs = (f"{id_}: {ways.quoted.cost}" for id_, ways in draft.appearances.items() if id_ in in_force)
-    earlier = (
-        fill("previous", order=_ids(previous[:wanted]), changed=_ids(changed) or "none") if previous else ""
-    )
+    earlier = fill("previous", order=_ids(previous[:wanted]), changed=_ids(changed) or "none") if previous else ""
     return fill(
         "rank",
         budget=f"{draft.budget:,}",
@@ -82,14 +74,10 @@ def _ids(ids: Sequence[str]) -> str:
 
 def _points(review: Review) -> str:
     points = [
-        f"Promote {swap.promote}{f' over {swap.demote}' * bool(swap.demote)}: {swap.reason}"
-        for swap in review.swaps
+        f"Promote {swap.promote}{f' over {swap.demote}' * bool(swap.demote)}: {swap.reason}" for swap in review.swaps
     ]
     for id_, marks in review.marks.items():
         points += [f"{id_} was reversed by {newer}, and is now marked so." for newer in marks.reversed_by]
         points += [f"{id_} was narrowed by {newer}, and is now marked so." for newer in marks.narrowed_by]
-        points += [
-            f"{id_} is now quoted with its field '{label}', which holds a condition."
-            for label in marks.restore
-        ]
+        points += [f"{id_} is now quoted with its field '{label}', which holds a condition." for label in marks.restore]
     return _inert("\n".join(f"- {point}" for point in points))

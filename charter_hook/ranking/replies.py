@@ -18,9 +18,7 @@ REVIEW_SCHEMA = object_schema(
     swaps={"type": "array", "items": object_schema(promote=_TEXT, demote=_TEXT, reason=_TEXT)},
     stale={
         "type": "array",
-        "items": object_schema(
-            id=_TEXT, newer=_TEXT, relation={"type": "string", "enum": ["reversed", "narrowed"]}
-        ),
+        "items": object_schema(id=_TEXT, newer=_TEXT, relation={"type": "string", "enum": ["reversed", "narrowed"]}),
     },
     restore={"type": "array", "items": object_schema(id=_TEXT, field=_TEXT)},
 )
@@ -49,9 +47,7 @@ def read_ranking(reply: Json, charter: Charter, fallback: Sequence[str]) -> list
     listed = reply.get("ranking")
     if not isinstance(listed, list):
         raise ModelError("the reply holds no ranking", _TRY_ANOTHER)
-    ranked = [
-        entry.id for name in listed if (entry := _entry(name, charter, directory)) and entry.id in in_force
-    ]
+    ranked = [entry.id for name in listed if (entry := _entry(name, charter, directory)) and entry.id in in_force]
     if fallback and not ranked:
         raise ModelError("the ranking names no decision of this charter", _TRY_ANOTHER)
     return list(dict.fromkeys([*ranked, *fallback]))
@@ -78,9 +74,7 @@ def read_review(reply: Json, charter: Charter) -> Review:
         newer, relation = _entry(point.get("newer"), charter, directory), str(point.get("relation")).lower()
         news = newer and entry.status is not Status.SUPERSEDED and newer.id not in entry.amended_by
         if newer and news and relation in ("reversed", "narrowed") and may_follow(charter, entry, newer.id):
-            found = (
-                Marks(reversed_by=(newer.id,)) if relation == "reversed" else Marks(narrowed_by=(newer.id,))
-            )
+            found = Marks(reversed_by=(newer.id,)) if relation == "reversed" else Marks(narrowed_by=(newer.id,))
             marks[entry.id] = marks.get(entry.id, Marks()) | found
     for entry, point in points("restore", "id"):
         for label in restorable(entry):

@@ -10,9 +10,7 @@ from charter_hook.charter.inline import CODE
 _ACTIVE = re.compile(
     rf"\\.|{CODE}|<https?://[^\s<>@]+>|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|`|\\$)", re.DOTALL
 )
-_OPENS_BLOCK = re.compile(
-    r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]*\]:|(?P<digits>\d{1,9})[.)](?:\s|$)"
-)
+_OPENS_BLOCK = re.compile(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]*\]:|(?P<digits>\d{1,9})[.)](?:\s|$)")
 
 
 def escaped(text: str) -> str:

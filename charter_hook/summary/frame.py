@@ -100,6 +100,4 @@ def is_generated_summary(text: str) -> bool:
 
 def ids_in(summary: str) -> list[str]:
     """The ids that have a line of their own in a summary."""
-    return [
-        id_.replace("\\", "") for id_ in re.findall(r"^- \*\*((?:\\.|[^*\\\n])+)\*\*", summary, re.MULTILINE)
-    ]
+    return [id_.replace("\\", "") for id_ in re.findall(r"^- \*\*((?:\\.|[^*\\\n])+)\*\*", summary, re.MULTILINE)]

@@ -20,13 +20,10 @@ class Appearances:
         self.entry, self._restored = entry, marks.restore
         frame = frame_for(charter.language)
         reversed_by, narrowed_by = (
-            [id_ for id_ in ids if may_follow(charter, entry, id_)]
-            for ids in (marks.reversed_by, marks.narrowed_by)
+            [id_ for id_ in ids if may_follow(charter, entry, id_)] for ids in (marks.reversed_by, marks.narrowed_by)
         )
         reversed_by = list(dict.fromkeys([*entry.superseded_by, *reversed_by]))
-        amended_by = [
-            id_ for id_ in dict.fromkeys([*entry.amended_by, *narrowed_by]) if id_ not in reversed_by
-        ]
+        amended_by = [id_ for id_ in dict.fromkeys([*entry.amended_by, *narrowed_by]) if id_ not in reversed_by]
         self.newer = [*reversed_by, *amended_by]
         self._marks = " ".join(
             f"[{verb} {', '.join(map(escaped_name, ids))}]"
@@ -55,9 +52,7 @@ class Appearances:
     @cached_property
     def bare(self) -> Line:
         return (
-            replace(self._line(None), section=Section.NAMED)
-            if self._section is Section.DECIDED
-            else self._line(None)
+            replace(self._line(None), section=Section.NAMED) if self._section is Section.DECIDED else self._line(None)
         )
 
     @cached_property
@@ -73,9 +68,7 @@ class Appearances:
             limited = self.rule if excepted else opening(self.entry)
             # A heading is known to be only a name. A lone first sentence passes for the whole story.
             passages = [title, limited] if self.entry.titled else [limited]
-        return [
-            self._line(self.rule if self.rule.size <= passage.size + 5 else passage) for passage in passages
-        ]
+        return [self._line(self.rule if self.rule.size <= passage.size + 5 else passage) for passage in passages]
 
     def _line(self, passage: Passage | None) -> Line:
         return Line(self.entry.id, self._section, passage, self._marks)

@@ -13,9 +13,10 @@ from charter_hook.summary.frame import frame_for
 from charter_hook.summary.lines import Appearances
 from charter_hook.summary.page import Line, Page, Section
 
-FAIR_SHARE = 1 / 6  # of the budget: a longer decision is named, unless there is room to spare
+FAIR_SHARE = 1 / 5  # of the budget: a longer decision is named, unless there is room to spare
 LISTS_SHARE = 1 / 3  # of the budget, for rejections and proposals
-TITLES_SHARE = 0.45  # of the room for decisions: the titles that are placed before any is quoted
+TITLES_SHARE = 1 / 4  # of the budget, kept for the decisions that are only named
+NAMED_FIRST = 0.45  # of the room for decisions: the titles that are placed before any is quoted
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,7 @@ def pack(charter: Charter, choice: Choice) -> Summary:
     ranked = [ways.entry.id for ways in packer.decisions]
     in_force = set(ranked)
     order = [*ranked, *(entry.id for entry in charter.entries if entry.id not in in_force)]
-    return Summary(
-        packer.page.render(order), choice.budget, packer.page.lines, packer.ways, ranked, packer.pinned
-    )
+    return Summary(packer.page.render(order), choice.budget, packer.page.lines, packer.ways, ranked, packer.pinned)
 
 
 class _Packer:
@@ -61,9 +60,7 @@ class _Packer:
         ids = dict.fromkeys([*self.pinned, *choice.order, *self.ways])
         ranked = [self.ways[id_] for id_ in ids if id_ in self.ways]
         self.decisions = [ways for ways in ranked if ways.entry.status is Status.ACCEPTED]
-        self.rejections = [
-            w for w in ranked if w.entry.status is Status.REJECTED or w.entry.reversed_rejection
-        ]
+        self.rejections = [w for w in ranked if w.entry.status is Status.REJECTED or w.entry.reversed_rejection]
         self.proposals = [ways for ways in ranked if ways.entry.status is Status.PROPOSED]
 
     def place_pins(self) -> None:
@@ -76,9 +73,7 @@ class _Packer:
             self.page.put(pins, limit=10**12)
             sizes = ", ".join(f"{line.id} takes {line.cost:,}" for line in pins)
             cause = f"the pinned decisions need {self.page.size:,} characters of a budget of {self.budget:,}: {sizes}"
-            raise CharterError(
-                cause, "Pin fewer, or raise `budget` in .charter-hook.yaml.", path=self.charter.path
-            )
+            raise CharterError(cause, "Pin fewer, or raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
     def list_ids(self, limit: int) -> None:
         missing = [w.bare for w in (*self.rejections, *self.proposals) if w.entry.id not in self.page.lines]
@@ -106,14 +101,16 @@ class _Packer:
         """Name the top of the ranking first, so that no short rule is quoted at a critical one's cost."""
         if self._all_fit():
             return
-        titles_limit = self.page.size + int((self.budget - self.page.size) * TITLES_SHARE)
+        room, pins = self.budget - self.page.size, self.page.cost_of(Section.DECIDED)
+        titles_limit = self.page.size + int(room * NAMED_FIRST)
         named = []
         for ways in self.decisions:
             if not self._name(ways, titles_limit):
                 break
             named.append(ways)
+        for_quotes = room - min(int(self.budget * TITLES_SHARE), room // 2)
         for ways in named:
-            self._quote(ways, self.fair)
+            self._quote(ways, min(self.fair, for_quotes - (self.page.cost_of(Section.DECIDED) - pins)))
         self._quote_at_least_one()
         for ways in self.decisions:
             self._name(ways, self.budget)
@@ -125,9 +122,7 @@ class _Packer:
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
     def _all_fit(self) -> bool:
-        return len(self.decisions) * 10 < self.budget and self.page.put(
-            [w.quoted for w in self.decisions], self.budget
-        )
+        return len(self.decisions) * 10 < self.budget and self.page.put([w.quoted for w in self.decisions], self.budget)
 
     def _title(self, ways: Appearances) -> Line:
         return ways.named if ways.named.cost <= self.fair else ways.bare
@@ -162,8 +157,7 @@ def _pinned(charter: Charter, pins: Iterable[str]) -> Iterator[str]:
     for pin in pins:
         if not directory or not (found := directory.lookup(pin)):
             remedy = (
-                nearest(pin, charter.by_id)
-                + "Correct `pin` in .charter-hook.yaml; `charter-hook list` shows the ids."
+                nearest(pin, charter.by_id) + "Correct `pin` in .charter-hook.yaml; `charter-hook list` shows the ids."
             )
             raise CharterError(f"the pinned id '{pin}' is not in this charter", remedy, path=charter.path)
         yield from (entry.id for entry in charter.successors(found[0]))

@@ -52,16 +52,14 @@ class Page:
         self.lines: dict[str, Line] = {}
         self._frame = frame
         self._header = frame.header.format(path=escaped_name(path))
-        self._titles = dict(
-            zip(Section, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True)
-        )
+        self._titles = dict(zip(Section, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True))
         self._counts: Counter[tuple[Section, bool]] = Counter()
-        self._costs = 0
+        self._costs: Counter[Section] = Counter()
         self.says_more = False
 
     @property
     def size(self) -> int:
-        size = len(self._header) + 1 + self._costs + self.says_more * (len(self._frame.more) + 2)
+        size = len(self._header) + 1 + self._costs.total() + self.says_more * (len(self._frame.more) + 2)
         for section, title in self._titles.items():
             bare = self._counts[section, True]
             if bare or self._counts[section, False]:
@@ -77,14 +75,14 @@ class Page:
             self._set(id_, line)
         return False
 
-    def remove(self, id_: str) -> None:
-        self._set(id_, None)
+    def cost_of(self, section: Section) -> int:
+        return self._costs[section]
 
     def _set(self, id_: str, line: Line | None) -> Line | None:
         old = self.lines.pop(id_, None)
         for sign, changed in ((-1, old), (1, line)):
             if changed:
-                self._costs += sign * changed.cost
+                self._costs[changed.section] += sign * changed.cost
                 self._counts[changed.section, changed.is_bare] += sign
         if line:
             self.lines[id_] = line

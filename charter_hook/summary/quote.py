@@ -73,8 +73,7 @@ class _Writer:
     def paste(self, text: str) -> str:
         """The one way that charter text enters a passage."""
         runs = [
-            inline.joined(inline.balanced(inline.unlinked(run)).replace("\\\n", "\n"))
-            for run in inline.standing(text)
+            inline.joined(inline.balanced(inline.unlinked(run)).replace("\\\n", "\n")) for run in inline.standing(text)
         ]
         runs = [run for run in runs if run]
         self.excerpts += runs
@@ -85,7 +84,8 @@ class _Writer:
         if not blocks:
             return
         # "Decision:" says nothing under a heading that says "Decided". "Decision (original):" does.
-        plain = field.kind is Kind.DECISION and "(" not in field.label and not self._after
+        plain = field.kind is Kind.DECISION and not self._after and "(" not in field.label
+        plain = plain and not has("choice.label", words(field.label))
         label = "" if plain else self.paste(field.label)
         if label and label[-1] not in _STOPS:
             label += ":"
@@ -102,9 +102,7 @@ class _Writer:
                 self._block([fence, *block.text.split("\n"), fence], Form.CODE, depth)
             elif block.form is Form.TABLE:
                 rows = ["|".join(("", *map(self.paste, row.cells), "")) for row in block.rows]
-                self._block(
-                    ["", rows[0], "|-" * len(block.rows[0].cells) + "|", *rows[1:]], Form.TABLE, depth
-                )
+                self._block(["", rows[0], "|-" * len(block.rows[0].cells) + "|", *rows[1:]], Form.TABLE, depth)
             else:
                 key = f"{self.paste(block.key)}:" if block.key else ""
                 text = block.text if self.lines else _without_bold_lead(block.text)

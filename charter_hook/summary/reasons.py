@@ -23,19 +23,13 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
             verb = "rejection reversed" if entry.reversed_rejection else "superseded"
             yield (
                 id_,
-                f"{verb} by {', '.join(entry.superseded_by)}"
-                if entry.superseded_by
-                else "no longer in force",
+                f"{verb} by {', '.join(entry.superseded_by)}" if entry.superseded_by else "no longer in force",
             )
         elif entry.status is not Status.ACCEPTED:
             text = line and line.passage
             yield (
                 id_,
-                f"every {entry.status} entry is listed"
-                if text
-                else "no room for its text"
-                if line
-                else "no room",
+                f"every {entry.status} entry is listed" if text else "no room for its text" if line else "no room",
             )
         elif line is None:
             yield id_, f"{rank}; the budget ran out before it"

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import takewhile
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import undated
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.titles import stating_field
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.vocabulary import Words, has, phrases, words
 
 _SHOUTED_RULE = re.compile(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
 _LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
+_OPTION_NAME = re.compile(r'["“](.+?)["”]|([^,.:]+)')
 _REMARK = 3  # words beyond its status and links that make a status field worth quoting
 
 
@@ -22,6 +24,7 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
     """`restored` holds the labels of dropped fields in which a reviewer found a condition."""
     stating = stating_field(entry)
     wanted = {words(label) for label in restored}
+    chosen = _chosen_option(entry)
     kept, remarks, stated, restoring = [], [], False, False
     for field in entry.fields:
         stated = stated or field is stating
@@ -31,7 +34,7 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
         elif field.kind in (Kind.STATUS, Kind.LINK):
             remarks += [field] if _has_remark(field) else []
         elif field.kind is Kind.ALTERNATIVES and not field.continues:
-            continue
+            remarks += _description_of(chosen, field)
         elif field.continues and (stating is None or (stated and has("prose.binding", words(field.text)))):
             kept.append(field)
         elif stated or stating is None:
@@ -42,6 +45,31 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
 
 def is_dropped(field: Field) -> bool:
     return field.kind in EXPLANATION or field.kind in BOOKKEEPING
+
+
+def _chosen_option(entry: Entry) -> Words:
+    for field in entry.fields:
+        if field.kind is Kind.DECISION and has("choice.label", words(field.label)):
+            name = _OPTION_NAME.match(inline.plain(field.text[:600]))
+            return words(name[1] or name[2]) if name else ()
+    return ()
+
+
+def _description_of(option: Words, field: Field) -> list[Field]:
+    """What the list of options, or the option's own section, says that the chosen one is."""
+    if not option:
+        return []
+    if words(field.label)[: len(option)] == option:
+        blocks = list(takewhile(lambda block: not phrases("choice.verdict").at(words(block.text[:20])), field.blocks))
+        return [replace(field, blocks=blocks)] if blocks else []
+    item: list[Block] = []
+    for block in field.blocks:
+        if item and block.depth - bool(block.marker) < item[0].depth:
+            break
+        if item or (block.marker and words(inline.unlinked(block.text[:600]))[: len(option)] == option):
+            item.append(block)
+    says_more = sum(len(words(inline.unlinked(block.text))) for block in item) > len(option) + _REMARK
+    return [replace(field, label="", blocks=item)] if says_more else []
 
 
 def _has_remark(field: Field) -> bool:

@@ -20,9 +20,7 @@ def verify(summary: Summary, charter: Charter) -> None:
     for id_, line in summary.lines.items():
         entry = charter.by_id[id_]
         for fault in _faults(line, entry, summary.text):
-            raise CharterError(
-                f"the summary's line for {id_} {fault}", remedy, path=entry.source, line=entry.line
-            )
+            raise CharterError(f"the summary's line for {id_} {fault}", remedy, path=entry.source, line=entry.line)
 
 
 def _letters(text: str) -> str:

@@ -16,9 +16,7 @@ from charter_hook.charter.model import Block, Form, Row
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.errors import CharterError
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)"
-)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _DELIMITER_ROW = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _PIPE = re.compile(r"\\.|(\|)")
 _PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
@@ -73,11 +71,7 @@ def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
                 found = _paragraph(token.content, line, blocks[-1] if blocks else None)
             case "fence" | "code_block":
                 found = [Block(Form.CODE, token.content.rstrip("\n"), line, end)]
-                if (
-                    token.type == "fence"
-                    and end - line == token.content.count("\n")
-                    and "\n#" in token.content
-                ):
+                if token.type == "fence" and end - line == token.content.count("\n") and "\n#" in token.content:
                     message = "this code fence is never closed, so the text after it was read as code."
                     reading.report(source, line, "unread text", message)
             case "html_block":

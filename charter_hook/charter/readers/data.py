@@ -32,9 +32,7 @@ def front_matter_fields(text: str, source: str, reading: Reading) -> list[Field]
 
 
 def _yaml(text: str, source: str, reading: Reading) -> list[Node]:
-    return yaml_documents(
-        text, source, lambda line, message: reading.report(source, line, "unread text", message)
-    )
+    return yaml_documents(text, source, lambda line, message: reading.report(source, line, "unread text", message))
 
 
 class _Finder:

@@ -20,15 +20,11 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
     full = {name: entry for entry in entries if entry in headed for name in _names(entry)}
     kept = []
     for entry in entries:
-        target = (
-            None if entry in headed else next((full[name] for name in _names(entry) if name in full), None)
-        )
+        target = None if entry in headed else next((full[name] for name in _names(entry) if name in full), None)
         if target is None:
             kept.append(entry)
             continue
-        target.status_notes += entry.status_notes + [
-            f for f in entry.fields if f.kind in (Kind.STATUS, Kind.LINK)
-        ]
+        target.status_notes += entry.status_notes + [f for f in entry.fields if f.kind in (Kind.STATUS, Kind.LINK)]
         target.date = target.date or entry.date
     counted = Counter(entry.written_id for entry in kept if entry.counted and entry.written_id)
     if counted.total() > len(counted) * 1.2:  # the numbering starts again, so it names nothing

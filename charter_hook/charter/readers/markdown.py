@@ -45,9 +45,7 @@ def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Readi
     decided = sum(entry.section_status in (None, Status.ACCEPTED) for entry in entries)
     if not reading.shapes and finder.covered < len(text) / 3 and finder.presents_as_log():
         weak = finder.find(weak=True)
-        entries = (
-            weak if sum(e.section_status is None for e in weak) > 2 * decided else finder.find(weak=False)
-        )
+        entries = weak if sum(e.section_status is None for e in weak) > 2 * decided else finder.find(weak=False)
     entries = drop_indexes(entries, finder.headed)
     if entries:
         report_unread(finder.unread, source, reading)
@@ -122,14 +120,10 @@ class _Finder:
             return True
         inner += [item.head.id for item in section.items if item.head.identified]
         inner += [e.written_id for t in self.tables(section) for e in row_entries(t, self.source, self.heads)]
-        return section.head.id in inner or (
-            not _of_decisions(section.head.id) and any(map(_of_decisions, inner))
-        )
+        return section.head.id in inner or (not _of_decisions(section.head.id) and any(map(_of_decisions, inner)))
 
     def _repeats_fields(self, section: Section) -> bool:
-        explained = sum(section.kinds[kind] for kind in EXPLANATION) + sum(
-            i.has_fields for i in section.items
-        )
+        explained = sum(section.kinds[kind] for kind in EXPLANATION) + sum(i.has_fields for i in section.items)
         fresh = not section.head.id and section.kinds[Kind.STATUS] != 1 and not section.children
         return fresh and 2 <= max(section.decisions.values(), default=0) <= explained
 
@@ -190,9 +184,7 @@ class _Finder:
             status = None
         about = section.is_furniture or (section.kind in (Kind.CONTEXT, Kind.METADATA) and not status)
         aside = about and section is not self.top and not status
-        opens = bool(status) or (
-            section.names_log and section is not self.top and not self.holds_strong(self.root)
-        )
+        opens = bool(status) or (section.names_log and section is not self.top and not self.holds_strong(self.root))
         return _Place(
             status or place.status,
             place.section if section is self.top or not section.head.text else section.head.text,
@@ -230,11 +222,7 @@ class _Finder:
             items = [item for item in items if item.head.identified and not section.head.is_template]
         elif self._repeats_fields(section) and not shapes:
             items = list(self._split_at_decisions(section))
-        elif (
-            place.weak
-            and len(items) * 2 < len(section.items)
-            and not (section is self.top and section.children)
-        ):
+        elif place.weak and len(items) * 2 < len(section.items) and not (section is self.top and section.children):
             weak = [item for item in section.items if self._is_weak_item(item)]
             bold = sum(inline.bold_lead(item.blocks[0].text) is not None for item in weak)
             # Where entries open in bold, a list that doesn't is some other kind of list.
@@ -322,9 +310,7 @@ class _Finder:
         own_date = child.head.date and parent.head.date and not has("field.amendment", child.words)
         return bool(own_date or (child.kinds[Kind.DECISION] and parent.kinds[Kind.DECISION]))
 
-    def _entry(
-        self, line: int, end: int, blocks: list[Block], base: int, skip: Sequence[Section] = ()
-    ) -> Entry:
+    def _entry(self, line: int, end: int, blocks: list[Block], base: int, skip: Sequence[Section] = ()) -> Entry:
         numbers = range(line, end + 1)
         if skip:
             others = [b for s in skip for part in s.walk() for b in (part.heading, *part.blocks) if b]
@@ -347,9 +333,7 @@ def _of_decisions(id_: str) -> bool:
 
 def _is_link(item: Item) -> bool:
     """A line of a table of contents."""
-    return bool(
-        re.fullmatch(r"\W*(?:\S{1,12}\W{1,4})?\[[^][]*\]\(#[^()]*\).{0,30}", item.blocks[0].text[:600])
-    )
+    return bool(re.fullmatch(r"\W*(?:\S{1,12}\W{1,4})?\[[^][]*\]\(#[^()]*\).{0,30}", item.blocks[0].text[:600]))
 
 
 def _anchor(heading: str) -> str:

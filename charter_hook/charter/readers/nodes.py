@@ -89,14 +89,8 @@ def yaml_documents(text: str, source: str, report: Report) -> list[Node]:
             anchors[event.anchor or ""] = node = Node(line, value, size=len(value) + 1)
             builder.add(node)
             end = event.end_mark
-            if (
-                not event.style
-                and end
-                and re.match(r" #\w", "".join(lines[end.line : end.line + 1])[end.column :][:3])
-            ):
-                report(
-                    end.line + 1, "YAML takes the text from `#` on for a comment. Put the value in quotes."
-                )
+            if not event.style and end and re.match(r" #\w", "".join(lines[end.line : end.line + 1])[end.column :][:3]):
+                report(end.line + 1, "YAML takes the text from `#` on for a comment. Put the value in quotes.")
     return builder.root.children or []
 
 
@@ -139,11 +133,7 @@ def _check_json(text: str, source: str) -> None:
             at = decoder.raw_decode(text, start.start())[1]
         except json.JSONDecodeError as error:
             remedy = "Mend the syntax there. JSON allows no comments and no trailing commas."
-            raise CharterError(
-                f"not valid JSON: {error.msg}", remedy, path=source, line=error.lineno
-            ) from None
+            raise CharterError(f"not valid JSON: {error.msg}", remedy, path=source, line=error.lineno) from None
         except RecursionError:
             line = text.count("\n", 0, start.start()) + 1
-            raise CharterError(
-                f"nested more than {MAX_NESTING} deep", "Flatten it.", path=source, line=line
-            ) from None
+            raise CharterError(f"nested more than {MAX_NESTING} deep", "Flatten it.", path=source, line=line) from None

@@ -18,9 +18,7 @@ from charter_hook.charter.readers.reading import Reading, apply_head, text_field
 from charter_hook.charter.vocabulary import has, words
 from charter_hook.errors import CharterError
 
-_DATED_NAME = re.compile(
-    r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?(?!\d{1,3}\D)"
-)
+_DATED_NAME = re.compile(r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?(?!\d{1,3}\D)")
 _NUMBERED_NAME = re.compile(r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?)??\d{1,6}[a-z]?(?![A-Za-z0-9])")
 _FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _NOT_RECORDS = frozenset(
@@ -95,9 +93,7 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
     blocks = parse_blocks(body, source, reading)
     titles = [block for block in blocks if block.form is Form.HEADING]
     title = titles[0] if titles and not _is_label(titles[0], titles, reading) else None
-    fields = _front_fields(front, source, reading) + reading.fields.split(
-        [b for b in blocks if b is not title]
-    )
+    fields = _front_fields(front, source, reading) + reading.fields.split([b for b in blocks if b is not title])
     kinds = [field.kind for field in fields if field.label]
     is_record = Kind.STATUS in kinds or (Kind.DECISION in kinds and bool(EXPLANATION & set(kinds)))
     numbered = is_serial(name) and not _DATED_NAME.match(name)
@@ -119,6 +115,8 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
         entry.text = "\n".join([*decoded, "", body.strip()])
     if not head.text or (named and has("heading.log", words(head.text)) and len(words(head.text)) <= 3):
         entry.heading = HeadReader(reading.statuses).heading(named).text
+    for field in fields:
+        field.kind = Kind.METADATA if field.kind is Kind.TITLE and field.line <= front.count("\n") else field.kind
     _banner(entry, reading)
     return [name_entry(apply_head(entry, head), name)]
 
@@ -140,11 +138,7 @@ def _front_fields(front: str, source: str, reading: Reading) -> list[Field]:
             if (pair := re.fullmatch(r"([\w-]+):(.*)", line))
         ]
     for field in fields:
-        if (
-            field.kind not in BOOKKEEPING
-            and field.kind is not Kind.SCOPE
-            and field.label.lower() != "decision"
-        ):
+        if field.kind not in BOOKKEEPING and field.kind is not Kind.SCOPE and field.label.lower() != "decision":
             field.kind = Kind.METADATA
     return fields
 

@@ -79,11 +79,7 @@ def _bare(cell: str) -> str:
 def row_entries(table: Table, source: str, heads: HeadReader) -> Iterator[Entry]:
     for row in table.block.rows[1:]:
         is_divider = len(row.cells) > 2 and sum(map(bool, row.cells)) == 1
-        if (
-            words(row.cells[table.statement])
-            and not is_divider
-            and (entry := _entry(table, row, source, heads))
-        ):
+        if words(row.cells[table.statement]) and not is_divider and (entry := _entry(table, row, source, heads)):
             yield entry
 
 
@@ -109,9 +105,7 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
         elif kind is Kind.TITLE and not entry.heading:
             entry.heading = inline.unbold(cell)
         else:
-            entry.fields.append(
-                text_field(Kind.OTHER if kind is Kind.DECISION else kind, label, cell, row.line)
-            )
+            entry.fields.append(text_field(Kind.OTHER if kind is Kind.DECISION else kind, label, cell, row.line))
     if not entry.heading and table.kinds.count(Kind.DECISION) > 1:
         entry.heading = inline.unbold(entry.fields.pop(0).text)  # "Decision | Choice": the first is a subject
     return apply_head(entry, head)
