@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from charter_hook.terminal import harmless
@@ -44,7 +45,8 @@ class Progress:
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
     with ExitStack() as stack:
-        terminal = sys.stderr if sys.stderr.isatty() else _own_terminal(stack)
+        # In colour, pre-commit captures output through a terminal of its own, so `isatty` proves nothing.
+        terminal = _own_terminal(stack) or (sys.stderr if sys.stderr.isatty() else None)
         if terminal is None:
             yield Progress()
             return
@@ -65,10 +67,9 @@ def _own_terminal(stack: ExitStack) -> TextIO | None:
     """pre-commit holds back a hook's output until it ends, so go round it, below its line of dots."""
     if not os.environ.get("PRE_COMMIT"):
         return None
+    device = Path("CONOUT$" if sys.platform == "win32" else "/dev/tty")
     try:
-        terminal = stack.enter_context(
-            open("CONOUT$" if sys.platform == "win32" else "/dev/tty", "w", errors="replace")
-        )
+        terminal = stack.enter_context(device.open("w", errors="replace"))
     except OSError:
         return None
     terminal.write("\n")

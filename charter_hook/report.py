@@ -61,7 +61,8 @@ class Report:
         )
         yield (
             f"{lead}: {counted(shown.total(), 'entry')} read, {shown['quoted']} quoted, {shown['listed']} named, "
-            f"{shown[None]:,} left out; {len(self.summary.text):,} of {self.summary.budget:,} characters; {who}; {calls}."
+            f"{shown[None]:,} left out; {len(self.summary.text):,} of {self.summary.budget:,} characters; "
+            f"{who}; {calls}."
         )
         if moves := [f"{way}: {some(ids)}." for way, ids in zip(("In", "Out"), self.moves(), strict=True) if ids]:
             yield "  " + " ".join(moves)

@@ -45,9 +45,8 @@ def main(arguments: Namespace) -> Exit:
         for path in gone:
             say(f"{path}: its charter is gone.")
         for verdict in pending:
-            say(
-                f"{verdict.path}: no model has ranked {counted(len(verdict.pending), 'entry')}: {some(verdict.pending)}."
-            )
+            unranked = counted(len(verdict.pending), "entry")
+            say(f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}.")
         if stale or pending:
             say(f"Run `charter-hook run`{' with a model' * bool(pending)}, and commit what it writes.")
     if not (verdicts or gone or errors.raised or arguments.staged):

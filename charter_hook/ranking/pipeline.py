@@ -54,7 +54,7 @@ def request_for(model: Model, charter: Charter, task: str, schema: Json) -> tupl
         request = Request(charter_prefix(charter, rules_only=rules_only), task, schema)
         if (tokens := estimate_tokens(request.text)) <= model.context_tokens:
             return request, rules_only
-    cause = f"even without its rationale the charter is about {tokens:,} tokens, and the model takes {model.context_tokens:,}"
+    cause = f"its rules alone are about {tokens:,} tokens, and the model takes {model.context_tokens:,}"
     raise ModelError(cause, "Split the charter, or choose a model with a larger context.")
 
 
@@ -77,7 +77,8 @@ def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
             yield f"{model.name} could not take {charter.path}: {error.cause}."
             return
         what = f"{charter.path} without its rationale" if shortened else f"all of {charter.path}"
-        yield f"{model.name} would get {what} {purpose}: about {round(estimate_tokens(request.text), -2):,} tokens a call."
+        tokens = round(estimate_tokens(request.text), -2)
+        yield f"{model.name} would get {what} {purpose}: about {tokens:,} tokens a call."
 
 
 class Pipeline:

@@ -36,8 +36,5 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
         elif line.section is Section.DECIDED:
             yield id_, rank
         else:
-            too_long = ways.quoted.cost > summary.budget * FAIR_SHARE
-            yield (
-                id_,
-                f"{rank}; its {ways.quoted.cost:,} characters are {'over a fair share' if too_long else 'more than was left'}",
-            )
+            over = "over a fair share" if ways.quoted.cost > summary.budget * FAIR_SHARE else "more than was left"
+            yield id_, f"{rank}; its {ways.quoted.cost:,} characters are {over}"
