@@ -1,0 +1,130 @@
+"""A loopback server that speaks enough of both model APIs for the real SDKs, and records each request."""
+
+import json
+import re
+import threading
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+ANTHROPIC_KEY, GEMINI_KEY = "anthropic-test-key", "gemini-test-key"
+NOTHING_FOUND = {"swaps": [], "stale": [], "restore": []}
+
+
+@dataclass
+class Answer:
+    """A reply other than good JSON."""
+
+    text: str = ""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    stop: str = "done"  # or "refused", "truncated"
+    raw: str | None = None  # the whole body, in place of a message
+    hang: bool = False
+
+
+@dataclass
+class Call:
+    provider: str
+    step: str
+    path: str
+    headers: dict
+    body: dict
+    prompt: str
+
+
+def step_of(prompt):
+    return "review" if "<draft>" in prompt else "rerank" if "<review>" in prompt else "rank"
+
+
+def usual_reply(prompt):
+    """The decisions in the charter's order, or a review with one swap."""
+    ids = re.findall(r'<entry id="([^"]+)" status="accepted"', prompt)
+    if step_of(prompt) == "review":
+        return {**NOTHING_FOUND, "swaps": [{"promote": ids[-1], "demote": ids[0], "reason": "It guards money."}]}
+    return {"ranking": ids}
+
+
+class ModelServer(ThreadingHTTPServer):
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.calls = []
+        self.scripts = defaultdict(deque)
+        self.closing = threading.Event()
+        url = f"http://127.0.0.1:{self.server_port}"
+        self.environment = {
+            "ANTHROPIC_API_KEY": ANTHROPIC_KEY,
+            "ANTHROPIC_BASE_URL": url,
+            "GEMINI_API_KEY": GEMINI_KEY,
+            "GOOGLE_GEMINI_BASE_URL": url,
+        }
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def will(self, step, *replies):
+        """Script the next replies to a step. Each is JSON or an `Answer`."""
+        self.scripts[step].extend(replies)
+
+    @property
+    def providers(self):
+        return [call.provider for call in self.calls]
+
+    @property
+    def steps(self):
+        return [call.step for call in self.calls]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        provider = "anthropic" if self.path.endswith("/messages") else "gemini"
+        parts = body["messages"][0]["content"] if provider == "anthropic" else body["contents"][0]["parts"]
+        prompt = "\n".join(part["text"] for part in parts)
+        step = step_of(prompt)
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        self.server.calls.append(Call(provider, step, self.path, headers, body, prompt))
+        script = self.server.scripts[step]
+        reply = script.popleft() if script else usual_reply(prompt)
+        answer = reply if isinstance(reply, Answer) else Answer(json.dumps(reply))
+        if answer.hang:
+            self.server.closing.wait(60)
+            return
+        content = (answer.raw if answer.raw is not None else json.dumps(_message(provider, answer))).encode()
+        self.send_response(answer.status)
+        for name, value in {"Content-Type": "application/json", **answer.headers}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+
+
+def _message(provider, answer):
+    if answer.status != 200:
+        return {"type": "error", "error": {"code": answer.status, "type": "api_error", "message": answer.text}}
+    if provider == "anthropic":
+        return {
+            "id": "m",
+            "type": "message",
+            "role": "assistant",
+            "model": "claude-sonnet-5-6",
+            "content": [{"type": "text", "text": answer.text}],
+            "stop_reason": {"done": "end_turn", "refused": "refusal", "truncated": "max_tokens"}[answer.stop],
+            "usage": {"input_tokens": 1000, "output_tokens": 100},
+        }
+    reason = {"done": "STOP", "refused": "SAFETY", "truncated": "MAX_TOKENS"}[answer.stop]
+    return {
+        "candidates": [{"content": {"role": "model", "parts": [{"text": answer.text}]}, "finishReason": reason}],
+        "usageMetadata": {"promptTokenCount": 1000, "candidatesTokenCount": 60, "thoughtsTokenCount": 40},
+    }
