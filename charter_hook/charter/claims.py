@@ -6,23 +6,16 @@ partial, which leaves the older rule in force with a pointer.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from charter_hook.charter import inline
-from charter_hook.charter.dates import undated
+from charter_hook.charter.citing import MARK, SIGNS, WINDOW, Sentence, citing_sentences, content, first_of, is_joiner
 from charter_hook.charter.model import Entry
+from charter_hook.charter.objects import Objects
 from charter_hook.charter.references import Directory, Reference
-from charter_hook.charter.sentences import sentences
-from charter_hook.charter.vocabulary import UNSPACED, Words, fold, has, phrases, words
+from charter_hook.charter.vocabulary import Words, has, phrases
 
-_MARK = "\ue000"  # stands for a reference, so that the dots and words in it confuse nothing
-_TOKEN = re.compile(rf"{_MARK}|[{UNSPACED}]|[^\W_{UNSPACED}]+(?:'[a-z]+)?|'s|[;:,()§—–]")
-_BREAKS = frozenset(";:(—–")
-_SIGNS = frozenset(";:,()—–")
-_REACH = 8  # words between a verb and the entry that it names
-_WINDOW = 40
+_CLAUSE_BREAKS = frozenset(";:—–")
 
 
 class Claim(NamedTuple):
@@ -33,145 +26,119 @@ class Claim(NamedTuple):
 
 def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) -> Iterator[Claim]:
     """`formal` text is a status or link field: its subject is the entry, and a bare number is an id."""
-    text = inline.unstruck(text).replace(_MARK, " ")
-    if not (references := list(directory.find(text))):
-        return
-    pieces, at = [], 0
-    for reference in references:
-        pieces += [text[at : reference.start], _MARK]
-        at = reference.end
-    masked = "".join([*pieces, text[at:]])
-    lines = re.split(r"\n(?=\W*[A-ZÀ-Þ])" if formal else r"\n\n", masked)
-    seen = 0
-    for sentence in (sentence for line in lines for sentence in sentences(line.replace(_MARK, f"X{_MARK}"))):
-        count = sentence.count(_MARK)
-        if count and not sentence.endswith("?"):
-            tokens = tuple(_TOKEN.findall(fold(undated(sentence.replace(f"X{_MARK}", f" {_MARK}")))))
-            yield from _Sentence(tokens, references[seen : seen + count], entry, formal).claims()
-        seen += count
+    statements = list(citing_sentences(text, directory, by_line=formal))
+    # "Supersedes D-1. The rest of D-1 stands."
+    surviving = {
+        reference.entries
+        for sentence in statements
+        for at, reference in sentence.references.items()
+        if has("grammar.remainder", sentence.tokens[max(at - 4, 0) : at])
+    }
+    for sentence in statements:
+        for claim in _Claims(sentence, entry, formal):
+            yield claim._replace(whole=False) if claim.other.entries in surviving else claim
 
 
-class _Sentence:
-    def __init__(self, tokens: Words, references: Sequence[Reference], entry: Entry, formal: bool) -> None:
-        self.tokens, self.entry, self.formal = tokens, entry, formal
-        self.references = dict(zip((n for n, t in enumerate(tokens) if t == _MARK), references, strict=False))
+class _Verb(NamedTuple):
+    relation: str  # the name of its list in the vocabulary
+    start: int
+    end: int
+    stop: int  # where the next verb starts
 
-    def claims(self) -> Iterator[Claim]:
+
+class _Claims:
+    """The claims of one sentence."""
+
+    def __init__(self, sentence: Sentence, entry: Entry, formal: bool) -> None:
+        self.sentence, self.tokens, self.entry, self.formal = sentence, sentence.tokens, entry, formal
+
+    def __iter__(self) -> Iterator[Claim]:
+        if ended := self._declared_dead():
+            yield Claim(ended, other_is_newer=False, whole=True)
+            return
         verbs = phrases("link").find(self.tokens)
-        for position, (relation, start, end) in enumerate(verbs):
-            stop = verbs[position + 1][1] if position + 1 < len(verbs) else len(self.tokens)
-            yield from self._claims_of(relation, start, end, stop)
+        for position, verb in enumerate(verbs, 1):
+            stop = verbs[position][1] if position < len(verbs) else len(self.tokens)
+            yield from self._of_verb(_Verb(*verb, stop))
 
-    def _claims_of(self, relation: str, start: int, end: int, stop: int) -> Iterator[Claim]:
-        opening = self._clause_start(start)
-        before = self.tokens[opening:start]
-        near = before[-4:] if "," not in before[-4:] else before[len(before) - before[::-1].index(",") :]
-        if has("grammar.negation", near) or has("grammar.doubt", before):
+    def _declared_dead(self) -> Reference | None:
+        """The subject of a sentence that says no more than "D-1 is now obsolete"."""
+        if len(self.sentence.references) != 1 or len(self.tokens) > 10 or SIGNS.intersection(self.tokens):
+            return None
+        ((at, reference),) = self.sentence.references.items()
+        predicate = self.tokens[at + 1 :]
+        if reference.loose or self.entry in reference.entries or content(self.tokens[:at]) or len(predicate) < 2:
+            return None
+        dead = phrases("status.superseded")
+        says_only_that = dead.find(predicate) and not content(dead.without(predicate))
+        return reference if says_only_that and not has("link.superseded_by", predicate) else None
+
+    def _of_verb(self, verb: _Verb) -> Iterator[Claim]:
+        opening = self._clause_start(verb.start)
+        before = self.tokens[opening : verb.start]
+        if _is_denied(before):
             return
-        passive, ends_rule = relation.endswith("_by"), relation.startswith("supersede")
-        others = [self.references[n] for n in range(opening, start) if n in self.references]
-        others = [reference for reference in others if self.entry not in reference.entries]
-        after = self.tokens[end : min(stop, end + _WINDOW)]
-        following = self.tokens[end : end + _WINDOW]
-        ends_rule = ends_rule and (
-            self.formal or not has("grammar.survival", following[: _first(following[1:], frozenset(";")) + 1])
-        )
-        if others and not passive and (has("grammar.agent", before) or has("grammar.self", after[:2])):
-            # "D-9 replaces this decision", or "被 D-9 取代".
-            rest = _content(after[: _first(after, _SIGNS)])
-            yield Claim(others[-1], True, ends_rule and not rest and not has("grammar.extent", before))
-            return
-        if others and (not self.formal or _MARK in before[-3:]) and not self._continues_list(before):
-            return  # it speaks of two other entries
-        if self.tokens[start:end] == ("superseded",) and not has("grammar.self", before):
+        after = self.tokens[verb.end : min(verb.stop, verb.end + WINDOW)]
+        passive = verb.relation.endswith("_by")
+        ends_rule = verb.relation.startswith("supersede") and not self._spares_something(verb)
+        ends_rule = ends_rule and not has("grammar.extent", before)
+        if subject := self._other_entry(opening, verb.start):
+            acts_on_this = has("grammar.self", after[:2])
+            plain = ends_rule and not content(after[: first_of(after, SIGNS)])
+            if not passive and (acts_on_this or has("grammar.agent", before)):
+                yield Claim(subject, True, plain)  # "D-9 replaces this decision", or "被 D-9 取代"
+                return
+            if passive and acts_on_this:
+                yield Claim(subject, False, plain and not content(before))  # "D-1 is replaced by this decision"
+                return
+            if (not self.formal or MARK in before[-3:]) and not _continues_list(before):
+                return  # it speaks of two other entries
+        lead = after[: first_of(after, {MARK})]
+        if self.tokens[verb.start : verb.end] == ("superseded",) and not has("grammar.self", before):
+            if not self.formal and content(lead) and lead[-1] != "by":
+                return  # "Superseded drafts are deleted (see D-9)"
             passive = True  # "Superseded: see D-9"
-        subject = _content(before, statuses=self.formal)
-        if opening and not before and passive and not self.formal:
-            # In "the cache (replaced by D-9)", the subject stands before the bracket.
-            subject = _content(self.tokens[self._clause_start(opening - 1) : opening], statuses=True)
-        lead = self.tokens[start : end + _first(after, frozenset(_MARK))]
-        limited = has("grammar.extent", (*before, *lead))
-        # "We use Postgres, which replaces D-3" is the entry speaking. "The ranges are replaced by D-3" is a part.
-        about_a_part = bool(subject) and (passive or not has("grammar.self", before) or len(subject) > 6)
-        whole = ends_rule and not limited and not about_a_part
-        for reference, plainly in self._objects(end, stop, passive=passive):
-            yield Claim(reference, passive, whole and plainly)
+        limited = has("grammar.extent", lead) or self._is_about_a_part(opening, before, passive=passive)
+        objects = Objects(self.sentence, self.entry, passive=passive, formal=self.formal)
+        for reference, plainly in objects.between(verb.end, verb.stop):
+            yield Claim(reference, passive, ends_rule and plainly and not limited)
 
     def _clause_start(self, verb: int) -> int:
         depth = 0
-        for at in range(verb - 1, max(verb - _WINDOW, -1), -1):
+        for at in range(verb - 1, max(verb - WINDOW, -1), -1):
             token = self.tokens[at]
             depth += (token == ")") - (token == "(")
-            if depth < 0 or (depth == 0 and token in _BREAKS and token != "("):
+            if depth < 0 or (depth == 0 and token in _CLAUSE_BREAKS):
                 return at + 1
-        return max(verb - _WINDOW, 0)
+        return max(verb - WINDOW, 0)
 
-    def _continues_list(self, before: Words) -> bool:
-        """In "amends D-1 and supersedes D-2", the earlier reference is an object, not this verb's subject."""
-        return has("link", before) and before[-1] in ("and", "y", "e", "et", "und", ",")
+    def _other_entry(self, start: int, end: int) -> Reference | None:
+        """The last reference in the span that is not to this entry."""
+        found = (self.sentence.references.get(at) for at in reversed(range(start, end)))
+        return next((other for other in found if other and self.entry not in other.entries), None)
 
-    def _objects(self, start: int, stop: int, *, passive: bool) -> list[tuple[Reference, bool]]:
-        """The entries that a verb names, each with whether it is named plainly."""
-        found: list[tuple[Reference, bool]] = []
-        gap: list[str] = []
-        at, plainly, limited = start, True, False
-        while at < stop:
-            token = self.tokens[at]
-            if token == _MARK and (reference := self.references.get(at)):
-                between = _content(tuple(gap))
-                if has("grammar.negation", tuple(gap)) or (found and len(between) > 3):
-                    break
-                if reference.loose and between and not (len(reference.written) == 10 and len(between) < 3):
-                    break
-                plainly = (plainly or not found) and (passive or not between) and len(between) <= 4
-                at, qualifier = self._after(at + 1, stop, reference)
-                if self.entry not in reference.entries:
-                    found.append((reference, plainly and not self._limits(qualifier, passive=passive)))
-                ends_list = at >= stop or self.tokens[at] in (";", ")")
-                limited = ends_list and "(" not in qualifier and self._limits(qualifier, passive=passive)
-                gap = []
-                continue
-            if token in (";", ")") or len(gap) >= _REACH or (found and token in _BREAKS):
-                break
-            gap.append(token)
-            at += 1
-        # "D-1 and D-2 for mobile only" limits both.
-        return [(reference, plain and not limited) for reference, plain in found]
+    def _spares_something(self, verb: _Verb) -> bool:
+        """Whether the sentence goes on to say that something still stands."""
+        following = self.tokens[verb.end : verb.end + WINDOW]
+        end = first_of(following[1:], {";"}) + 1
+        next_is_about_it = MARK not in following[end:] and has("grammar.survival", following[end : end + 3])
+        return not self.formal and (has("grammar.survival", following[:end]) or next_is_about_it)
 
-    def _after(self, start: int, stop: int, reference: Reference) -> tuple[int, Words]:
-        """Where the words that qualify a reference end, and those words less the entry's own title."""
-        at, depth = start, 0
-        while at < min(stop, start + _WINDOW):
-            token = self.tokens[at]
-            depth += (token == "(") - (token == ")")
-            joins = token in (",", "and", "y", "e", "et", "und") and _MARK in self.tokens[at : at + 4]
-            if depth < 0 or (depth == 0 and (token in (";", _MARK) or joins)):
-                break
-            at += 1
-        title = {word for entry in reference.entries for word in words(entry.title[:300])}
-        qualifier = self.tokens[start:at]
-        said = _content(qualifier)
-        if said and sum(word in title for word in said) * 3 >= len(said) * 2 and "'s" not in qualifier:
-            return at, ()
-        return at, qualifier
-
-    def _limits(self, qualifier: Words, *, passive: bool) -> bool:
-        if has("grammar.extent", qualifier) or "'s" in qualifier[:1] or "§" in qualifier:
-            return True
-        if not qualifier or phrases("grammar.onward").at(qualifier) or qualifier[0] in (",", ":", "—", "–"):
-            return has("grammar.survival", qualifier) and not self.formal
-        if passive and qualifier[0] == "(":
-            return False
-        return bool(_content(qualifier[: _first(qualifier, frozenset(",:—–"))]))
+    def _is_about_a_part(self, opening: int, before: Words, *, passive: bool) -> bool:
+        """ "We use Postgres, which replaces D-3" is the entry speaking. "The ranges are replaced by D-3" is a part."""
+        subject = content(before, statuses=self.formal)
+        if opening and not before and passive and not self.formal:
+            # In "the cache (replaced by D-9)", the subject stands before the bracket.
+            subject = content(self.tokens[self._clause_start(opening - 1) : opening], statuses=True)
+        is_the_entry = has("grammar.self", before) and len(subject) <= 6 and not has("grammar.scope", before[:1])
+        return bool(subject) and (passive or not is_the_entry)
 
 
-def _content(tokens: Words, *, statuses: bool = False) -> Words:
-    """The words that say something: no signs, articles or ways of saying "this decision"."""
-    rest = tuple(token for token in tokens if token not in _SIGNS and token != _MARK)
-    for name in ("grammar.self", "grammar.entirety", "grammar.filler", "link", *["status"] * statuses):
-        rest = phrases(name).without(rest)
-    return rest
+def _is_denied(before: Words) -> bool:
+    near = before[-4:] if "," not in before[-4:] else before[len(before) - before[::-1].index(",") :]
+    return has("grammar.negation", near) or has("grammar.doubt", before)
 
 
-def _first(tokens: Words, signs: frozenset[str]) -> int:
-    return next((n for n, token in enumerate(tokens) if token in signs), len(tokens))
+def _continues_list(before: Words) -> bool:
+    """In "amends D-1 and supersedes D-2", the earlier reference is an object, not this verb's subject."""
+    return has("link", before) and is_joiner(before[-1])

@@ -10,7 +10,7 @@ from charter_hook.charter.vocabulary import fold, listed
 _MONTH = r"[^\W\d_]{3,10}\.?"
 _TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| (?:UTC|GMT|[A-Z]{1,3}T)\b(?:[+-]\d\d?)?| ?[+-]\d\d:?\d\d)?)?"
 _DATE = re.compile(
-    r"(?<![\w.])(?:"
+    r"(?<![^\W_])(?<!\.)(?:"
     rf"(?P<y1>(?:19|20)\d\d)(?:[-/.]|年 ?)(?P<m1>[01]?\d)(?:[-/.]|月 ?)(?P<d1>[0-3]?\d)日?{_TIME}"
     r"|(?P<a>[0-3]?\d)[-/.](?P<b>[0-3]?\d)[-/.](?P<y2>(?:19|20)\d\d)"
     rf"|(?P<d3>[0-3]?\d)(?:st|nd|rd|th|er|\.)?(?: de |[- ])(?P<m3>{_MONTH})(?: del? |,? |-)(?P<y3>(?:19|20)\d\d)"

@@ -2,136 +2,41 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from charter_hook.charter import inline
-from charter_hook.charter.dates import first_date
+from charter_hook.charter.labels import OVERRIDES_CONTEXT, Label, LabelReader
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Field, Form, Kind
-from charter_hook.charter.status import Statuses
-from charter_hook.charter.vocabulary import Labels, phrases, words
+from charter_hook.charter.vocabulary import has, phrases, words
 
-_LABEL = re.compile(
-    r"[^\w\s*`\[(\"'«“~<]{0,3} ?(?:"
-    r"(?P<mark>\*\*|__|\*|_)(?P<marked>[^\s*_][^*\n]{0,110}?)(?P=mark)(?P<aside> ?\([^()\n]{1,80}\))?"
-    r"(?P<stop> ?[:：]|\.(?= )| [—–-](?= ))?"
-    r"|(?P<bare>[^\W\d_][^:：\n*`()]{0,45}(?:\([^()\n]{1,80}\))?) ?(?::(?=\s|$)|：)"
-    r")\s*"
-)
-# Where a label may begin: a line, a sentence, or the next item of a one-line header.
-_START = re.compile(r"\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)")
-_OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
+_SHORT = 200  # characters; longer metadata is a list of references, in which any word may turn up
 
 
-class Label(NamedTuple):
-    text: str
-    kind: Kind | None
-    end: int
-    marked: bool
-
-
-class FieldReader:
-    def __init__(self, labels: Labels, statuses: Statuses) -> None:
-        self.labels, self.statuses = labels, statuses
-
-    def label(self, text: str, start: int = 0) -> Label | None:
-        """The label at `start`. Its kind is None if it has a label's shape but unknown words."""
-        if not (match := _LABEL.match(text, start)):
-            return None
-        name = (match["marked"] + (match["aside"] or "") if match["mark"] else match["bare"]).strip()
-        stop = match["stop"] or ("" if match["mark"] else ":")
-        alone = "\n" in match[0] or match.end() == len(text)
-        closed = bool(stop) or name[-1] in ":：.?" or alone
-        kind = self.kind(name, text[match.end() : match.end() + 300].split("\n")[0])
-        if kind is None and not (stop.strip() in (":", "：") or name[-1] in ":："):
-            return None
-        if not closed and not text[match.end() :][:1].isupper():
-            return None
-        return Label(name.rstrip(":： "), kind, match.end(), bool(match["mark"]))
-
-    def kind(self, label: str, value: str) -> Kind | None:
-        kind = self.labels.kind(label)
-        if kind is Kind.DATE and value and not first_date(value) and not value.strip("'\" ").isdigit():
-            return None  # "When: the cart is empty" is a condition
-        if kind is None and len(label) < 30 and self.is_bare_status(value):
-            said = self.statuses.opening(label)
-            return None if said or (label.isascii() and len(words(label)) > 1) else Kind.STATUS
-        if kind is None and first_date(value[:30]) and len(words(value)) <= 6 and not label.isascii():
-            return Kind.DATE
-        return kind
-
-    def is_bare_status(self, value: str) -> bool:
-        """A lone "Accepted" shows an unknown label to be a status. A lone "open" or "active" does not."""
-        said = self.statuses.opening(value) if len(value) < 80 else None
-        return bool(said and said[0].word in ("accepted", "proposed", "rejected", "superseded")) and (
-            said is not None and (not said[1] or said[1][0] == "by")
-        )
-
+class FieldReader(LabelReader):
     def split(self, blocks: Sequence[Block], *, base_depth: int = 0) -> list[Field]:
         """`base_depth` is the list depth of the entry's own text: 1 for an entry that is a list item."""
         splitter = _Splitter(self)
         for block in blocks:
             splitter.add(replace(block, depth=max(block.depth - base_depth, 0)) if base_depth else block)
-        return [field for field in splitter.fields if field.blocks or field.label]
-
-    def pieces(self, block: Block) -> Iterator[tuple[Label | None, Block]]:
-        """A paragraph, cut before each label."""
-        text, start, line = block.text, 0, block.line
-        label = self.label(text)
-        for gap in _START.finditer(text):
-            if gap.end() < (label.end if label else 0) or not (found := self.label(text, gap.end())):
-                if not (label and label.kind in BOOKKEEPING and _ends_one_liner(text, label, gap)):
-                    continue
-                found = None
-            elif not _cuts(text, gap, found, label):
-                continue
-            yield _piece(block, start, gap.start(), label, line)
-            line += text.count("\n", start, gap.end())
-            start, label = gap.end(), found
-        yield _piece(block, start, len(text), label, line)
+        return [reconsidered(field) for field in splitter.fields if field.blocks or field.label]
 
 
-def _ends_one_liner(text: str, label: Label, gap: re.Match[str]) -> bool:
-    """After "Date: 2024-01-02", a new line that starts a sentence is no longer the date."""
-    value = text[label.end : gap.start()][:200].strip()
-    short = 0 < len(value) < 45 and len(words(value)) <= 4 and not value.endswith((",", "by", "and", ";"))
-    if "\n" not in gap[0] or not short or not text[gap.end() :][:1].isupper():
-        return False
-    return not (label.kind is Kind.STATUS and phrases("link").at(words(text[gap.end() : gap.end() + 40])))
-
-
-def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) -> bool:
-    in_header = current is not None and current.kind in BOOKKEEPING
-    new_line = "\n" in gap[0]
-    if found.kind is None:
-        # An unknown label ends a field that would otherwise swallow it.
-        opens = found.marked or (found.text[0].isupper() and len(found.text.split()) <= 3)
-        after_stop = in_header or found.marked or text[gap.start() - 1] in ".。"
-        return (new_line and current is not None and after_stop and (opens or in_header)) or (
-            in_header and found.marked
-        )
-    if found.marked:
-        return new_line or gap[0] != " " or ":" in text[gap.end() : found.end] or text[gap.start() - 1] == "."
-    if new_line:
-        return in_header or not found.text[0].islower()
-    return not found.text[0].islower() and (
-        in_header or found.kind in EXPLANATION or found.kind in _OVERRIDES_CONTEXT or found.kind is Kind.STATUS
-    )
-
-
-def _piece(block: Block, start: int, end: int, label: Label | None, line: int) -> tuple[Label | None, Block]:
-    if start == 0 and end == len(block.text):
-        return label, block
-    piece = replace(block, text=block.text[start:end].rstrip(), line=line, marker="" if start else block.marker)
-    return label and label._replace(end=label.end - start), piece
+def reconsidered(field: Field) -> Field:
+    """A label such as "When", "Where" or "Version" is usually bookkeeping, but its text may show a rule."""
+    if field.kind is Kind.DATE:
+        is_rule = not any(map(str.isdigit, field.text)) and len(words(field.text)) > 2
+    elif field.kind in (Kind.METADATA, Kind.FILES) and len(field.text) < _SHORT:
+        is_rule = has("prose.condition", words(inline.prose(field.text)))
+    else:
+        return field
+    return replace(field, kind=Kind.OTHER) if is_rule else field
 
 
 class _Splitter:
     """A heading's label holds to the next heading, an item's to the end of the item, a paragraph's to the next."""
 
-    def __init__(self, reader: FieldReader) -> None:
+    def __init__(self, reader: LabelReader) -> None:
         self.reader = reader
         self.fields: list[Field] = [Field(Kind.BODY, "", [], 0)]
         self.headings: list[tuple[int, Kind]] = []
@@ -175,47 +80,55 @@ class _Splitter:
             self.fields[-1].blocks.append(Block(Form.TEXT, value, block.line, block.end))
 
     def _text(self, label: Label | None, piece: Block, *, first: bool) -> None:
-        current = self.fields[-1]
-        kind = self._admitted(label, piece)
-        if label and label.kind and kind:
-            piece = replace(piece, text=piece.text[label.end :].lstrip(), marker="")
-        if kind:
-            if piece.depth and not (self.items and self.items[-1][0] == piece.depth):
-                self.items.append((piece.depth, current.kind if self.items or self.paragraph else self.section))
-            elif not piece.depth:
-                self.paragraph = kind
-            self._open(kind, label.text if label and label.kind else "", piece.line)
-        elif current.blocks and (not piece.depth or not first) and (self.paragraph or self.items):
-            if not first or current.kind in BOOKKEEPING or inline.bold_lead(piece.text):
-                # A bold lead starts a new point, except in a list of alternatives.
-                resumed = Kind.ALTERNATIVES if first and current.kind is Kind.ALTERNATIVES else self.section
-                self.paragraph = None if resumed is self.section else resumed
-                self._open(resumed, "", piece.line, continues=True)
-            elif current.kind in EXPLANATION and current.kind is not self.section:
-                self._open(current.kind, "", piece.line, continues=True)
-        elif current.kind in BOOKKEEPING and current.blocks and self.paragraph and piece.marker:
-            self.paragraph = None
-            self._open(self.section, "", piece.line, continues=True)
+        if label and (kind := self._admitted(label, piece)):
+            self._labelled(label, kind, piece)
+            if label.kind:
+                piece = replace(piece, text=piece.text[label.end :].lstrip(), marker="")
+        elif self.fields[-1].blocks:
+            self._unlabelled(piece, opens_paragraph=first)
         if piece.text:
             self.fields[-1].blocks.append(piece)
 
-    def _admitted(self, label: Label | None, piece: Block) -> Kind | None:
+    def _labelled(self, label: Label, kind: Kind, piece: Block) -> None:
+        if not piece.depth:
+            self.paragraph = kind
+        elif not (self.items and self.items[-1][0] == piece.depth):
+            self.items.append((piece.depth, self.fields[-1].kind if self.items or self.paragraph else self.section))
+        self._open(kind, label.text if label.kind else "", piece.line)
+
+    def _unlabelled(self, piece: Block, *, opens_paragraph: bool) -> None:
+        """Text with no label may belong to the field before it, or take up the rule again."""
+        current = self.fields[-1].kind
+        if piece.depth and opens_paragraph:
+            opens_list = piece.marker and not self.fields[-1].blocks[0].marker
+            if current in BOOKKEEPING and self.paragraph and opens_list:
+                self._resume(self.section, piece.line)
+        elif self.paragraph or self.items:
+            if not opens_paragraph or current in BOOKKEEPING:
+                self._resume(self.section, piece.line)
+            elif inline.bold_lead(piece.text) or phrases("prose.turn").at(words(piece.text[:30])):
+                # Either starts a new point, except in a list of alternatives.
+                self._resume(current if current is Kind.ALTERNATIVES else self.section, piece.line)
+            elif current in EXPLANATION and current is not self.section:
+                self._open(current, "", piece.line, continues=True)
+
+    def _resume(self, kind: Kind, line: int) -> None:
+        self.paragraph = None if kind is self.section else kind
+        self._open(kind, "", line, continues=True)
+
+    def _admitted(self, label: Label, piece: Block) -> Kind | None:
         """The kind of field that the label opens here, or None if it is only part of the current one."""
-        current = self.fields[-1]
-        if label is None or (
-            current.kind is Kind.STATUS
-            and not current.blocks
-            and label.kind is not Kind.STATUS
-            and self.reader.statuses.opening(label.text)
-        ):
+        awaits_status = self.fields[-1].kind is Kind.STATUS and not self.fields[-1].blocks
+        if awaits_status and label.kind is not Kind.STATUS and self.reader.statuses.opening(label.text):
             return None
         if self.items and piece.depth > self.items[-1][0]:
             within = self.fields[-1].kind
         else:
             within = self.paragraph if piece.depth and self.paragraph else self.section
         if within is Kind.ALTERNATIVES:
-            return label.kind if label.kind is Kind.AMENDMENT else None
-        if within is Kind.CONTEXT and label.kind not in _OVERRIDES_CONTEXT:
+            excepts = not piece.depth and len(self.headings) < 2 and has("prose.exception", words(label.text)[:1])
+            return label.kind if label.kind is Kind.AMENDMENT or excepts else None
+        if within is Kind.CONTEXT and label.kind not in OVERRIDES_CONTEXT:
             return None
         if label.kind in BOOKKEEPING and within in (Kind.OTHER, Kind.CONSEQUENCE, Kind.AMENDMENT) and self.headings:
             return None  # the status of a phase or a task, not of the entry

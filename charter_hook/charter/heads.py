@@ -11,13 +11,14 @@ from charter_hook.charter import inline
 from charter_hook.charter.dates import leading_date, undated
 from charter_hook.charter.ids import NUMBER, PREFIX, key_of, names_decisions
 from charter_hook.charter.model import Status
+from charter_hook.charter.notes import closing_note, crosses, is_note
 from charter_hook.charter.status import Statuses
 from charter_hook.charter.vocabulary import has, phrases, words
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
 _GAP = re.compile(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
 _BRACKET = re.compile(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
-_ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
+_ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
 _DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
 _LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
 _SLUG = re.compile(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
@@ -67,6 +68,7 @@ class HeadReader:
         head = Head("", anchors=[one or other for one, other in _ANCHOR.findall(text)])
         text = inline.joined(inline.unbold(inline.unlinked(_ANCHOR.sub("", text))))
         head.text = self._trim_tail(self._trim(self._unstrike(text, head), head, numbers=True), head)
+        head.notes += crosses(text, head.id, at_end=True)
         head.is_template = _is_template(text, head)
         return head
 
@@ -85,6 +87,8 @@ class HeadReader:
             if head.id or head.date:
                 rest = self._after_id(rest, head)
         head.text = rest
+        if head.identified:
+            head.notes += crosses(text, head.id, at_end=False) + closing_note(rest, self._statuses)
         head.is_template = _is_template(text[:200], head)
         return head
 
@@ -126,9 +130,8 @@ class HeadReader:
         while True:
             at = _gap(text, start)
             rest = text[at : at + 400]
-            if (size := self._bracketed(rest, head) or self._dated(rest, head)) or (
-                size := self._id(rest, head, numbers=numbers) or self._shouted(rest, head)
-            ):
+            size = self._bracketed(rest, head) or self._dated(rest, head)
+            if size := size or self._id(rest, head, numbers=numbers) or self._shouted(rest, head):
                 start = at + size
             elif head.date and not head.id and (slug := _SLUG.match(rest)) and (announced or "-" in slug[1]):
                 head.id, start = slug[1], at + slug.end()
@@ -155,7 +158,8 @@ class HeadReader:
         if not head.id and self._id(inner, probe, numbers=text[0] == "[") == len(inner):
             head.id = probe.id
             return end
-        if self._is_note(inner):
+        is_subject = text[0] == "`" and text[end:].lstrip()[:1].islower()  # "`deprecated` fields stay a year"
+        if not is_subject and is_note(inner, self._statuses):
             head.notes.append(inner)
             return end
         return 0
@@ -173,37 +177,37 @@ class HeadReader:
     def _id(self, text: str, head: Head, *, numbers: bool) -> int:
         if (head.id and not head.numbered) or not (match := _ID.match(text)):
             return 0
-        prefix, number = match["prefix"] or "", match["number"]
-        delimited = bool(_DELIMITER.match(text, match.end()))
-        runs_on = text[match.end() + 1 :][:1].islower()  # as in "S3 holds the uploads"
-        padded = len(number) > 1 and number[0] == "0" and number[1].isdigit()
-        if not prefix:
-            dotted = re.fullmatch(r"\d+\.\d+(\.\d+)*", number) and text[match.end() + 1 :][:1].isupper()
-            fits = (padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited)) and not head.id
-        elif names_decisions(prefix):
-            fits = delimited or padded or match["gap"] == "-" or not runs_on
-        elif match["gap"].startswith(" ") or not (prefix.isupper() or padded):
-            fits = delimited and len(self._numbers[prefix.lower()]) >= 3 and prefix.isupper()
-        else:
-            kin = len(self._numbers[prefix.lower()])
-            lone = match["gap"] == "-" and delimited and (len(prefix) <= 2 or number == "1")
-            fits = padded or lone or (kin >= 2 if delimited else kin >= 3 and not runs_on)
-        is_range = prefix and re.match(
-            rf" ?(?:[–—-]|to|\.\.+) ?{re.escape(prefix)}-?\d+ ?(?:$|[:)(])", text[match.end() :]
-        )
-        if not fits or is_range:
+        if not self._is_id(match, head, numbers=numbers) or _opens_range(match):
             return 0
         # "Decision 12" is number 12 in a log of decisions, but ADR 12 is cited as such.
-        spelled_out = len(prefix) > 4 and match["gap"].startswith(" ")
-        head.id = f"{prefix} {number}" if spelled_out else match[0].lstrip("#")
+        spelled_out = len(match["prefix"] or "") > 4 and match["gap"].startswith(" ")
+        head.id = f"{match['prefix']} {match['number']}" if spelled_out else match[0].lstrip("#").replace("\\", "")
         return match.end() + text.startswith(")", match.end())
+
+    def _is_id(self, match: re.Match[str], head: Head, *, numbers: bool) -> bool:
+        """Whether letters and a number are an id, rather than a name such as S3 or UTF-8."""
+        text, prefix, number = match.string, match["prefix"] or "", match["number"]
+        following = text[match.end() + 1 :][:1]
+        delimited = bool(_DELIMITER.match(text, match.end()))
+        runs_on = following.islower()  # as in "S3 holds the uploads"
+        padded = len(number) > 1 and number[0] == "0" and number[1].isdigit()
+        if not prefix:
+            dotted = bool(re.fullmatch(r"\d+\.\d+(\.\d+)*", number)) and following.isupper()
+            return not head.id and (padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited))
+        if names_decisions(prefix):
+            return delimited or padded or match["gap"] == "-" or not runs_on
+        kin = len(self._numbers[prefix.lower()])
+        if match["gap"].startswith(" ") or not (prefix.isupper() or padded):
+            return delimited and kin >= 3 and prefix.isupper()
+        lone = match["gap"] == "-" and delimited and (len(prefix) <= 2 or number == "1")
+        return padded or lone or (kin >= 2 if delimited else kin >= 3 and not runs_on)
 
     def _shouted(self, text: str, head: Head) -> int:
         """A status that leads the text, as in "REJECTED: cash on delivery"."""
         match = _SHOUTED.match(text)
         if not match or not (match[1].isupper() or head.id or head.date):
             return 0
-        if not self._is_note(match[1]) or not self._statuses.opening(match[1]):
+        if not is_note(match[1], self._statuses) or not self._statuses.opening(match[1]):
             return 0  # "Narrows D-4: ..." is part of the rule
         head.notes.append(match[1])
         return match.end()
@@ -229,25 +233,18 @@ class HeadReader:
             if not key or not names_decisions(key.prefix):
                 return False
             head.id = probe.id
-        elif self._is_note(text):
+        elif is_note(text, self._statuses):
             head.notes.insert(0, text)
         else:
             return not text
         return True
 
-    def _is_note(self, text: str) -> bool:
-        """Whether the words state a status or a link, and are not a title that opens with such a word."""
-        text = re.sub(r"(?i)^\W*(?:status|estado)\s*:", "", text)
-        first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
-        sequence = words(undated(inline.unlinked(first[:200])))
-        bare = phrases("grammar.extent").without(sequence)
-        if (link := phrases("link").at(bare)) and any(char.isdigit() for word in bare[link[1] :][:3] for char in word):
-            return True
-        if not (said := self._statuses.opening(first)):
-            return False
-        if said[0].status is Status.SUPERSEDED and link and link[0] == "superseded_by":
-            return True
-        return not phrases("grammar.filler").without(said[1])
+
+def _opens_range(match: re.Match[str]) -> bool:
+    """ "D-1 to D-9" heads a group of entries."""
+    rest = match.string[match.end() :]
+    last = match["prefix"] and rf" ?(?:[–—-]|to|\.\.+) ?{re.escape(match['prefix'])}-?\d+ ?(?:$|[:)(])"
+    return bool(last and re.match(last, rest))
 
 
 def _is_outside_brackets(text: str, at: int) -> bool:

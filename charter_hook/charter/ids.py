@@ -37,6 +37,12 @@ def names_decisions(prefix: str) -> bool:
     return any(part in phrases("id.prefix") for part in re.split("[-_]", fold(prefix)))
 
 
+def is_of_decisions(id_: str) -> bool:
+    """Whether the id is a bare number or has such a prefix, unlike the M2 of a milestone."""
+    key = key_of(id_)
+    return key is not None and (not key.prefix or names_decisions(key.prefix))
+
+
 def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
     """Give each entry a unique id. Among entries that want the same one, the oldest keeps it."""
     wanted: dict[str, list[Entry]] = defaultdict(list)

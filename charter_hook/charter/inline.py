@@ -14,6 +14,7 @@ _GONE = re.compile(
 )
 _LINKED = re.compile(rf"\\.|{CODE}|{LINK}", re.DOTALL)
 _BOLD_LEAD = re.compile(r"(\*\*|__)(?=\S)((?:`[^`]{0,300}`|[^`]){1,1500}?(?<=\S)\*?)\1", re.DOTALL)
+_NOT_PROSE = re.compile(rf"{CODE}|{LINK}|\b\w+(?:[-/.]\w+)+")
 _STARS = re.compile(rf"\\.|{CODE}|(?P<stars>(?<![/*])\*\*(?!/))", re.DOTALL)
 
 
@@ -56,6 +57,11 @@ def balanced(text: str) -> str:
 
 def plain(text: str) -> str:
     return joined(unbold(unlinked(unstruck(text))))
+
+
+def prose(text: str) -> str:
+    """The text less its links, code and compound names, whose words are not the writer's."""
+    return _NOT_PROSE.sub(" ", text)
 
 
 def bold_lead(text: str) -> tuple[str, str] | None:

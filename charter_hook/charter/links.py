@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from charter_hook.charter.claims import Claim, claims_in
 from charter_hook.charter.dates import is_before
-from charter_hook.charter.model import Entry, Field, Kind, Notice, Status
+from charter_hook.charter.model import Entry, Field, Form, Kind, Notice, Status
 from charter_hook.charter.references import Directory, Reference
 from charter_hook.charter.status import Statuses, status_fields
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.vocabulary import has, label_words, phrases, words
 
 _MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 
@@ -57,21 +57,29 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
         if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in formal)):
             continue
         separator = ", " if field.kind is Kind.LINK else "\n\n"
-        body = separator.join(block.text for block in field.blocks if block.form != "code")
-        text = f"{field.label} {body}" if field.kind in (Kind.LINK, Kind.AMENDMENT) else body
+        body = separator.join(block.text for block in field.blocks if block.form is not Form.CODE)
+        label = label_words(field.label) if field.kind in (Kind.LINK, Kind.AMENDMENT) else ()
+        spelled = field.label if " " in field.label else " ".join(label)
+        text = f"{spelled} {body}" if has("link", label) else body
         found = list(claims_in(text, entry, directory, formal=field.kind in (Kind.STATUS, Kind.LINK)))
+        if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
+            # The entry says that it is dead, so the words after its successor's id limit nothing.
+            found = [claim._replace(whole=claim.whole or claim.other_is_newer) for claim in found]
         for claim in found or _by_name(field, entry, directory):
             if field.kind is not Kind.CONTEXT or claim.whole or not claim.other_is_newer:
-                yield field.line, claim
+                yield field.line or field.blocks[0].line, claim
+
+
+def _amends(field: Field) -> bool:
+    return any(relation.startswith("amend") for relation, _, _ in phrases("link").find(words(field.text)))
 
 
 def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
     """A link field that gives a one-word id or a title, or a dead entry that only says "see D-9"."""
-    if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not has("link.amends", words(field.text)):
+    if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
         mentioned = [r for r in directory.find(field.text) if not r.loose and entry not in r.entries]
         yield from (Claim(reference, True, True) for reference in mentioned[:1])
-    label = words(field.label)
-    if field.kind is Kind.LINK and (relation := phrases("link").exactly(label)):
+    if field.kind is Kind.LINK and (relation := phrases("link").exactly(label_words(field.label))):
         for block in field.blocks:
             name = block.text.strip("`*[] .")
             if found := directory.lookup(name) or directory.by_title(name):

@@ -12,6 +12,7 @@ from charter_hook.charter.links import resolve_links
 from charter_hook.charter.model import Charter, Entry, Hints
 from charter_hook.charter.names import FORMATS
 from charter_hook.charter.readers.data import read_json, read_yaml
+from charter_hook.charter.readers.filing import note_filing
 from charter_hook.charter.readers.markdown import read_markdown
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.record import is_serial, name_entry, read_record, record_names
@@ -36,6 +37,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
         entries = _READERS[_format(path) or "markdown"](decode(files[path], path), path, reading)
     else:
         entries = list(_records(path, files, reading))
+        note_filing(entries, path, files, reading)
     if len(entries) > MAX_ENTRIES:
         cause = f"{len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
         raise CharterError(cause, "Split it into several charters.", path=path)

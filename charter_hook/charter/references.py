@@ -13,6 +13,7 @@ from charter_hook.charter.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.model import Entry
 from charter_hook.charter.vocabulary import UNSPACED, Words, fold, words
 
+_MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
 _EDGE = rf"(?<![^\W{UNSPACED}])"
 _CANDIDATE = re.compile(
     r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
@@ -53,6 +54,9 @@ class Directory:
             elif not entry.written_id:
                 self._dates[entry.date].append(entry)
             self._titles[words(entry.title[:200])].append(entry)
+        for index in (self._names, self._keys, self._numbers, self._dates, self._titles):
+            for namesakes in index.values():
+                del namesakes[_MOST_NAMESAKES:]
         self._by_id = {fold(entry.id): entry for entry in entries}
         self.prefixes = {key.prefix for key in self._keys}
 

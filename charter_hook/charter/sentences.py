@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from charter_hook.charter.inline import CODE
-from charter_hook.charter.vocabulary import fold, listed
+from charter_hook.charter.vocabulary import fold, has, listed, words
 
 _SIGN = re.compile(
     rf"\\.|{CODE}|\([^()]{{0,400}}\)|«[^«»]{{0,400}}[^.!?«»]»|“[^“”]{{0,400}}[^.!?“”]”"
-    r"|(?P<stop>[.!?]+[\"'”’»*_]*(?=\s)|[。！？][」』”*]*)",
+    r'|(?<!\S)"\w[^"]{0,200}[^.!?"\s]"'
+    r"|(?P<stop>(?<![.!?])[.!?]+[\"'”’»*_]*(?=\s)|[。！？][」』”*]*)",
     re.DOTALL,
 )
 _LAST_WORD = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")
@@ -47,7 +48,8 @@ def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
     if word[0].isdigit():
         # "1. First" numbers a list, as does "steps: 1. First".
         lead = before[: word.start()].strip(" *_[")
-        return bool(lead) and not lead.endswith((":", ";"))
+        is_day = len(word[0]) <= 2 and has("prose.months", words(text[stop.end() : stop.end() + 12])[:1])
+        return bool(lead) and not lead.endswith((":", ";")) and not is_day
     if before[: word.start()].endswith(("-", "/")):
         return True
     return not (fold(word[0]) in _abbreviations() or _INITIALS.fullmatch(word[0]))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from charter_hook.charter import inline
-from charter_hook.charter.dates import undated
+from charter_hook.charter.dates import first_date, undated
 from charter_hook.charter.model import Entry, Field, Kind, Notice, Status
 from charter_hook.charter.vocabulary import Phrases, Words, has, listed, phrases, words
 
@@ -18,6 +19,7 @@ _EMOJI = {
     **dict.fromkeys("🚧⏳🤔💡❓🟡📝", Status.PROPOSED),
     **dict.fromkeys("🗑🪦⚰", Status.SUPERSEDED),
 }
+_SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
 _CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
 _PART = re.compile(r"[/&(,:;—–·]| - | and | y ")
 _SHORTCODE = re.compile(r":[a-z_]+:")
@@ -40,7 +42,11 @@ class Statuses:
 
     def read(self, text: str) -> Reading | None:
         """The status that a field gives, or None if its opening words are not one that we know."""
-        text = _SHORTCODE.sub(" ", undated(inline.unlinked(inline.unstruck(text[:2000]))))
+        written = inline.unlinked(text[:2000])
+        if inline.is_struck(written) and not inline.standing(written):
+            struck = self.opening(written)
+            return Reading(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
+        text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(inline.unstruck(written)))
         if ticked := _TICKED.search(text):
             text = ticked[1]
         clauses = [found for clause in _CLAUSE.split(text) if (found := words(clause))]
@@ -48,13 +54,18 @@ class Statuses:
             signs = {**_EMOJI, **self._own_signs}
             return next((Reading(Status(signs[sign]), sign) for sign in signs if sign in text), None)
         reading = self._in_clause(clauses[0])
-        if reading and reading.status is not Status.SUPERSEDED:
-            # "Proposed → Accepted" and "Accepted, then deprecated" end in the status that holds.
-            for clause in clauses[1:]:
-                later = self._alone(clause)
-                if later and later.status is not Status.PROPOSED and not _is_progress(later, text):
-                    reading = later if later.status is not reading.status else reading
+        if not reading:
+            return None
+        if reading.status is Status.SUPERSEDED:
+            return self._reading(reading.status, words(reading.word), partly=_is_limited(clauses))
+        for later in filter(None, map(self._alone, clauses[1:])):
+            if _follows(later, reading, written):
+                reading = later
         return reading
+
+    def is_alone(self, text: str) -> bool:
+        """Whether the text says no more than a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
+        return self._alone(phrases("grammar.self").without(words(undated(text)))) is not None
 
     def opening(self, text: str) -> tuple[Reading, Words] | None:
         """The status that the text begins with, and the words after it."""
@@ -88,7 +99,9 @@ class Statuses:
                 # "Peer range superseded" speaks of a part of the entry.
                 partly = partly or bool(_rest(before) and not has("grammar.agent", clause))
                 return self._reading(meaning, clause[start:end], partly)
-        return Reading(Status.ACCEPTED, clause[0]) if has("link", clause[:3]) else None
+        # A link alone, such as "Amended by D-2", leaves the outcome to the links.
+        opening = clause[:8] if has("grammar.agent", clause[:3]) else clause[:3]
+        return Reading(Status.ACCEPTED, clause[0]) if has("link", opening) else None
 
     def _alone(self, clause: Words) -> Reading | None:
         sequence = _rest(clause)
@@ -106,11 +119,26 @@ def _rest(sequence: Words) -> Words:
     return phrases("grammar.entirety").without(phrases("grammar.filler").without(sequence))
 
 
-def _is_progress(later: Reading, text: str) -> bool:
-    """A second status counts after an arrow, or when it ends the rule. A list of choices is neither."""
-    if "→" in text or "->" in text:
+def _is_limited(clauses: Sequence[Words]) -> bool:
+    """Whether a supersession ends in a limit: "Superseded by D-2 for invoices", or "(rounding only)"."""
+    for position, clause in enumerate(clauses[:2]):
+        after_ids = tuple(word for before, word in pairwise(clause) if before.isdigit() and not position)
+        limits = has("grammar.extent", (clause[0], clause[-1])) or has("grammar.reach", after_ids)
+        if limits and len(clause) <= 8 and not has("grammar.excuse", clause):
+            return True
+    return False
+
+
+def _follows(later: Reading, earlier: Reading, text: str) -> bool:
+    """Whether a second status took the place of the first. In a list of choices, it did not."""
+    if later.status in (Status.PROPOSED, earlier.status):
         return False
-    return later.status is not Status.SUPERSEDED or "|" in text or "/" in text
+    if "→" in text or "->" in text:
+        return True
+    if "|" in text or "/" in undated(text):
+        return False
+    settles_proposal = earlier.status is Status.PROPOSED and bool(first_date(text))
+    return later.status is Status.SUPERSEDED or settles_proposal
 
 
 def status_fields(entry: Entry) -> list[Field]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 import tomllib
 import unicodedata
 from collections import Counter
@@ -10,11 +11,13 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from charter_hook.charter.model import Kind
+from charter_hook.charter.model import EXPLANATION, Kind
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
 WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:'[a-z]+)?")
 _ACCENT = re.compile("[\u0300-\u036f]")
+# The curly apostrophe, and the full-width letters and digits of East Asian keyboards.
+_PLAIN = {ord("’"): "'", **{ord(char) + 0xFEE0: char for char in string.ascii_lowercase + string.digits}}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+#?\d+$")
@@ -27,11 +30,16 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
-    return unicodedata.normalize("NFC", bare).replace("’", "'")
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN)
 
 
 def words(text: str) -> Words:
     return tuple(WORD.findall(fold(text)))
+
+
+def label_words(label: str) -> Words:
+    """The words of a label or a key, which may be in camel case."""
+    return words(_CAMEL.sub(" ", label))
 
 
 class Phrases:
@@ -154,7 +162,8 @@ class Labels:
             return None
         kind, rest = Kind(hit[0]), key[hit[1] :]
         if key[: hit[1]] in fields.open_ended:
-            return kind
+            adds_exceptions = has("grammar.and", rest[:1]) and has("field.exception", rest[1:2])
+            return Kind.OTHER if adds_exceptions and kind in EXPLANATION else kind
         # "Context and goals" is context, but "Context and decision" holds a rule.
         others = [Kind(meaning) for meaning, _, _ in fields.find(rest)]
         if binding := [other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)]:

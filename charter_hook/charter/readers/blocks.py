@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
@@ -17,6 +18,9 @@ from charter_hook.charter.readers.reading import Reading
 from charter_hook.errors import CharterError
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+_TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
+_LINK_DEFINITION = re.compile(r"\[[^][]+\]: +\S")
+_TIGHT_HEADING = re.compile(r"(#{2,4})([^\W_].*)")
 _DELIMITER_ROW = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _PIPE = re.compile(r"\\.|(\|)")
 _PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
@@ -26,10 +30,11 @@ _ALERT = re.compile(r"^\[![A-Z]+\]\s*")
 
 def split_front_matter(text: str) -> tuple[str, str]:
     """The front matter and the rest, each padded so that line numbers still hold."""
-    if not (match := _FRONT_MATTER.match(text)):
+    if not (match := _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)):
         return "", text
     before = "\n" * text.count("\n", 0, match.start(1))
-    return before + match[1], "\n" * match[0].count("\n") + text[match.end() :]
+    front = re.sub(r"(?m)^([\w-]+) *= *", r"\1: ", match[1]) if match.re is _TOML_FRONT_MATTER else match[1]
+    return before + front, "\n" * match[0].count("\n") + text[match.end() :]
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -120,9 +125,21 @@ def _is_delimiter(line: str) -> bool:
 def _text(lines: list[str], line: int) -> list[Block]:
     text = "\n".join(lines)
     is_markup = text.startswith("<") and not inline.standing(text)
-    if not text or is_markup or re.fullmatch(r"(?:\[[^][\n]+\]: +\S+.*\n?)+", text):
+    if not text or is_markup or all(map(_LINK_DEFINITION.match, lines)):
         return []
-    return [Block(Form.TEXT, text, line, line + len(lines) - 1)]
+    if heading := _TIGHT_HEADING.fullmatch(lines[0]):
+        return [Block(Form.HEADING, heading[2], line, line, level=len(heading[1])), *_plain(lines[1:], line + 1)]
+    if text.startswith("• "):
+        starts = [n for n, part in enumerate(lines) if part.startswith("• ")]
+        return [
+            Block(Form.TEXT, "\n".join(lines[start:end])[2:], line + start, line + end - 1, depth=1, marker="-")
+            for start, end in pairwise([*starts, len(lines)])
+        ]
+    return _plain(lines, line)
+
+
+def _plain(lines: list[str], line: int) -> list[Block]:
+    return [Block(Form.TEXT, "\n".join(lines), line, line + len(lines) - 1)] if lines else []
 
 
 def _table(header: Row, lines: list[str], line: int) -> list[Block]:

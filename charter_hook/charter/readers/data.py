@@ -6,15 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 
+from charter_hook.charter.fields import reconsidered
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
 from charter_hook.charter.readers.nodes import Node, json_documents, yaml_documents
-from charter_hook.charter.readers.reading import Reading, apply_head
-from charter_hook.charter.vocabulary import has, words
+from charter_hook.charter.readers.reading import Reading, apply_head, text_field
+from charter_hook.charter.vocabulary import has, label_words, phrases, words
 
+_NOT_ENTRIES = frozenset({"template", "_template", "schema", "$schema"})
+_TYPE_KEYS = frozenset({("type",), ("kind",), ("tipo",)})
 _STATING = frozenset({Kind.DECISION, Kind.TITLE})
 
 
@@ -54,9 +58,18 @@ class _Finder:
     def _is_record(self, node: Node) -> bool:
         """Whether a mapping is one decision, even with no others beside it."""
         kinds = self._kinds(node)
-        if any(_holds_mappings(child) and self._names_entries(child) for child in node.children or []):
+        if self._groups_entries(node):
             return False
         return Kind.DECISION in kinds and bool(kinds & {Kind.ID, Kind.STATUS, Kind.DATE, *EXPLANATION})
+
+    def _groups_entries(self, node: Node) -> bool:
+        """Whether a key such as `decisions` holds entries here. Beside an id, a list of sentences is one rule."""
+        has_id = Kind.ID in self._kinds(node)
+        return any(
+            self._names_entries(child) and (_holds_mappings(child) or (child.key.endswith("s") and not has_id))
+            for child in node.children or []
+            if child.children
+        )
 
     def _names_entries(self, node: Node) -> bool:
         return has("heading.log", words(node.key)) and self.reading.labels.kind(node.key) not in EXPLANATION
@@ -67,25 +80,28 @@ class _Finder:
         keys = Counter(key for child in mappings for key in {part.key for part in child.children or []})
         alike = len(mappings) > 1 and sum(count * 3 >= len(mappings) * 2 for count in keys.values()) >= 2
         for child in children:
-            kinds = self._kinds(child)
-            groups = any(_holds_mappings(part) and self._names_entries(part) for part in child.children or [])
-            stated = kinds & _STATING and (is_log or kinds & {Kind.STATUS, *EXPLANATION})
-            prose = alike and any(len(words(part.text or "")) > 3 for part in child.children or [])
             if child.text is not None:
                 if is_log and child.text and (not node.is_mapping or self._is_keyed_statement(child, node)):
                     yield self._statement(child, node, status)
-            elif (
-                child.is_mapping
-                and not groups
-                and (self._is_record(child) or stated or (prose and (is_log or Kind.ID in kinds)))
-            ):
-                if not self.heads.heading(child.key).is_template and words(child.key) not in (
-                    ("template",),
-                    ("schema",),
-                ):
-                    yield self._entry(child, node, status)
-            else:
+            elif not self._is_entry(child, is_log=is_log, alike=alike):
                 yield from self._branch(child, status, is_log=is_log)
+            elif not self.heads.heading(child.key).is_template and child.key.lower() not in _NOT_ENTRIES:
+                yield self._entry(child, node, status)
+
+    def _is_entry(self, node: Node, *, is_log: bool, alike: bool) -> bool:
+        """`alike` says that the mappings beside it have much the same keys."""
+        if not node.is_mapping or self._groups_entries(node):
+            return False
+        kinds = self._kinds(node)
+        if kinds & _STATING and (is_log or kinds & {Kind.STATUS, *EXPLANATION} or self._is_id(node.key)):
+            return True
+        if is_log and {Kind.ID, Kind.STATUS} <= kinds and not _holds_mappings(node):
+            return True
+        has_prose = alike and any(len(words(part.text or "")) > 3 for part in node.children or [])
+        return self._is_record(node) or (has_prose and (is_log or Kind.ID in kinds))
+
+    def _is_id(self, key: str) -> bool:
+        return self.heads.heading(key).identified
 
     def _branch(self, node: Node, status: Status | None, *, is_log: bool) -> Iterator[Entry]:
         own = self.reading.statuses.of_section(node.key)
@@ -118,6 +134,7 @@ class _Finder:
         keyed = parent.is_mapping
         text = "\n".join(_outline(node if keyed else replace(node, key="")))
         entry = Entry(self.source, node.key_line or node.line, text, self.fields(node), section_status=status)
+        entry.status_notes += self._flags(node)
         if keyed and not any(field.kind is Kind.ID for field in entry.fields):
             head = self.heads.heading(node.key)
             if " " in node.key:
@@ -126,21 +143,54 @@ class _Finder:
             entry.written_id = node.key
         return entry
 
+    def _flags(self, node: Node) -> Iterator[Field]:
+        """Statuses given as `rejected: true`, `active: false` or `type: rejected`."""
+        for child in node.children or []:
+            key, value = label_words(child.key), words((child.text or "")[:40])
+            if phrases("flag.yes").exactly(value) and phrases("flag.status").exactly(key):
+                said = " ".join(key)
+            elif phrases("flag.no").exactly(value) and phrases("flag.live").exactly(key):
+                said = "inactive"
+            else:
+                said = " ".join(value) if key in _TYPE_KEYS and phrases("status").exactly(value) else ""
+            if said:
+                yield text_field(Kind.STATUS, "", said, child.key_line)
+
     def fields(self, node: Node) -> list[Field]:
         fields, seen = [], set()
-        for child in node.children or []:
+        for child in self._unnested(node):
             kind = self.reading.fields.kind(child.key, child.text or "") or Kind.OTHER
             if kind is Kind.DECISION and Kind.DECISION in seen:
                 kind = Kind.OTHER  # keeps its label, to tell it from the first
             seen.add(kind)
             if kind not in EXPLANATION and child.is_mapping:
                 # Of `consequences: {positive: ..., negative: ...}`, only the second binds.
-                asides = [c for c in child.children or [] if self.reading.labels.kind(c.key) in EXPLANATION]
-                fields += [Field(Kind.CONTEXT, c.key, list(self._blocks(c, 0)), c.key_line) for c in asides]
-                child = replace(child, children=[c for c in child.children or [] if c not in asides])
+                binding = []
+                for part in child.children or []:
+                    if self.reading.labels.kind(part.key) in EXPLANATION:
+                        fields.append(Field(Kind.CONTEXT, part.key, list(self._blocks(part, 0)), part.key_line))
+                    else:
+                        binding.append(part)
+                child = replace(child, children=binding)
             if blocks := list(self._blocks(child, 0)):
-                fields.append(Field(kind, child.key, blocks, child.key_line))
+                fields.append(reconsidered(Field(kind, child.key, blocks, child.key_line)))
         return fields
+
+    def _unnested(self, node: Node) -> Iterator[Node]:
+        """A mapping's values, with the id, status and links lifted out of wrappers such as `meta` and `links`."""
+        for child in node.children or []:
+            if not child.children or self.reading.labels.kind(child.key) is not Kind.METADATA:
+                yield child
+                continue
+            is_own = child.key.lower().startswith("meta")  # the id under `author` is not the entry's
+            rest = []
+            for part in map(_typed_link, child.children):
+                kind = self.reading.labels.kind(part.key)
+                if kind is Kind.LINK or (is_own and kind in (Kind.ID, Kind.STATUS, Kind.DATE, Kind.SCOPE)):
+                    yield part
+                else:
+                    rest.append(part)
+            yield replace(child, children=rest)
 
     def _blocks(self, node: Node, depth: int) -> Iterator[Block]:
         if node.text and "\n" in node.text:
@@ -156,6 +206,15 @@ class _Finder:
                 if position == 0 and child.text is not None:
                     block = replace(block, marker="-", depth=depth + 1, key=child.key)
                 yield block
+
+
+def _typed_link(node: Node) -> Node:
+    """`{type: supersedes, id: D-1}` as `supersedes: D-1`. Any other node as it is."""
+    if node.is_mapping and len(node.children or []) == 2:
+        for relation, target in permutations(node.children or []):
+            if relation.text and phrases("link").exactly(label_words(relation.text[:40])):
+                return replace(target, key=relation.text)
+    return node
 
 
 def _holds_mappings(node: Node) -> bool:

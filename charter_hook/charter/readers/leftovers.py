@@ -40,7 +40,7 @@ def _names(entry: Entry) -> list[object]:
         key = key_of(entry.written_id)
         names += [key or entry.written_id]
         if key and entry.heading and key.prefix:
-            names.append(key._replace(prefix="") if len(key.number) else key)
+            names.append(key._replace(prefix=""))
     return names
 
 

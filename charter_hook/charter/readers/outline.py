@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from charter_hook.charter import inline
 from charter_hook.charter.heads import Head, HeadReader
+from charter_hook.charter.labels import Label
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
+from charter_hook.charter.readers.improvised import formalised
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.vocabulary import Words, has, phrases, words
 
-BOLD_LINE = 7  # the level of a bold line that serves as a heading
 TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
 
 
@@ -84,7 +85,7 @@ def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadRea
     root = Section(None, Head(""))
     stack = [root]
     titled_by_id = any(b.form is Form.HEADING and heads.heading(b.text).identified for b in blocks)
-    for block in blocks if titled_by_id else _with_bold_headings(blocks, heads):
+    for block in blocks if titled_by_id else formalised(blocks, heads, reading):
         if block.form is not Form.HEADING:
             stack[-1].blocks.append(block)
             continue
@@ -130,20 +131,6 @@ def _openings(blocks: Sequence[Block]) -> Iterator[str]:
             yield block.text
 
 
-def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[Block]:
-    """A bold line with an id or a date heads an entry as well as a heading does."""
-    for block in blocks:
-        first, _, rest = block.text.partition("\n")
-        lead = inline.bold_lead(first) if block.form is Form.TEXT and not block.depth else None
-        head = heads.heading(first) if lead and not words(lead[1].split("(")[0]) else None
-        if head and (head.id or head.date) and head.text:
-            yield Block(Form.HEADING, first, block.line, block.line, level=BOLD_LINE)
-            if rest:
-                yield replace(block, text=rest, line=block.line + 1)
-        else:
-            yield block
-
-
 def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
     item: Item | None = None
     for block in section.blocks:
@@ -151,7 +138,7 @@ def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
         opens_item = block.depth == 1 and block.marker
         if block.form is Form.TEXT and (opens_item or not block.depth):
             head = heads.statement(block.text)
-            leads = head.identified or (head.date and block.text.startswith(("**", "[")))
+            leads = _leads_entry(block, head, labels[0], section)
             in_paragraph = item is not None and not item.is_listed
             if (leads and head.text and not block.depth) or (opens_item and not in_paragraph):
                 item = Item([], head, Counter())
@@ -179,6 +166,14 @@ def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
     for child in section.children:
         if not child.head.identified and not (child.status and child.kind is not Kind.ALTERNATIVES):
             _count(section, child.kind, child.head.text)
+
+
+def _leads_entry(block: Block, head: Head, label: Label | None, section: Section) -> bool:
+    """Whether a paragraph opens as an entry does. Under a subheading, a plain date opens an update instead."""
+    if head.identified or (head.date and block.text.startswith(("**", "["))):
+        return True
+    dated = head.date and re.match(r"[\d/.-]{8,10}(?::| [—–-]) ", block.text)
+    return section.level <= 1 and not block.depth and bool(dated or (label and label.kind is Kind.ID))
 
 
 def _count(section: Section, kind: Kind | None, label: str) -> None:

@@ -11,6 +11,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.ids import key_of
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
+from charter_hook.charter.notes import take_banner
 from charter_hook.charter.readers.blocks import parse_blocks, split_front_matter
 from charter_hook.charter.readers.data import front_matter_fields
 from charter_hook.charter.readers.markdown import find_entries
@@ -19,8 +20,10 @@ from charter_hook.charter.vocabulary import has, words
 from charter_hook.errors import CharterError
 
 _DATED_NAME = re.compile(r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?(?!\d{1,3}\D)")
-_NUMBERED_NAME = re.compile(r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?)??\d{1,6}[a-z]?(?![A-Za-z0-9])")
-_FRONT_PAGES = frozenset({"readme", "index", "_index"})
+_NUMBERED_NAME = re.compile(
+    r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?|(?:[A-Za-z]{1,10}[-_]){3}(?=0))??\d{1,6}[a-z]?(?![A-Za-z0-9])"
+)
+FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _NOT_RECORDS = frozenset(
     {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
 )
@@ -59,12 +62,12 @@ def _main_file(folder: PurePosixPath, files: Sequence[PurePosixPath]) -> PurePos
     if serials:
         numbers = [re.findall(r"\d+", name)[:1] for name in (folder.name, serials[0].stem)]
         return serials[0] if len(serials) == 1 and numbers[0] == numbers[1] else None
-    fronts = [file for file in files if file.stem.lower() in (*_FRONT_PAGES, "adr", "decision")]
+    fronts = [file for file in files if file.stem.lower() in (*FRONT_PAGES, "adr", "decision")]
     return fronts[0] if fronts else files[0] if len(files) == 1 else None
 
 
 def _is_furniture(stem: str) -> bool:
-    if stem in _FRONT_PAGES or stem in _NOT_RECORDS:
+    if stem in FRONT_PAGES or stem in _NOT_RECORDS:
         return True
     # "0007-template-engine" is a record; "0000-template" and "adr-template-short" are not.
     template = _TEMPLATE.fullmatch(stem[:80])
@@ -93,7 +96,8 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
     blocks = parse_blocks(body, source, reading)
     titles = [block for block in blocks if block.form is Form.HEADING]
     title = titles[0] if titles and not _is_label(titles[0], titles, reading) else None
-    fields = _front_fields(front, source, reading) + reading.fields.split([b for b in blocks if b is not title])
+    banner, content = take_banner([block for block in blocks if block is not title], reading.statuses)
+    fields = _front_fields(front, source, reading) + reading.fields.split(content)
     kinds = [field.kind for field in fields if field.label]
     is_record = Kind.STATUS in kinds or (Kind.DECISION in kinds and bool(EXPLANATION & set(kinds)))
     numbered = is_serial(name) and not _DATED_NAME.match(name)
@@ -118,6 +122,7 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
     for field in fields:
         field.kind = Kind.METADATA if field.kind is Kind.TITLE and field.line <= front.count("\n") else field.kind
     _banner(entry, reading)
+    head.notes += banner
     return [name_entry(apply_head(entry, head), name)]
 
 
@@ -144,7 +149,7 @@ def _front_fields(front: str, source: str, reading: Reading) -> list[Field]:
 
 
 def _banner(entry: Entry, reading: Reading) -> None:
-    """A lone "Accepted" or "DEPRECATED" under the title is a status without its label."""
+    """A lone "Accepted" among the first fields is a status without its label."""
     for field in entry.fields[:3]:
         if field.kind is Kind.BODY and len(field.blocks) == 1 and len(field.text) < 60:
             said = reading.statuses.opening(field.text)

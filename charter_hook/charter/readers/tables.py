@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import first_date, leading_date
+from charter_hook.charter.fields import reconsidered
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Kind, Row
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
@@ -105,7 +106,8 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
         elif kind is Kind.TITLE and not entry.heading:
             entry.heading = inline.unbold(cell)
         else:
-            entry.fields.append(text_field(Kind.OTHER if kind is Kind.DECISION else kind, label, cell, row.line))
+            field = text_field(Kind.OTHER if kind is Kind.DECISION else kind, label, cell, row.line)
+            entry.fields.append(reconsidered(field))
     if not entry.heading and table.kinds.count(Kind.DECISION) > 1:
         entry.heading = inline.unbold(entry.fields.pop(0).text)  # "Decision | Choice": the first is a subject
     return apply_head(entry, head)
