@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import os
-import subprocess
 
 from charter_hook.errors import CharterError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
+    from subprocess import CompletedProcess
 
 
-def _run(arguments: Sequence[str], cwd: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _run(arguments: Sequence[str], cwd: str, stdin: bytes = b"") -> CompletedProcess[bytes]:
+    import subprocess
+
     environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
-    for name in (
-        "LITERAL",
-        "GLOB",
-        "NOGLOB",
-        "ICASE",
-    ):  # editors set these, and they change what a pathspec means
+    for name in ("LITERAL", "GLOB", "NOGLOB", "ICASE"):  # editors set these, and they change what a pathspec means
         environment.pop(f"GIT_{name}_PATHSPECS", None)
     return subprocess.run(["git", *arguments], cwd=cwd, input=stdin, capture_output=True, env=environment, check=False)
 
@@ -30,6 +27,8 @@ def literal(path: str) -> str:
 
 def find_git(start: str) -> Git | None:
     """The repository around `start`, or None if there is none or git is not installed."""
+    if found := _plain_repository(os.path.realpath(start)):
+        return found
     try:
         done = _run(["rev-parse", "--show-toplevel", "--absolute-git-dir"], start)
     except FileNotFoundError:
@@ -41,6 +40,25 @@ def find_git(start: str) -> Git | None:
         raise CharterError(f"git can't open this repository: {said}", "Run charter-hook inside its work tree.")
     root, directory = os.fsdecode(done.stdout).splitlines()[:2]
     return Git(os.path.realpath(root), directory)
+
+
+def _plain_repository(folder: str) -> Git | None:
+    """The usual layout, found without starting a process. Anything unusual is left to git."""
+    if any(name in os.environ for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_CEILING_DIRECTORIES")):
+        return None
+    while not os.path.lexists(directory := os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name or name.lower() == ".git":
+            return None
+    try:
+        if os.path.isfile(directory):  # a linked worktree or a submodule
+            with open(directory, "rb") as pointer:
+                target = os.fsdecode(pointer.read(4096)).removeprefix("gitdir: ").rstrip("\r\n")
+            directory = os.path.realpath(os.path.join(folder, target))
+        owner = os.stat(os.path.join(directory, "HEAD")).st_uid
+    except (OSError, ValueError):
+        return None
+    return Git(folder, directory) if not hasattr(os, "geteuid") or owner == os.geteuid() else None
 
 
 class Git:
