@@ -13,10 +13,12 @@ if TYPE_CHECKING:
 
 _EXAMPLES = """\
 examples:
+  charter-hook init                 set up this repository
   charter-hook run                  write every stale summary
   charter-hook check                fail if a summary is stale; needs no key
   charter-hook list docs/adr        see how a log was read
   charter-hook show D-17            read one decision, and what changed it
+  charter-hook for src/pay.py       the decisions that govern a file
 
 exit codes: 0 success; 1 stale, or written and waiting to be staged; 2 error"""
 
@@ -87,6 +89,49 @@ def _show(parser: ArgumentParser) -> None:
     """
     parser.add_argument("ids", nargs="+", metavar="ID")
     parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
+
+
+def _for(parser: ArgumentParser) -> None:
+    """Print the decisions that govern each file, best first. The file need not exist yet.
+
+    examples:
+      charter-hook for src/billing/refunds.py
+      charter-hook for src/new.py --charter docs/adr --limit 5 --json
+    """
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
+    parser.add_argument("--limit", type=int, metavar="N", help="offer up to N decisions a file, weak matches too")
+
+
+def _init(parser: ArgumentParser) -> None:
+    """Set up the summaries, the git hook and the agents. Safe to run again.
+
+    examples:
+      charter-hook init --dry-run
+      charter-hook init --agent claude --agent codex
+      charter-hook init --undo
+    """
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a charter that its name doesn't give away")
+    parser.add_argument(
+        "--agent",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="claude, codex, gemini, cursor, copilot, antigravity, all or none (default: those found)",
+    )
+    parser.add_argument("--no-git-hook", action="store_true", help="leave git's hooks alone")
+    parser.add_argument("--yes", "-y", action="store_true", help="accept the starter charter or setting on offer")
+    parser.add_argument("--dry-run", action="store_true", help="say what would change; change nothing")
+    parser.add_argument("--undo", action="store_true", help="remove the git hook and the agents' wiring")
+    add_models(parser)
+
+
+def _hook(parser: ArgumentParser) -> None:
+    """Answer a coding agent's hook event on stdin. `init` wires it; it always exits 0.
+
+    examples:
+      charter-hook hook < event.json
+    """
 
 
 # Each command has a module of its name in `commands`. Its function's docstring here is its help.

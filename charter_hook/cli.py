@@ -11,8 +11,14 @@ from charter_hook.errors import CharterError, Exit
 
 def main(words: list[str] | None = None) -> int:
     terminal.prepare()
+    words = sys.argv[1:] if words is None else words
+    if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
+        # Past the argument parser, whose exit code 2 would block the agent's tool.
+        from charter_hook.commands.hook import answer
+
+        return answer()
     try:
-        return _dispatch(sys.argv[1:] if words is None else words)
+        return _dispatch(words)
     except CharterError as error:
         terminal.warn(error)
     except KeyboardInterrupt:
