@@ -1,0 +1,1 @@
+"""Which decisions govern a file."""
