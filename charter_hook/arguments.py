@@ -134,12 +134,24 @@ def _hook(parser: ArgumentParser) -> None:
     """
 
 
+def _action(parser: ArgumentParser) -> None:
+    """Do the GitHub Action's work. `action.yml` calls this, with its inputs in the environment.
+
+    examples:
+      CHARTER_HOOK_MODE=check charter-hook action
+    """
+
+
 # Each command has a module of its name in `commands`. Its function's docstring here is its help.
 _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
+    "init": _init,
     "run": _run,
     "check": _check,
     "list": _list,
     "show": _show,
+    "for": _for,
+    "hook": _hook,
+    "action": _action,
 }
 
 
