@@ -84,7 +84,7 @@ class _Splitter:
             self._labelled(label, kind, piece)
             if label.kind:
                 piece = replace(piece, text=piece.text[label.end :].lstrip(), marker="")
-        elif self.fields[-1].blocks:
+        elif self.fields[-1].blocks and not (label and {label.kind, self.fields[-1].kind} <= EXPLANATION):
             self._unlabelled(piece, opens_paragraph=first)
         if piece.text:
             self.fields[-1].blocks.append(piece)
@@ -100,8 +100,8 @@ class _Splitter:
         """Text with no label may belong to the field before it, or take up the rule again."""
         current = self.fields[-1].kind
         if piece.depth and opens_paragraph:
-            opens_list = piece.marker and not self.fields[-1].blocks[0].marker
-            if current in BOOKKEEPING and self.paragraph and opens_list:
+            lists_links = current is Kind.LINK and self.fields[-1].blocks[0].marker
+            if current in BOOKKEEPING and self.paragraph and piece.marker and not lists_links:
                 self._resume(self.section, piece.line)
         elif self.paragraph or self.items:
             if not opens_paragraph or current in BOOKKEEPING:

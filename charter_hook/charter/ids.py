@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from charter_hook.charter.dates import is_before
@@ -24,6 +25,7 @@ class Key(NamedTuple):
     number: str
 
 
+@lru_cache(maxsize=8192)
 def key_of(written: str) -> Key | None:
     match = _PARTS.fullmatch(written)
     if not match:

@@ -22,7 +22,7 @@ _LABEL = re.compile(
 # A status with no colon, or with its value inside the marks: "Status - Rejected", "**Status: Rejected**".
 _STATUS_LABEL = re.compile(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
 # Where a label may begin: a line, a sentence, or the next item of a one-line header.
-_START = re.compile(r"\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: )")
+_START = re.compile(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
 OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
 
 

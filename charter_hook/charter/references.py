@@ -16,11 +16,12 @@ from charter_hook.charter.vocabulary import UNSPACED, Words, fold, words
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
 _EDGE = rf"(?<![^\W{UNSPACED}])"
 _CANDIDATE = re.compile(
+    rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once
     r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
     r"|[\"“«](?P<quoted>[^\"“”«»]{8,200})[\"”»]"
     rf"|{_EDGE}(?<![-.])(?P<date>(?:19|20)\d\d-\d\d-\d\d)(?![-\w])"
     rf"|{_EDGE}(?<!-)(?:(?P<word>[^\W\d_]{{2,14}})s? #?|#)?(?P<token>\d\w*(?:[-.]\w+)*)"
-    rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*)"
+    rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*))"
 )
 _LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
 _PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]{2}|\.\d)")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import string
 import tomllib
 import unicodedata
 from collections import Counter
@@ -16,8 +15,7 @@ from charter_hook.charter.model import EXPLANATION, Kind
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
 WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:'[a-z]+)?")
 _ACCENT = re.compile("[\u0300-\u036f]")
-# The curly apostrophe, and the full-width letters and digits of East Asian keyboards.
-_PLAIN = {ord("’"): "'", **{ord(char) + 0xFEE0: char for char in string.ascii_lowercase + string.digits}}
+_FULL_WIDTH = re.compile("[０-９ａ-ｚ]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+#?\d+$")
@@ -30,7 +28,8 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN)
+    bare = _FULL_WIDTH.sub(lambda char: unicodedata.normalize("NFKC", char[0]), bare)
+    return unicodedata.normalize("NFC", bare).replace("’", "'")
 
 
 def words(text: str) -> Words:

@@ -60,6 +60,7 @@ def test_condition_in_a_column_is_kept(column):
         "Rationale: fraud.",
         "- **Context**: fraud.\n- **Date**: 2025-03-01\n- **Owner**: finance",
         "### Alternatives considered\n\n- **Vouchers:** nobody wants them.",
+        "Alternatives:\n- Vouchers. Rejected: nobody wants them.\n- Cheques. Rejected: slow.",
         "**Por qué:** fraude.",
         "**Begründung:** Betrug.",
         "~~Or by cheque.~~",
