@@ -15,7 +15,7 @@ from charter_hook.progress import showing_progress
 from charter_hook.ranking.lock import OFFLINE, Lock, is_generated_lock, parse_lock
 from charter_hook.ranking.pipeline import Pipeline, Ranked
 from charter_hook.ranking.placing import with_entries
-from charter_hook.threads import side_by_side
+from charter_hook.threads import side_by_side, stopping_cleanly
 from charter_hook.workspace import Workspace
 
 SIDE_BY_SIDE = 4
@@ -71,7 +71,7 @@ def decide(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
 
 def _ask_models(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
     team = policy.team
-    with showing_progress() as progress, _one_run_at_a_time(jobs[0].workspace, policy.seconds):
+    with stopping_cleanly(), showing_progress() as progress, _one_run_at_a_time(jobs[0].workspace, policy.seconds):
         caller = Caller(progress, policy.seconds)
 
         def rank(job: Job) -> Ranked:

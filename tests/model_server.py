@@ -21,6 +21,7 @@ class Answer:
     stop: str = "done"  # or "refused", "truncated"
     raw: str | None = None  # the whole body, in place of a message
     hang: bool = False
+    drop: bool = False  # close the connection without a word
 
 
 @dataclass
@@ -52,6 +53,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.calls = []
         self.scripts = defaultdict(deque)
+        self.standing = {}  # a step's reply once its script has run out
         self.closing = threading.Event()
         url = f"http://127.0.0.1:{self.server_port}"
         self.environment = {
@@ -89,18 +91,20 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        provider = "anthropic" if self.path.endswith("/messages") else "gemini"
+        provider = "anthropic" if "/messages" in self.path else "gemini"
         parts = body["messages"][0]["content"] if provider == "anthropic" else body["contents"][0]["parts"]
-        prompt = "\n".join(part["text"] for part in parts)
+        prompt = parts if isinstance(parts, str) else "\n".join(part.get("text", "") for part in parts)
         step = step_of(prompt)
         headers = {name.lower(): value for name, value in self.headers.items()}
         self.server.calls.append(Call(provider, step, self.path, headers, body, prompt))
         script = self.server.scripts[step]
-        reply = script.popleft() if script else usual_reply(prompt)
+        reply = script.popleft() if script else self.server.standing.get(step) or usual_reply(prompt)
         answer = reply if isinstance(reply, Answer) else Answer(json.dumps(reply))
-        if answer.hang:
-            self.server.closing.wait(60)
+        if answer.hang or answer.drop:
+            self.server.closing.wait(60 * answer.hang)
             return
+        if body.get("stream") and answer.status == 200 and answer.raw is None:
+            answer = Answer(raw=_events(answer), headers={"Content-Type": "text/event-stream"})
         content = (answer.raw if answer.raw is not None else json.dumps(_message(provider, answer))).encode()
         self.send_response(answer.status)
         for name, value in {"Content-Type": "application/json", **answer.headers}.items():
@@ -108,6 +112,25 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)
+
+
+def _events(answer):
+    """The stream that Claude Code expects. It takes structured output as a call to a tool."""
+    message = _message("anthropic", answer)
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer.text}
+    stop = message["stop_reason"]
+    if stop == "end_turn" and answer.text.endswith("}"):
+        block, stop = {"type": "tool_use", "id": "call", "name": "StructuredOutput", "input": {}}, "tool_use"
+        delta = {"type": "input_json_delta", "partial_json": answer.text}
+    events = {
+        "message_start": {"message": {**message, "content": [], "stop_reason": None}},
+        "content_block_start": {"index": 0, "content_block": block},
+        "content_block_delta": {"index": 0, "delta": delta},
+        "content_block_stop": {"index": 0},
+        "message_delta": {"delta": {"stop_reason": stop}, "usage": {"output_tokens": 100}},
+        "message_stop": {},
+    }
+    return "".join(f"event: {name}\ndata: {json.dumps({'type': name, **data})}\n\n" for name, data in events.items())
 
 
 def _message(provider, answer):

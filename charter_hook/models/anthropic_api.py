@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from charter_hook.models.http import Exchange, required_key, status_error, timed_out, unfinished, unreachable
+from charter_hook.models.failures import status_error, timed_out, unfinished, unreachable
+from charter_hook.models.http import Exchange, required_key
 from charter_hook.models.protocol import ModelError, Reply, Request
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
@@ -59,7 +60,7 @@ class Provider:
             detail = error.body.get("error") if isinstance(error.body, dict) else None
             said = str(detail.get("message", "")) if isinstance(detail, dict) else ""
             retry_after = error.response.headers.get("retry-after")
-            raise status_error(error.status_code, said, retry_after, key=key, variable=variable) from None
+            raise status_error(error.status_code, said, sign_in=f"Check {variable}.", retry_after=retry_after) from None
         except anthropic.APITimeoutError:
             raise timed_out(timeout) from None
         except anthropic.APIConnectionError as error:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
-import time
 from dataclasses import dataclass
+from time import monotonic, sleep
 
 from charter_hook.errors import CharterError
-from charter_hook.models.protocol import Json, Model, ModelError, Request
+from charter_hook.models.protocol import Json, Model, ModelError, Request, last_json_object
 from charter_hook.progress import Progress
 
 RUN_SECONDS = 600.0
@@ -36,7 +35,7 @@ def run_seconds(flag: float | None) -> float:
 
 class Caller:
     def __init__(self, progress: Progress, seconds: float = RUN_SECONDS) -> None:
-        self._progress, self._deadline = progress, time.monotonic() + seconds
+        self._progress, self._deadline = progress, monotonic() + seconds
         self._call_seconds = max(CALL_SECONDS, seconds * CALL_SECONDS / RUN_SECONDS)
         self._down: dict[str, ModelError] = {}
 
@@ -47,7 +46,7 @@ class Caller:
             attempt = 0
             while True:
                 attempt += 1
-                if (left := self._deadline - time.monotonic()) <= 0:
+                if (left := self._deadline - monotonic()) <= 0:
                     raise ModelError("the run reached its deadline", "Run again, or raise --timeout.")
                 try:
                     usage.calls += 1
@@ -57,7 +56,7 @@ class Caller:
                     continue
                 usage.input_tokens += reply.input_tokens
                 usage.output_tokens += reply.output_tokens
-                return parse_json(reply.text)
+                return _parsed(reply.text)
 
     def _wait_or_raise(self, model: Model, error: ModelError, attempt: int) -> None:
         if error.lasting:
@@ -65,22 +64,15 @@ class Caller:
         if error.retry_after is None or attempt == _ATTEMPTS:
             raise error
         wait = max(error.retry_after, 0.5 * attempt)
-        if wait > min(_LONGEST_WAIT, self._deadline - time.monotonic()):
+        if wait > min(_LONGEST_WAIT, self._deadline - monotonic()):
             raise error
-        time.sleep(wait)
+        sleep(wait)
 
 
-def parse_json(text: str) -> Json:
-    """The last JSON object in a reply: models without structured output wrap theirs in prose or a fence."""
+def _parsed(text: str) -> Json:
     remedy = "Run again, or choose a more capable model."
     if not text.strip():
         raise ModelError("the reply was empty", remedy)
-    decoder, found, at, tries = json.JSONDecoder(strict=False), None, 0, 0
-    while (at := text.find("{", at)) >= 0 and (tries := tries + 1) <= 200:
-        try:
-            found, at = decoder.raw_decode(text, at)
-        except (ValueError, RecursionError):
-            at += 1
-    if not isinstance(found, dict):
+    if (found := last_json_object(text)) is None:
         raise ModelError("the reply was not JSON, or was cut short", remedy)
     return found

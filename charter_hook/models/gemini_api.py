@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 
-from charter_hook.models.http import Exchange, required_key, status_error, timed_out, unfinished, unreachable
+from charter_hook.models.failures import status_error, timed_out, unfinished, unreachable
+from charter_hook.models.http import Exchange, required_key
 from charter_hook.models.protocol import ModelError, Reply, Request
 
 DEFAULT_MODEL = "gemini-3.8-flash"
@@ -45,7 +46,9 @@ class Provider:
             response = exchange.run(call, timeout)
         except errors.APIError as error:
             retry_after = getattr(error.response, "headers", {}).get("retry-after")
-            raise status_error(error.code, str(error.message or ""), retry_after, key=key, variable=variable) from None
+            raise status_error(
+                error.code, str(error.message or ""), sign_in=f"Check {variable}.", retry_after=retry_after
+            ) from None
         except httpx2.TimeoutException:
             raise timed_out(timeout) from None
         except httpx2.HTTPError as error:

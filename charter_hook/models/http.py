@@ -1,4 +1,4 @@
-"""What the two SDK providers share: deadlines that hold, and HTTP failures in the user's terms."""
+"""What the two SDK providers share: an explicit key, and deadlines that hold."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
+from charter_hook.models.failures import timed_out, unreachable
 from charter_hook.models.protocol import ModelError
 from charter_hook.models.specs import api_key
 
@@ -22,49 +22,6 @@ def required_key(provider: str) -> tuple[str, str]:
     if not key:
         raise ModelError(f"{variable} is not set", "Set it, or use --offline.", lasting=True)
     return variable, key
-
-
-def unreachable(detail: str) -> ModelError:
-    return ModelError(f"no connection ({detail})", "Check the network, or use --offline.", lasting=True)
-
-
-def timed_out(seconds: float) -> ModelError:
-    return ModelError(f"no answer within {seconds:.0f} seconds", "Run again later, or raise --timeout.", lasting=True)
-
-
-def unfinished(reason: object) -> ModelError:
-    if str(reason).lower() == "max_tokens":
-        return ModelError("the reply was cut short", "Run again, or choose another model.")
-    return ModelError(f"the model declined or stopped early ({reason})", "Run again, or choose another model.")
-
-
-def status_error(status: int, message: str, retry_after: str | None, *, key: str, variable: str) -> ModelError:
-    message = " ".join(message.replace(key, "***").split())[:200].rstrip(".")
-    cause = f"HTTP {status} ({message})" if message else f"HTTP {status}"
-    if status in (401, 403) or "API key" in message:
-        return ModelError(cause, f"Check {variable}.", lasting=True)
-    if status == 402:
-        return ModelError(cause, "Check the account's billing.", lasting=True)
-    if status == 404:
-        return ModelError(cause, "Check the model's name.", lasting=True)
-    if status in (408, 409, 429) or status >= 500:
-        remedy = "Wait for the rate limit, then run again." if status == 429 else "Run again later."
-        return ModelError(cause, remedy, retry_after=_seconds(retry_after))
-    return ModelError(cause, "Check the model's name, or choose another model.")
-
-
-def _seconds(retry_after: str | None) -> float:
-    if not retry_after:
-        return 0.0
-    try:
-        seconds = (
-            float(retry_after)
-            if retry_after[0].isdigit()
-            else parsedate_to_datetime(retry_after).timestamp() - time.time()
-        )
-    except ValueError:
-        return 0.0
-    return max(seconds, 0.0)
 
 
 class Exchange:

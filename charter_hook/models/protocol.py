@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import json
+import re
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Protocol
 
 Json = dict[str, Any]
@@ -51,6 +55,20 @@ def object_schema(**properties: Json) -> Json:
         "required": list(properties),
         "additionalProperties": False,
     }
+
+
+def last_json_object(text: str) -> Json | None:
+    """Models without structured output wrap their answer in prose or a fence, or think aloud before it."""
+    decoder, found, end = json.JSONDecoder(strict=False), None, 0
+    for opening in islice(re.finditer(r'\{\s*"', text), 2000):
+        if opening.start() >= end:
+            with suppress(ValueError, RecursionError):
+                found, end = decoder.raw_decode(text, opening.start())
+    return found
+
+
+def token_count(usage: object, *keys: str) -> int:
+    return sum(count for key in keys if isinstance(usage, dict) and isinstance(count := usage.get(key), int))
 
 
 def estimate_tokens(text: str) -> int:

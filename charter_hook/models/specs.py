@@ -7,7 +7,13 @@ import re
 
 from charter_hook.errors import nearest
 
-PROVIDERS = {"anthropic": "anthropic_api", "gemini": "gemini_api"}
+PROVIDERS = {
+    "anthropic": "anthropic_api",
+    "gemini": "gemini_api",
+    "claude-cli": "claude_cli",
+    "antigravity-cli": "antigravity_cli",
+    "command": "command",
+}
 NOBODY = {"ranker": "offline", "reviewer": "none"}
 # The only credentials that are picked up unasked. Google's SDK gives its two this order as well.
 KEY_VARIABLES = {"anthropic": ("ANTHROPIC_API_KEY",), "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}

@@ -1,0 +1,63 @@
+"""Gemini, through Antigravity's `agy`, on the plan that the user is logged in to. Needs agy 1.1.15 or later."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from charter_hook.models.failures import brief, status_error, unfinished
+from charter_hook.models.process import API_KEYS, Finished, installed, run_program, without_mentions
+from charter_hook.models.protocol import Json, ModelError, Reply, Request, last_json_object, token_count
+
+_SIGN_IN = "Run `agy` once to log in."
+_NO_TOOLS = "Use no tools: all that you need is below.\n\n"  # it has no flag that turns them off
+
+
+class Provider:
+    context_tokens = 1_000_000
+
+    def __init__(self, model: str) -> None:
+        self._model = model or "gemini-3.8-flash-high"
+        self.name = f"antigravity-cli:{self._model}"
+
+    def ask(self, request: Request, *, timeout: float) -> Reply:
+        command = [
+            installed("agy", "Install the Antigravity CLI, or choose another provider."),
+            *("--model", self._model),
+            *("--json-schema", json.dumps(request.schema)),
+            *("--print-timeout", f"{int(timeout) + 5}s"),  # our own deadline comes first
+            *("--input-format", "stream-json"),  # a charter is too long for an argument
+            *("--output-format", "stream-json"),
+        ]
+        event = {"event": "user", "message": {"content": _NO_TOOLS + without_mentions(request.text)}}
+        finished = run_program(command, json.dumps(event) + "\n", timeout=timeout, without=API_KEYS)
+        result = _result(finished.out)
+        answer = result.get("structured_output")
+        # A timeout or a denied tool can exit 0.
+        if finished.code or result.get("status") != "SUCCESS" or not isinstance(answer, dict):
+            raise _failure(result, finished)
+        usage = result.get("usage")
+        return Reply(json.dumps(answer), token_count(usage, "input_tokens"), token_count(usage, "output_tokens"))
+
+
+def _result(stream: str) -> Json:
+    """The last `result` event. Its fields may stand in the event, or under its `result` key."""
+    for line in reversed(stream.splitlines()):
+        event = last_json_object(line) or {}
+        if "result" in (event.get("event"), event.get("type")):
+            return event["result"] if isinstance(event.get("result"), dict) else event
+    return {}
+
+
+def _failure(result: Json, finished: Finished) -> ModelError:
+    if reported := re.search(r"AGY_ERROR: *(.*)", finished.err):
+        details = last_json_object(reported[1]) or {}
+        said = details.get("message") or details.get("error") or reported[1]
+        if status := re.search(r"\b[45]\d\d\b", reported[1]):
+            return status_error(int(status[0]), said, sign_in=_SIGN_IN, retry=False)
+        return ModelError(brief(said), "Check the network, and that `agy -p hello` works.")
+    if not result:
+        return ModelError(f"no result, {finished.complaint}", "Update agy, and check that `agy -p hello` works.")
+    if result.get("status") != "SUCCESS":
+        return unfinished(result.get("status"))
+    return ModelError("the reply was not JSON of the shape asked for", "Run again, or choose another model.")
