@@ -22,7 +22,10 @@ _SHORT = 20  # words added to every length, so that one word can't make a tiny e
 
 def offline_ranks(charter: Charter, ids: Iterable[str], citations: Mapping[str, int]) -> dict[str, int]:
     """`citations` counts the source files that name each id."""
-    references = Counter(id_ for entry in charter.entries for id_ in entry.refers_to)
+    # An entry that is named only to be corrected is no more important for that.
+    references = Counter(
+        id_ for entry in charter.entries for id_ in entry.refers_to if entry.id not in charter.by_id[id_].amended_by
+    )
     ranks = {}
     for id_ in ids:
         score = _score(charter.by_id[id_], references[id_], citations.get(id_, 0))

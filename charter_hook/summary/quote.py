@@ -105,7 +105,7 @@ class _Writer:
                 self._block(["", rows[0], "|-" * len(block.rows[0].cells) + "|", *rows[1:]], Form.TABLE, depth)
             else:
                 key = f"{self.paste(block.key)}:" if block.key else ""
-                text = block.text if self.lines else _without_bold_lead(block.text)
+                text = block.text if self.lines else _as_opening(block.text)
                 self._text(" ".join(filter(None, (label, key, self.paste(text)))), depth, block.marker)
             label = ""
 
@@ -144,7 +144,9 @@ def _has_content(block: Block) -> bool:
     return bool(block.key) or (any(map(str.isalnum, text)) and not _IMAGES_ONLY.fullmatch(text))
 
 
-def _without_bold_lead(text: str) -> str:
-    """Bold straight after the bold id would hide where the id ends."""
+def _as_opening(text: str) -> str:
+    """Bold straight after the bold id would hide where the id ends, and a dash would lead nowhere."""
+    if inline.is_struck(text):
+        text = inline.CUT.join(inline.standing(text)).lstrip("—–:;, \n")
     lead = inline.bold_lead(text) if text.startswith("**") else None
     return lead[0] + lead[1] if lead else text

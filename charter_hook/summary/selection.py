@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import undated
@@ -29,7 +29,9 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
     for field in entry.fields:
         stated = stated or field is stating
         restoring = words(field.label) in wanted if field.label else restoring and field.continues
-        if field is stating or restoring or not is_dropped(field):
+        if field.kind is Kind.CONSEQUENCE and field is not stating:
+            kept.append(_without_praise(field))
+        elif field is stating or restoring or not is_dropped(field):
             kept.append(field)
         elif field.kind in (Kind.STATUS, Kind.LINK):
             remarks += [field] if _has_remark(field) else []
@@ -45,6 +47,19 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
 
 def is_dropped(field: Field) -> bool:
     return field.kind in EXPLANATION or field.kind in BOOKKEEPING
+
+
+def _without_praise(field: Field) -> Field:
+    """MADR's "Good, because ..." argues for the decision, unless its wording binds."""
+
+    def is_praise(block: Block, following: Block | None) -> bool:
+        said = words(block.text)
+        childless = following is None or following.depth - bool(following.marker) < block.depth
+        binds = has("prose.binding", said) or has("prose.limit", said) or "should" in said
+        return bool(block.marker) and said[:2] == ("good", "because") and childless and not binds
+
+    pairs = zip_longest(field.blocks, field.blocks[1:])
+    return replace(field, blocks=[block for block, following in pairs if not is_praise(block, following)])
 
 
 def _chosen_option(entry: Entry) -> Words:
