@@ -7,9 +7,12 @@ import re
 CODE = r"(?<!`)(?P<ticks>`{1,20})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
 LINK = r"(?<!!)\[(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
 CUT = "<!---->"  # left where words were taken out, so that no excerpt joins what the charter kept apart
+_LAYOUT = "(?:details|summary|p|div|center)"
 _GONE = re.compile(
     rf"\\.|{CODE}|(?P<gone>~~(?=[^\s~]).{{1,5000}}?(?<=\S)~~|<(?P<tag>del|s|strike)>.{{0,5000}}?</(?P=tag)>"
-    r"|<!--.{0,2000}?-->|<br ?/?>|</?(?:details|summary|p|div|center)>|<a (?:id|name)=[^<>]*>(?:</a>)?)",
+    r"|<!--.{0,2000}?-->|<br ?/?>|<a (?:id|name)=[^<>]*>(?:</a>)?"
+    # Layout tags open or close a line. Inside a sentence, as in "no <div> for a button", they are its words.
+    rf"|(?:^|(?<=[\n>]))<{_LAYOUT}>|</{_LAYOUT}>(?= *(?:$|[\n<])))",
     re.DOTALL | re.IGNORECASE,
 )
 _LINKED = re.compile(rf"\\.|{CODE}|{LINK}", re.DOTALL)

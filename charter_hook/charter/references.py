@@ -24,7 +24,7 @@ _CANDIDATE = re.compile(
     rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*))"
 )
 _LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
-_PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]{2}|\.\d)")
+_PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
 _EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
 
 
@@ -97,7 +97,9 @@ class Directory:
             found = self._named(name)
             if not found and (part := _PART_OF_ID.match(name)) and (found := self._named(part[0])):
                 return Reference(span[0], span[0] + part.end(), part[0], tuple(found))  # "the D-3-era rule"
-            return Reference(*span, name, tuple(found)) if found or self._is_ours(name) else None
+            leading = _LEADING_ID.match(name)
+            dangles = self._is_ours(leading[0] if leading else name)
+            return Reference(*span, name, tuple(found)) if found or dangles else None
         word, token = match["word"] or "", match["token"]
         if word and (self._is_ours(spelled := f"{word} {token}") or self._is_ours(spelled := f"{word[:-1]} {token}")):
             return Reference(*span, match[0], tuple(self._named(spelled)))

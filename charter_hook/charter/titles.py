@@ -9,6 +9,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.dates import first_date
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
+from charter_hook.charter.vocabulary import phrases, words
 
 _ENDS_LEAD = re.compile(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
 
@@ -31,6 +32,8 @@ def settle_title(entry: Entry) -> None:
         return
     opening = statement(entry)
     lead = inline.bold_lead(opening)
+    if lead and entry.status_notes and phrases("link.superseded_by").at(words(lead[0])) and words(lead[1]):
+        opening, lead = lead[1].strip(" *"), None  # "~~Old~~ **Superseded by D-9.** The second half stands."
     if lead and (lead[0][-1] in ".!?。:：" or _ENDS_LEAD.match(lead[1])):
         entry.title = inline.plain(lead[0]).rstrip(":： ")
     else:

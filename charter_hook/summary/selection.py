@@ -92,7 +92,8 @@ def _has_remark(field: Field) -> bool:
     said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(field.text))))
     for name in ("link", "status", "grammar.filler"):
         said = phrases(name).without(said)
-    return len(said) > _REMARK or (len(said) > 1 and has("grammar.extent", said))
+    limits = any(has(name, said) for name in ("grammar.extent", "grammar.negation", "prose.limit", "prose.scoping"))
+    return len(said) > _REMARK or (len(said) > 1 and limits)
 
 
 def _holds_exception(block: Block) -> bool:

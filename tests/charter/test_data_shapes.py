@@ -107,3 +107,9 @@ def test_broken_file_is_refused_with_its_line(path, text, message):
 def test_settings_file_has_no_entries():
     with pytest.raises(NoEntries):
         read("name: Steering group\nmembers:\n  - {name: chair, seats: 1}\nquorum: 3\n", "charter.yaml")
+
+
+def test_other_lists_beside_the_decisions_are_not_decisions():
+    text = """{"decisions": [{"id": "D-1", "decision": "Use queues.", "status": "accepted"}],
+    "roadmap": [{"name": "Build the queue", "status": "pending"}], "decisions_summary": {"broker": "A hosted one"}}"""
+    assert [entry.id for entry in read(text, "decisions.json").entries] == ["D-1"]

@@ -171,3 +171,11 @@ def test_cycle_is_reported_and_buries_nothing():
 def test_dangling_link_is_reported(said, expected):
     charter = read(f"## D-1 Cents\n\n{said}\n")
     assert (overview(charter), notices(charter)) == (expected, [("dangling link", 3)])
+
+
+def test_the_name_of_a_file_that_is_gone_buries_no_record_that_took_its_number():
+    charter = read(
+        "## ADR-1 Interval plugins\n\nKeep them.\n\n## ADR-2 Plots\n\nSupersedes: ADR-1-interval-and-plots\n"
+    )
+    assert overview(charter) == "ADR-1, ADR-2"
+    assert [notice.kind for notice in charter.notices] == ["dangling link"]

@@ -152,3 +152,18 @@ def test_text_about_the_log_is_no_entry(furniture):
 def test_governance_charter_has_no_entries(text):
     with pytest.raises(NoEntries):
         read(text, "CHARTER.md")
+
+
+def test_bold_paragraphs_under_milestones_are_the_entries():
+    def milestone(name, *rules):
+        return f"## {name}\n\n" + "".join(f"**{rule}** It was agreed at the start.\n\n" for rule in rules)
+
+    text = milestone("M2", "Uploads go straight to storage.", "Thumbnails are made on demand.")
+    text += milestone("M1", "Every page works without scripts.", "Sessions last for one week.")
+    assert len(titles(read(f"# Decisions\n\n{text}"))) == 4
+
+
+def test_ids_reserved_in_a_table_are_not_rules():
+    full = "".join(f"## ADR-{n} Rule {n}\n\n**Decision:** Do thing {n}.\n\n" for n in (1, 2, 3))
+    reserved = "## Numbers set aside\n\n| No. | Topic | Due |\n|-|-|-|\n| ADR-4 | Share links | spring |\n"
+    assert titles(read(full + reserved)) == ["Rule 1", "Rule 2", "Rule 3"]

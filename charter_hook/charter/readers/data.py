@@ -79,6 +79,13 @@ class _Finder:
         mappings = [child for child in children if child.is_mapping]
         keys = Counter(key for child in mappings for key in {part.key for part in child.children or []})
         alike = len(mappings) > 1 and sum(count * 3 >= len(mappings) * 2 for count in keys.values()) >= 2
+        if not is_log and any(self._names_entries(child) and _holds_mappings(child) for child in children):
+            # Beside `decisions`, a roadmap or a feature list is not one more list of them.
+            for child in children:
+                wanted = self._names_entries(child) or bool(self.reading.statuses.of_section(child.key))
+                wanted = wanted or any(map(self._is_record, child.children or []))
+                yield from self._branch(child, status, is_log=False) if wanted else self._unread(child)
+            return
         for child in children:
             if child.text is not None:
                 if is_log and child.text and (not node.is_mapping or self._is_keyed_statement(child, node)):
@@ -109,13 +116,17 @@ class _Finder:
             "heading.furniture", words(node.key)
         )
         inside = bool(own) or self._names_entries(node) or (is_log and not aside)
+        inside = inside and not (aside and phrases("heading.furniture").exactly(words(node.key)[-1:]))
         found = list(self._search(node, own or status, is_log=inside))
-        if not found and node.size >= LARGE_STRETCH and node.key:
-            message = f"`{node.key}` holds {node.size:,} characters that belong to no entry."
-            self.reading.report(self.source, node.key_line, "unread text", message)
         for entry in found:
             entry.section = entry.section or node.key
-        yield from found
+        yield from found or self._unread(node)
+
+    def _unread(self, node: Node) -> list[Entry]:
+        if node.size >= LARGE_STRETCH and node.key:
+            message = f"`{node.key}` holds {node.size:,} characters that belong to no entry."
+            self.reading.report(self.source, node.key_line, "unread text", message)
+        return []
 
     def _is_keyed_statement(self, node: Node, parent: Node) -> bool:
         if self.heads.heading(node.key).id:

@@ -59,7 +59,8 @@ def report_fenced(blocks: Sequence[Block], source: str, reading: Reading) -> Non
 def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Reading) -> None:
     for position, blocks in enumerate(stretches):
         size = sum(len(block.text) for block in blocks)
-        if size >= (LARGE_PREAMBLE if position < 2 else LARGE_STRETCH):
+        weight = sum(len(block.text.encode()) for block in blocks)  # Chinese says as much in a third of the characters
+        if weight >= (LARGE_PREAMBLE if position < 2 else LARGE_STRETCH):
             message = (
                 f"{size:,} characters from here to line {blocks[-1].end} belong to no entry. If they hold "
                 "decisions, give them ids or set `entries` in .charter-hook.yaml."

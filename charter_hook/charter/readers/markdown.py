@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from charter_hook.charter import inline
-from charter_hook.charter.model import Block, Entry, Form, Kind, Status
+from charter_hook.charter.model import EXPLANATION, Block, Entry, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks, split_front_matter
 from charter_hook.charter.readers.building import Builder
 from charter_hook.charter.readers.leftovers import drop_indexes, report_fenced, report_unread
@@ -20,6 +20,8 @@ from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.signs import Signs, repeats_fields
 from charter_hook.charter.readers.tables import Table, row_entries
 from charter_hook.charter.vocabulary import has, language_of, words
+
+_STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,9 @@ def _best_walk(signs: Signs, builder: Builder, text: str, source: str) -> _Walk 
     if 0 < len(weak.headed) * 10 < len(weak.entries):
         # In a log of bullets, a section of prose is not one more entry.
         weak = _Walk(signs, builder, weak=True, weak_headings=False)
-    if not weak.entries:
-        weak = _Walk(signs, builder, weak=True, paragraphs=True)
+    if sum(len(entry.text) for entry in weak.entries) < len(text) / 2:
+        by_paragraph = _Walk(signs, builder, weak=True, paragraphs=True)
+        weak = by_paragraph if len(by_paragraph.entries) > 2 * len(weak.entries) else weak
     return weak if sum(entry.section_status is None for entry in weak.entries) > max(2 * firm, decided // 2) else strong
 
 
@@ -99,6 +102,7 @@ class _Walk:
         self.weak_headings, self.paragraphs = weak_headings, paragraphs
         items = [item for section in signs.root.walk() for item in section.items]
         self.bold_leads = sum(item.head.text.startswith("**") for item in items) * 3 > len(items) * 2
+        self.has_id_headings = sum(part.head.identified and part.has_fields for part in signs.root.walk()) >= 3
         self.entries: list[Entry] = []
         self.headed: set[Entry] = set()
         self.unread: list[list[Block]] = []
@@ -192,6 +196,8 @@ class _Walk:
         if self.reading.shapes:
             return "row" in self.reading.shapes and (table.has_ids or not place.aside)
         listing = place.status or (place.weak and (Kind.DATE in table.kinds or section.names_log))
+        if self.has_id_headings and not (place.status or _STATING & set(table.kinds)):
+            return False  # ids and subjects alone, beside full entries, are a plan or a reading list
         return table.has_ids or (not place.aside and (table.is_log or bool(listing)))
 
     def _add_section(self, section: Section, place: _Place) -> None:

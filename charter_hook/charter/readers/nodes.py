@@ -122,7 +122,7 @@ def json_documents(text: str, source: str) -> list[Node]:
             builder.close()
         else:
             value = clean(json.loads(token[0], strict=False)).strip() if token[0][0] == '"' else token[0]
-            builder.add(Node(line, "" if token[0] == "null" else value))
+            builder.add(Node(line, "" if token[0] == "null" else value, size=len(value) + 1))
     return builder.root.children or []
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from charter_hook.charter import inline
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.ids import is_of_decisions, key_of
 from charter_hook.charter.model import EXPLANATION, Form, Kind
@@ -57,6 +58,8 @@ class Signs:
         """A heading "M2: Checkout" above D-14 and D-15 is a milestone, and "D1" above D1.1 a topic."""
         inner = [child.head.id for child in section.children if child.head.identified]
         if len(inner) >= 2 and not section.has_fields and _size(section) < 300:
+            return True
+        if not is_of_decisions(section.head.id) and not section.has_fields and _has_bold_points(section):
             return True
         inner += [item.head.id for item in section.items if item.head.identified]
         inner += [row.written_id for table in self.tables(section) for row in row_entries(table, "", self.heads)]
@@ -108,6 +111,8 @@ class Signs:
         """Whether the headings or bullets under a plain heading are the entries, rather than the heading."""
         if any(not child.kind for child in section.children) and (_size(section) < 400 or not section.head.text):
             return True
+        if _is_short(section) and _has_bold_points(section):
+            return True
         bold = sum(item.head.text.startswith("**") and not self.is_field(item) for item in section.items)
         mostly_bold = bold >= 2 and bold * 2 > len(section.items)
         return _is_list(section) and (_is_short(section) or mostly_bold)
@@ -135,6 +140,14 @@ def repeats_fields(section: Section) -> bool:
     explained = sum(section.kinds[kind] for kind in EXPLANATION) + sum(item.has_fields for item in section.items)
     fresh = not section.head.id and section.kinds[Kind.STATUS] != 1 and not section.children
     return fresh and 2 <= max(section.decisions.values(), default=0) <= explained
+
+
+def _has_bold_points(section: Section) -> bool:
+    """Whether it is a run of paragraphs or bullets that each open with a bold sentence."""
+    openings = [block for block in section.blocks if block.form is Form.TEXT and block.depth == bool(block.marker)]
+    leads = [lead[0] for block in openings if (lead := inline.bold_lead(block.text))]
+    sentences = [lead for lead in leads if len(words(lead)) > 3 and not lead.endswith(":")]
+    return len(sentences) >= 2 and len(sentences) * 3 >= len(openings) * 2
 
 
 def _is_list(section: Section) -> bool:
