@@ -33,11 +33,11 @@ def _scope(parser: ArgumentParser) -> None:
     )
 
 
-def add_models(parser: ArgumentParser) -> None:
+def add_models(parser: ArgumentParser, timed: str = "all model calls together") -> None:
     parser.add_argument("--ranker", metavar="P", help="PROVIDER[:MODEL], or offline")
     parser.add_argument("--reviewer", metavar="P", help="PROVIDER[:MODEL], or none")
     parser.add_argument("--offline", action="store_true", help="call no model")
-    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for all model calls together (default: 600)")
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help=f"for {timed} (default: 600)")
 
 
 def _run(parser: ArgumentParser) -> None:
@@ -126,6 +126,31 @@ def _init(parser: ArgumentParser) -> None:
     add_models(parser)
 
 
+def _eval(parser: ArgumentParser) -> None:
+    """Compare the ways to write a summary, on your own charter. Leaves its summary and lock alone.
+
+    examples:
+      charter-hook eval DECISIONS.md                  the figures that can be counted
+      charter-hook eval DECISIONS.md --judge gemini --runs 3 --html report.html
+      charter-hook eval docs/adr --strategy rank --ranker claude-cli --budget 6000
+    """
+    parser.add_argument("path", metavar="PATH", help="a charter, or a folder of records")
+    parser.add_argument(
+        "--strategy",
+        action="append",
+        default=[],
+        choices=("rewrite", "rank", "reviewed", "offline"),
+        metavar="NAME",
+        help="rewrite, rank, reviewed or offline; repeatable (default: all that the models at hand allow)",
+    )
+    add_models(parser, timed="each model call")
+    parser.add_argument("--judge", metavar="P", help="PROVIDER[:MODEL] to judge the summaries (default: none)")
+    parser.add_argument("--runs", type=int, default=1, metavar="N", help="of each strategy (default: 1)")
+    parser.add_argument("--budget", type=int, metavar="N", help="the characters to try; rewrite always has 3,000")
+    parser.add_argument("--html", metavar="PATH", help="also write a report, with the summaries side by side")
+    parser.add_argument("--fresh", action="store_true", help="ignore the answers kept from earlier runs")
+
+
 def _hook(parser: ArgumentParser) -> None:
     """Answer a coding agent's hook event on stdin. `init` wires it; it always exits 0.
 
@@ -150,6 +175,7 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "list": _list,
     "show": _show,
     "for": _for,
+    "eval": _eval,
     "hook": _hook,
     "action": _action,
 }

@@ -1,0 +1,86 @@
+"""`charter-hook eval`: compares the ways to write a summary, on one charter."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from charter_hook.discovery import Target, named_charters
+from charter_hook.errors import CharterError, Exit
+from charter_hook.evaluation.answers import Answers
+from charter_hook.evaluation.page import as_html, destination
+from charter_hook.evaluation.plan import Plan, choose_judge, choose_strategies
+from charter_hook.evaluation.report import as_json, as_table
+from charter_hook.evaluation.results import Results
+from charter_hook.evaluation.start import Start
+from charter_hook.evaluation.study import Study
+from charter_hook.files import write_atomically
+from charter_hook.models.calling import run_seconds
+from charter_hook.models.choosing import choose_team
+from charter_hook.progress import showing_progress
+from charter_hook.report import notices_in_brief
+from charter_hook.terminal import counted, say, say_json, some, warn
+from charter_hook.threads import stopping_cleanly
+from charter_hook.workspace import Workspace
+
+_MOST_RUNS = 100
+
+
+def main(arguments: Namespace) -> Exit:
+    if not 1 <= arguments.runs <= _MOST_RUNS:
+        raise CharterError(f"--runs {arguments.runs} is out of range", f"Give a number from 1 to {_MOST_RUNS}.")
+    if arguments.budget is not None and arguments.budget < 1:
+        raise CharterError(f"--budget {arguments.budget} is no size", "Give it in characters, such as 6000.")
+    workspace = Workspace()
+    team = choose_team(
+        workspace.settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline
+    )
+    judge = choose_judge(arguments.judge, offline=arguments.offline)
+    plan = Plan(choose_strategies(arguments.strategy, team), team, judge, arguments.runs)
+    page = None if arguments.html is None else destination(arguments.html)
+    start = Start(workspace, _target(workspace, arguments.path), budget=arguments.budget, fresh=arguments.fresh)
+    for line in notices_in_brief(start.charter):
+        warn(line)
+    if not (team.ranker or team.chose_offline or arguments.strategy):
+        warn("Only `offline` can run. For the other strategies, set ANTHROPIC_API_KEY or name a model with --ranker.")
+    resume = "Run it again" + " without --fresh" * arguments.fresh
+    resume += ": only the missing answers are asked for." if workspace.git else "."
+    try:
+        results = _study(workspace, start, plan, arguments)
+    except KeyboardInterrupt:
+        warn(f"Interrupted. {resume}")
+        return Exit.INTERRUPTED
+    if arguments.json:
+        say_json(as_json(results))
+    else:
+        say(as_table(results))
+    for line in [*sorted(results.notes), *results.failures]:
+        warn(line)
+    if page:
+        write_atomically(page, as_html(results).encode("utf-8", "replace"))
+        warn(f"Wrote {arguments.html}.")
+    if results.failures:
+        warn(f"The study is incomplete. {resume}")
+    return Exit.ERROR if results.failures else Exit.OK
+
+
+def _target(workspace: Workspace, path: str) -> Target:
+    targets = named_charters(workspace, [path])
+    if len(targets) != 1:
+        remedy = f"Name one of {some([target.path for target in targets])}." if targets else "Name a charter."
+        raise CharterError(f"`eval` takes one charter, and this has {len(targets)}", remedy, path=path)
+    return targets[0]
+
+
+def _study(workspace: Workspace, start: Start, plan: Plan, arguments: Namespace) -> Results:
+    timeout = run_seconds(arguments.timeout)
+    with stopping_cleanly(), showing_progress() as progress:
+        if plan.most_calls:
+            progress.tell(f"Sending {start.charter.path} to {plan}: up to {counted(plan.most_calls, 'call')}.")
+        if plan.most_calls and not workspace.git:
+            progress.tell("Outside a git repository no answer is kept, so this study can't be resumed.")
+        answers = Answers(workspace.cache, progress, timeout=timeout, fresh=arguments.fresh)
+        results = Study(start, plan, answers).run()
+        if answers.reused:
+            kept = counted(len(answers.reused), "kept answer")
+            progress.tell(f"Made {counted(len(answers.asked), 'call')} and reused {kept}; --fresh ignores those.")
+    return results
