@@ -1,0 +1,41 @@
+"""A hook event, whichever agent sent it. Any field of a payload may be missing or of the wrong type."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+START, SUBAGENT_START, TOOL, FORGETTING = "start", "subagent start", "tool", "forgetting"
+
+
+class Event:
+    def __init__(self, kind: str, payload: dict[str, Any]) -> None:
+        self.kind = kind
+        self.name = text(payload, "hook_event_name")
+        self.session, self.subagent = text(payload, "session_id"), text(payload, "agent_id")
+        self.source = text(payload, "source")  # why a session starts
+        self.cwd = os.path.abspath(local(text(payload, "cwd")))
+        self.tool = text(payload, "tool_name")
+        self.arguments: dict[str, Any] = given if isinstance(given := payload.get("tool_input"), dict) else {}
+        self.files: list[str] = []  # full paths of those that the tool read or wrote
+        self.has_summary = True  # whether this agent loads the project's instructions
+        # For an agent that doesn't announce compaction: its log, and what it writes there when it compacts.
+        self.transcript = ""
+        self.signs_of_forgetting: tuple[bytes, ...] = ()
+
+    def path(self, *keys: str) -> str:
+        """The path in the first of these arguments that is given, or else the working directory."""
+        return os.path.join(self.cwd, local(text(self.arguments, *keys)))
+
+
+def text(values: dict[str, Any], *keys: str) -> str:
+    return next((value for key in keys if isinstance(value := values.get(key), str) and value), "")
+
+
+def local(path: str) -> str:
+    """Agents name files in UTF-8, whatever our locale is."""
+    return path if sys.platform == "win32" else os.fsdecode(path.encode("utf-8", "replace"))

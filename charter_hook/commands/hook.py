@@ -1,0 +1,41 @@
+"""`charter-hook hook`: answers one event of a coding agent. Whatever happens, the agent's work goes on."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from charter_hook.errors import Exit
+from charter_hook.terminal import say_json, warn
+
+_LARGEST_EVENT = 64_000_000  # bytes; an event carries the whole of what its tool read or wrote
+
+
+def answer() -> int:
+    try:
+        _answer()
+    except BrokenPipeError:  # Python would fail again, and exit with 120, when it flushes
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (Exception, KeyboardInterrupt):
+        if os.environ.get("CHARTER_HOOK_DEBUG"):
+            from traceback import format_exc
+
+            warn(format_exc())
+    return Exit.OK
+
+
+def _answer() -> None:
+    if sys.stdin.isatty():
+        warn("`charter-hook hook` reads an agent's event on stdin. To see a file's rules: `charter-hook for FILE`.")
+        return
+
+    import json
+
+    from charter_hook.agents.answering import answer_to
+
+    try:
+        payload = json.loads(sys.stdin.buffer.read(_LARGEST_EVENT).decode("utf-8", "replace").lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        return
+    if reply := answer_to(payload):
+        say_json(reply)
