@@ -16,7 +16,7 @@ def translate(glob: str) -> str:
     flags = wcmatch.GLOBSTAR | wcmatch.DOTGLOB | wcmatch.BRACE | wcmatch.FORCEUNIX
     glob = glob.removeprefix("./").strip("/")
     if glob.count("*") > 8 or glob.count("{") > 3:  # each star multiplies the time that a mismatch takes
-        return re.escape(glob) + r"(?:/.*)?\Z"
+        return translate_path(glob)
     # A pattern with no slash holds at any depth, as in .gitignore. `[id]` is a common name for a folder.
     anywhere = "**/" if "/" not in glob and is_glob(glob) else ""
     names = {anywhere + glob, anywhere + glob.replace("[", r"\[").replace("]", r"\]")}
@@ -24,6 +24,17 @@ def translate(glob: str) -> str:
         return "|".join(wcmatch.translate([*sorted(names), *(f"{name}/**" for name in sorted(names))], flags=flags)[0])
     except Exception:  # wcmatch's error for too many brace expansions is not public
         return re.escape(glob) + r"\Z"
+
+
+def translate_path(path: str) -> str:
+    """The same for a path that is no glob, without the library."""
+    return re.escape(path.strip("/")) + r"(?:/.*)?\Z"
+
+
+def needle(glob: str) -> str:
+    """Text that every matching path holds. Looking for it first saves compiling most patterns."""
+    plain = re.split(r"[{\[].*[}\]]|[*?\\]", glob.removeprefix("./"))
+    return max((part.strip("/") for part in plain), key=len)
 
 
 def matches(translated: str, path: str) -> bool:

@@ -1,13 +1,10 @@
-"""The decisions that govern a file, across charters."""
+"""The decisions that govern a file, across charters. It runs on every file that an agent reads, so it imports little."""
 
 from __future__ import annotations
 
-import os
-
-from charter_hook.errors import CharterError, NoEntries
-from charter_hook.files import inside, read_bytes
-from charter_hook.globs import matches, translate
-from charter_hook.governs.match import CITED, DECLARED, MENTIONED, Match, render
+from charter_hook.governs.evidence import Evidence
+from charter_hook.governs.index import Index, Lost
+from charter_hook.governs.match import SIMILAR, Match, render
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,49 +14,63 @@ if TYPE_CHECKING:
 
 __all__ = ["Lookup", "Match", "render"]
 
+MOST_REJECTIONS = 3  # that come along with the decisions on their subject
+
 
 class Lookup:
     def __init__(self, workspace: Workspace, charters: Sequence[str] = ()) -> None:
-        from charter_hook.discovery import named_charters
-        from charter_hook.job import Job
-
-        self._root = workspace.root
-        self.errors: list[CharterError] = []
-        self._jobs = []
-        for target in named_charters(workspace, charters):
-            try:
-                self._jobs.append(Job(workspace, target))
-            except CharterError as error:
-                if target.certain or not isinstance(error, NoEntries):
-                    self.errors.append(error)
+        """`charters` are paths as the user typed them. With none, all the charters answer."""
+        self._workspace, self._typed = workspace, charters
+        self._index = Index(workspace, self._typed)
+        self.errors = self._index.errors  # the other charters still answer
+        self.has_rules = self._index.starts[-1] > 0
 
     def for_file(self, path: str, *, limit: int | None = None) -> list[Match]:
-        from charter_hook.charter.references import Directory
-        from charter_hook.summary.choice import Marks
-        from charter_hook.summary.lines import Appearances
+        """Best first. `path` is from the root. With no limit, weak matches are left out."""
+        try:
+            return self._matches(path, limit)
+        except Lost:
+            self._index = Index(self._workspace, self._typed, afresh=True)
+            return self._matches(path, limit)
 
-        content = read_bytes(os.path.join(self._root, inside(self._root, path)), 100_000) or b""
-        found = []
-        for job in self._jobs:
-            charter = job.charter
-            references = Directory(charter.entries).find(content.decode("utf-8", "replace"))
-            cited = {entry for reference in references if not reference.loose for entry in reference.entries}
-            for old in charter.entries:
-                globs = job.target.options.governs.get(old.id, [])
-                declared = any(matches(translate(glob), path) for glob in globs)
-                reason = DECLARED if declared else CITED if old in cited else MENTIONED if path in old.text else ""
-                for entry in charter.successors(old) if reason else ():
-                    text = Appearances(entry, charter, job.lock.marks.get(entry.id, Marks())).quoted.text
-                    match = Match(
-                        charter=charter.path,
-                        id=entry.id,
-                        title=entry.title,
-                        status=entry.status.value,
-                        source=entry.source,
-                        line=entry.line,
-                        text=text,
-                        in_summary=f"\n{text}\n" in (job.stored_summary or ""),
-                        reason=reason,
-                    )
-                    found.append(match)
-        return found[:limit]
+    def _matches(self, path: str, limit: int | None) -> list[Match]:
+        index, found = self._index, dict[int, Match]()
+        evidence, weak = Evidence(index, self._workspace.root, path), []
+        for entry, reason, strong in evidence.ranked():
+            if not strong:
+                if len(weak) >= (limit or 0):
+                    break
+                weak.append((entry, reason))
+                continue
+            for live in index.related(entry, "live"):
+                replaces = index.rule(entry)["id"] if live != entry else ""
+                self._add(found, live, reason, replaces)
+        rejections = [
+            (other, match) for entry, match in found.items() for other in index.names.get(f"rejections {entry}")
+        ]
+        for entry, decision in [each for each in rejections if each[0] not in found][:MOST_REJECTIONS]:
+            self._add(found, entry, SIMILAR)
+            found[entry].goes_with = decision.id
+        for entry, reason in weak:
+            found.setdefault(entry, self._match(entry, reason))
+        for entry in evidence.beside.intersection(found):
+            found[entry].cited_nearby = True
+        return list(found.values())[:limit]
+
+    def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:
+        """A rule is not whole without those that amended it, and those that amended them."""
+        if entry in found:
+            if not replaces and found[entry].reason == reason:
+                found[entry].replaces = found[entry].amends = ""  # it has this reason in its own right
+            return
+        found[entry], chain = self._match(entry, reason, replaces=replaces), [entry]
+        for older in chain:
+            for newer in self._index.related(older, "newer"):
+                if newer not in found:
+                    found[newer] = self._match(newer, reason, amends=found[older].id)
+                    chain.append(newer)
+
+    def _match(self, entry: int, reason: str, *, replaces: str = "", amends: str = "") -> Match:
+        facts = {key: value for key, value in self._index.rule(entry).items() if key not in ("live", "newer")}
+        charter = self._index.charters[self._index.charter_of(entry)][0]
+        return Match(charter=charter, reason=reason, replaces=replaces, amends=amends, **facts)

@@ -8,8 +8,8 @@ _STATUS_LABELS = {"proposed": "proposal, not decided", "rejected": "rejected opt
 _REASONS = {
     DECLARED: "declared for this path",
     CITED: "cited in this file",
-    MENTIONED: "mentioned: it names this path",
-    SIMILAR: "possibly relevant: similar",
+    MENTIONED: "this path is mentioned in it",
+    SIMILAR: "similar words",
 }
 
 
@@ -34,9 +34,27 @@ class Match:
         self.text = text  # the whole rule, as the summary would quote it
         self.in_summary = in_summary  # the stored summary already quotes it whole
         self.replaces, self.amends = replaces, amends  # the id of the older entry that led here, if one did
+        self.goes_with = ""  # the id of the decision on whose subject this option was rejected
+        self.cited_nearby = False
 
 
 def render(match: Match) -> str:
     """The rule as a Markdown list item, under a line that says what it is and why it is offered."""
-    labels = [_STATUS_LABELS.get(match.status), _REASONS[match.reason], f"{match.source}:{match.line}"]
+    inferred = "possibly relevant" if match.reason in (MENTIONED, SIMILAR) else ""
+    labels = (_STATUS_LABELS.get(match.status), inferred, _why(match), f"{_inert(match.source)}:{match.line}")
     return f"[{'; '.join(filter(None, labels))}]\n{match.text}"
+
+
+def _why(match: Match) -> str:
+    if match.goes_with:
+        return f"on the subject of {_inert(match.goes_with)}"
+    if older := match.replaces or match.amends:
+        return f"{'replaces' if match.replaces else 'amends'} {_inert(older)} ({_REASONS[match.reason]})"
+    return (
+        "cited by files beside this one" if match.reason == SIMILAR and match.cited_nearby else _REASONS[match.reason]
+    )
+
+
+def _inert(name: str) -> str:
+    """Some agents load the file that follows an @."""
+    return " ".join(name.split()).replace("@", "\\@").replace("<", "\\<")

@@ -1,0 +1,124 @@
+"""One charter boiled down to what a lookup needs, as plain values that can be cached."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from charter_hook.charter.ids import key_of, names_decisions
+from charter_hook.charter.model import Charter, Entry, Status
+from charter_hook.charter.references import Directory
+from charter_hook.charter.vocabulary import listed
+from charter_hook.config import FILE_NAME
+from charter_hook.errors import CharterError, nearest
+from charter_hook.globs import is_glob, needle, translate, translate_path
+from charter_hook.governs import cited
+from charter_hook.governs.index import DECLARES, IN_RULE, IN_TEXT
+from charter_hook.governs.places import declared_places, mentioned_places
+from charter_hook.governs.similar import entry_terms
+from charter_hook.governs.terms import Stems
+from charter_hook.job import Job
+from charter_hook.summary.choice import Marks
+from charter_hook.summary.lines import Appearances
+
+_MOST_GLOBS = 2_000  # that a charter merely mentions: each is slow to translate
+
+
+class Digest:
+    """Entries are known by their position in the charter."""
+
+    def __init__(self, job: Job) -> None:
+        self._charter = charter = job.charter
+        self._positions = {entry.id: position for position, entry in enumerate(charter.entries)}
+        self.errors: list[CharterError] = []
+        self.common = sorted(
+            {word for code in ("en", charter.language or "en") for word, _ in listed("prose.common", code)}
+        )
+        self.rules: list[dict[str, Any]] = []
+        self.terms: list[dict[str, int]] = []
+        self.names: list[tuple[str, int, int]] = []  # a name, an entry that goes by it, and how
+        self.globs: list[tuple[str, str, str, int, int]] = []  # needle, pattern, exceptions, entry, and how
+        self.links: list[tuple[int, int]] = []
+        stems = Stems(self.common)
+        # An item of the summary, with the lines indented under it.
+        quoted = set(re.findall(r"(?m)^- .*(?:\n+ .*)*", job.stored_summary or ""))
+        for position, entry in enumerate(charter.entries):
+            ways = Appearances(entry, charter, job.lock.marks.get(entry.id, Marks()))
+            text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
+            self.rules.append(
+                {
+                    "id": entry.id,
+                    "title": entry.title,
+                    "status": entry.status.value,
+                    "source": entry.source,
+                    "line": entry.line,
+                    "text": text,
+                    "in_summary": text in quoted,
+                    "live": self._live([entry.id]),
+                    "newer": self._live(ways.newer),
+                }
+            )
+            self.terms.append(entry_terms(stems, entry.title, text, entry.text) if text else {})
+            self.names += [(name, position, how) for name, how in _names(entry)]
+            self._declare_own(entry, position)
+            if text:
+                self._mention(position, mentioned_places(entry.text), mentioned_places(text))
+                self.links += [(position, other) for other in self._live(entry.refers_to) if other != position]
+        self._declare_settings(job.target.options.governs)
+
+    def _live(self, ids: Iterable[str]) -> list[int]:
+        entries = (live for id_ in ids for live in self._charter.successors(self._charter.by_id[id_]))
+        return list(dict.fromkeys(self._positions[entry.id] for entry in entries))
+
+    def _declare_own(self, entry: Entry, position: int) -> None:
+        taken, left = declared_places(entry)
+        if taken and entry.status is Status.SUPERSEDED:
+            if any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
+                return  # its successor has a scope of its own
+        exceptions = "|".join(_from_charter(place, self._charter) for place in left)
+        self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position, DECLARES) for p in taken]
+
+    def _declare_settings(self, governs: dict[str, list[str]]) -> None:
+        directory = Directory(self._charter.entries) if governs else None
+        for id_, globs in governs.items():
+            if not directory or not (found := directory.lookup(id_)):
+                cause = f"the id '{id_}' under `governs` is not in {self._charter.path}"
+                remedy = nearest(id_, self._charter.by_id) + "Correct or remove it; `charter-hook list` shows the ids."
+                self.errors.append(CharterError(cause, remedy, path=FILE_NAME))
+                continue
+            globs = [glob.replace("\\", "/") for glob in globs]
+            exceptions = "|".join(translate(glob[1:]) for glob in globs if glob.startswith("!"))
+            for glob in (glob for glob in globs if not glob.startswith("!")):
+                self.globs.append((needle(glob), translate(glob), exceptions, self._positions[found[0].id], DECLARES))
+
+    def _mention(self, position: int, anywhere: set[str], in_rule: set[str]) -> None:
+        for place in sorted(anywhere | in_rule):
+            if not is_glob(place):
+                self.names.append((f"path {place}", position, IN_RULE if place in in_rule else IN_TEXT))
+            elif place in in_rule and len(self.globs) < _MOST_GLOBS:
+                self.globs.append((needle(place), translate(f"**/{place}"), "", position, IN_RULE))
+
+
+def _from_charter(place: str, charter: Charter) -> str:
+    """An entry may write a path from the root, or from any folder that its charter is in. A bare name holds anywhere."""
+    if "/" not in place:
+        return translate(place) if is_glob(place) else f"(?:.*/)?{translate_path(place)}"
+    above = "|".join(re.escape(charter.path[: at + 1]) for at, sign in enumerate(f"{charter.path}") if sign == "/")
+    pattern = translate(place) if is_glob(place) else translate_path(place)
+    return f"(?:{above}|)(?:{pattern})"
+
+
+def _names(entry: Entry) -> Iterator[tuple[str, int]]:
+    written = entry.written_id
+    if key := key_of(written):
+        digits = re.sub(r"^\D+", "", written)
+        joined = written.removesuffix(digits)[-1:].isalpha()
+        form = cited.JOINED * joined + cited.PADDED * digits.startswith("0") + cited.LOWER * (not written.isupper())
+        prefixes = {key.prefix} if key.prefix else {*cited.ANY_CASE}
+        if not key.prefix or names_decisions(key.prefix):
+            prefixes.update(cited.SPOKEN)
+        yield from ((f"id {prefix} {key.number}", form) for prefix in sorted(prefixes))
+    for name in dict.fromkeys(name.lower() for name in (entry.id, *entry.aliases)):
+        if not key_of(name) and ("-" in name or "_" in name):
+            yield f"name {name}", cited.WRITTEN * (name == written.lower())

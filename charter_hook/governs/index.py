@@ -1,0 +1,73 @@
+"""The charters as a lookup sees them, loaded from the cache for as long as no file behind them changes."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from charter_hook import __version__
+from charter_hook.errors import CharterError
+from charter_hook.governs.similar import Similarity
+from charter_hook.governs.table import Table
+from charter_hook.governs.terms import Stems
+from charter_hook.governs.watch import is_unchanged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from charter_hook.workspace import Workspace
+
+VERSION = (__version__, 1)
+IN_TEXT, IN_RULE, DECLARES = 0, 1, 2  # how an entry names a place
+
+
+class Lost(Exception):
+    """A part of the cache was deleted, damaged or replaced after the index was loaded."""
+
+
+class Index:
+    def __init__(self, workspace: Workspace, typed: Sequence[str], *, afresh: bool = False) -> None:
+        self._cache = cache = workspace.cache
+        name, key = "\0".join(workspace.relative(path) for path in typed), (VERSION, workspace.settings.values)
+        survey, built = None if afresh else cache.get("survey", name, key), None
+        self._rules: dict[str, list[dict[str, Any]]] = {}
+        if survey and is_unchanged(workspace.root, survey["watched"]):
+            built = cache.get("index", name, survey["charters"])
+        if not survey or not built:
+            from charter_hook.governs.surveying import Survey
+
+            fresh = Survey(workspace, typed)
+            survey, built = fresh.finish(name, afresh=afresh)
+            self._rules = fresh.rules
+            cache.put("survey", name, survey, key)
+        self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a digest of its files' states
+        self.vague: set[str] = survey["vague"]  # mentioned places that take in too many files
+        self.errors = [
+            CharterError(cause, remedy, path=path, line=line)
+            for cause, remedy, path, line in (*survey["errors"], *built["errors"])
+        ]
+        self.starts: list[int] = built["starts"]
+        self.names = Table(built["names"])
+        self.globs: list[tuple[str, str, str, int, int]] = built["globs"]
+        self.prefixes: list[str] = built["prefixes"]
+        self.snake_names: bool = built["snake_names"]
+        lengths = memoryview(built["lengths"]).cast("f")
+        self.similarity = Similarity(Table(built["terms"]), lengths, Stems(built["common"]))
+
+    def charter_of(self, entry: int) -> int:
+        return bisect_right(self.starts, entry) - 1
+
+    def rule(self, entry: int) -> dict[str, Any]:
+        charter = self.charter_of(entry)
+        path, state = self.charters[charter]
+        if path not in self._rules:
+            if (rules := self._cache.get("rules", path, state)) is None:
+                raise Lost
+            self._rules[path] = rules
+        return self._rules[path][entry - self.starts[charter]]
+
+    def related(self, entry: int, relation: str) -> list[int]:
+        """`live`: itself, or what replaced it. `newer`: what amended it."""
+        start = self.starts[self.charter_of(entry)]
+        return [start + position for position in self.rule(entry)[relation]]
