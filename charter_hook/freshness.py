@@ -39,7 +39,11 @@ def judge(job: Job) -> Verdict:
         problem = f"{target.summary} is out of date: a hand edit, a merge, a setting or an upgrade changed it"
     else:
         problem = None if lock.dump() == job.stored_lock else f"{target.lock} is out of date or was edited"
-    lines = unified_diff((stored or "").splitlines(), wanted.splitlines(), target.summary, "fresh", lineterm="", n=1)
+    diff = difference(target.summary, stored, wanted) if stored else ""
     first = job.charter.by_id[unseen[0]] if unseen and job.stored_lock else None
     line = first.line if first and first.source == target.path else 1
-    return Verdict(target.path, target.summary, problem, line, "\n".join(lines) if stored else "", job.lock.pending)
+    return Verdict(target.path, target.summary, problem, line, diff, job.lock.pending)
+
+
+def difference(path: str, stored: str, wanted: str) -> str:
+    return "\n".join(unified_diff(stored.splitlines(), wanted.splitlines(), path, "fresh", lineterm="", n=1))

@@ -13,6 +13,7 @@ from charter_hook.report import Report
 from charter_hook.saving import Saver
 from charter_hook.summary.verify import verify
 from charter_hook.terminal import some, warn
+from charter_hook.wiring.copies import Copies, size_warnings
 from charter_hook.workspace import Workspace
 
 
@@ -25,9 +26,12 @@ class Refresh:
         covers: Callable[[str], bool] = lambda _: True,
         *,
         budget: int | None = None,
+        keeps_copies: bool = True,
     ) -> None:
         """`covers` tells, by its stem, whether a charter that is gone concerns this run."""
-        self.saver, self.errors, self.jobs = saver, Errors(), list[Job]()
+        self.workspace, self.saver, self.errors, self.jobs = workspace, saver, Errors(), list[Job]()
+        self._keeps_copies = keeps_copies
+        self.copied: list[str] = []  # the agents' files whose copy of the summaries changed
         orphaned = orphans(workspace)
         self.removed = [path for path in orphaned if covers(generated_stem(path))]
         for job in open_jobs(workspace, targets, self.errors):
@@ -51,6 +55,8 @@ class Refresh:
             reports.append(report := Report(job, Ranked(lock), job.paste(lock)))
             for line in forecast(job.charter, report.summary, policy.team) if asks else ():
                 warn(line)
+        if self._keeps_copies:
+            self.copied = [stale.path for stale in self.copies(reports).stale(self.errors.add) if stale.counts]
         return reports
 
     def write(self, policy: Policy) -> list[Report]:
@@ -63,7 +69,28 @@ class Refresh:
                 self.removed = []
         for path in self.removed:
             self.saver.save(path, None)
+        if self._keeps_copies:
+            self._save_copies(self.copies(reports))
         return reports
+
+    def _save_copies(self, copies: Copies) -> None:
+        for stale in copies.stale(self.errors.add):
+            self.saver.save_copy(stale)
+            self.copied += [stale.path] * stale.counts
+            for line in size_warnings(copies.view, stale.path, stale.new, len(copies.view.read(stale.path) or b"")):
+                warn(line)
+
+    def copies(self, reports: Sequence[Report]) -> Copies:
+        workspace = self.workspace
+        fresh = {report.job.target.summary: report.summary.text for report in reports}
+        # A charter that was just named for the first time is one from now on, unless git or the settings leave it out.
+        unlisted = [
+            report.job.target.summary
+            for report in reports
+            if report.job.stored_summary is None and workspace.settings.charters is None
+            if not (workspace.git and workspace.git.is_ignored(report.job.target.path))
+        ]
+        return Copies(workspace, fresh, unlisted)
 
     def _save(self, job: Job, ranked: Ranked, policy: Policy) -> Report:
         target = job.target

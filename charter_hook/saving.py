@@ -10,6 +10,8 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text, read_bytes, unlinked_path, write_atomically
 from charter_hook.job import refuse_foreign
 from charter_hook.terminal import warn
+from charter_hook.wiring.blocks import with_block
+from charter_hook.wiring.copies import Stale, block_on_disk
 from charter_hook.workspace import Workspace
 
 _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
@@ -36,7 +38,7 @@ class Saver:
         if (old := self.on_disk(path)) == text:
             return
         refuse_foreign(path, old)
-        if old is not None:
+        if old is not None and path.endswith(names.SUMMARY):
             self._keep_hand_edits(path, old, text or "")
         full, git = os.path.join(self.workspace.root, path), self.workspace.git
         if text is None:
@@ -45,13 +47,24 @@ class Saver:
             write_atomically(full, text.encode(), git.directory if git else None)
             self.workspace.cache.put("written", path, text)
 
+    def save_copy(self, stale: Stale) -> None:
+        """Renew the block in an agent's file, and leave the rest of that file as it is on disk."""
+        path, git = stale.path, self.workspace.git
+        content = read_bytes(full := unlinked_path(self.workspace.root, path))
+        if not (block := block_on_disk(content, path)) or block.kind != stale.new.kind:
+            return
+        if (renewed := with_block(content, path, block._replace(body=stale.new.body))) != content:
+            self._keep_hand_edits(path, block.body, stale.new.body)
+            write_atomically(full, renewed, git.directory if git else None)
+            self.workspace.cache.put("written", path, stale.new.body)
+
     def finish(self) -> bool:
         """Whether the commit, if there is one, may go ahead."""
         return True
 
     def _keep_hand_edits(self, path: str, old: str, new: str) -> None:
         git, written = self.workspace.git, self.workspace.cache.get("written", path)
-        if not git or old == written or not path.endswith(names.SUMMARY):
+        if not git or old == written:
             return
         strange = {line for line in old.split("\n") if not line.startswith(_CONFLICT_MARKERS)}
         strange -= {*new.split("\n"), *(written or "").split("\n")}

@@ -15,14 +15,15 @@ def main(arguments: Namespace) -> Exit:
     scope = Scope(arguments)
     if scope.is_empty:
         if arguments.json:
-            say_json({"charters": [], "orphans": [], "errors": []})
+            say_json({"charters": [], "orphans": [], "copies": [], "errors": []})
         return Exit.OK
 
     from charter_hook.discovery import generated_stem
     from charter_hook.errors import CharterError
-    from charter_hook.freshness import judge
+    from charter_hook.freshness import difference, judge
     from charter_hook.job import NO_CHARTERS, Errors, open_jobs, orphans
     from charter_hook.models.choosing import named
+    from charter_hook.wiring.copies import Copies
 
     workspace, errors, verdicts = scope.workspace, Errors(), []
     for job in open_jobs(workspace, scope.targets, errors):
@@ -33,10 +34,13 @@ def main(arguments: Namespace) -> Exit:
     gone = [path for path in orphans(workspace) if scope.covers(generated_stem(path))]
     wants_models = arguments.strict and named("ranker", None, workspace.settings) != "offline"
     pending = [verdict for verdict in verdicts if wants_models and verdict.pending]
-    stale = bool(gone) or any(verdict.problem for verdict in verdicts)
+    copies = [copy for copy in Copies(workspace, {}).stale(errors.add) if copy.counts]
+    stale = bool(gone or copies) or any(verdict.problem for verdict in verdicts)
     if arguments.json:
         charters = [{**vars(verdict), "fresh": not verdict.problem} for verdict in verdicts]
-        say_json({"charters": charters, "orphans": gone, "errors": errors.as_json()})
+        say_json(
+            {"charters": charters, "orphans": gone, "copies": [c.path for c in copies], "errors": errors.as_json()}
+        )
     else:
         for verdict in verdicts:
             say(f"{verdict.path}: {verdict.problem}." if verdict.problem else f"{verdict.summary} is current.")
@@ -44,6 +48,9 @@ def main(arguments: Namespace) -> Exit:
                 say(verdict.diff)
         for path in gone:
             say(f"{path}: its charter is gone.")
+        for copy in copies:
+            say(f"{copy.path}: charter-hook's block differs from the summaries.")
+            say(difference(copy.path, copy.old.body, copy.new.body))
         for verdict in pending:
             unranked = counted(len(verdict.pending), "entry")
             say(f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}.")

@@ -10,6 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
 
+    from charter_hook.deciding import Policy
+    from charter_hook.report import Report
+    from charter_hook.workspace import Workspace
+
 _NO_MODEL = (
     "No model ranked this: the offline ranker did, and it picks less well. Set ANTHROPIC_API_KEY (and "
     "GEMINI_API_KEY for the review), or name one with --ranker, then run `charter-hook run`."
@@ -23,23 +27,34 @@ def main(arguments: Namespace) -> Exit:
     scope = Scope(arguments)
     if scope.is_empty:  # most commits end here, before anything slow is imported
         if arguments.json:
-            say_json({"charters": [], "removed": [], "errors": []})
+            say_json({"charters": [], "removed": [], "copies": [], "errors": []})
         return Exit.OK
     return _refresh(scope, arguments)
 
 
-def _refresh(scope: Scope, arguments: Namespace) -> Exit:
+def policy_for(workspace: Workspace, arguments: Namespace, *, force: bool = False, strict: bool = False) -> Policy:
     from charter_hook.deciding import Policy
-    from charter_hook.job import NO_CHARTERS
     from charter_hook.models.calling import run_seconds
     from charter_hook.models.choosing import choose_team
+
+    settings = workspace.settings
+    team = choose_team(settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline)
+    return Policy(team, force, strict, run_seconds(arguments.timeout))
+
+
+def advise_on_ranking(reports: list[Report], policy: Policy) -> None:
+    unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
+    if unranked and not policy.team.ranker and not policy.team.chose_offline:
+        warn(_NO_MODEL)
+
+
+def _refresh(scope: Scope, arguments: Namespace) -> Exit:
+    from charter_hook.job import NO_CHARTERS
     from charter_hook.refresh import Refresh
     from charter_hook.report import notices_in_brief
     from charter_hook.staging import saver_for
 
-    settings = scope.workspace.settings
-    team = choose_team(settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline)
-    policy = Policy(team, arguments.force, arguments.strict, run_seconds(arguments.timeout))
+    policy = policy_for(scope.workspace, arguments, force=arguments.force, strict=arguments.strict)
     saver = saver_for(scope.workspace, quiet=arguments.json)
     refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)
     reports = refresh.preview(policy) if arguments.dry_run else refresh.write(policy)
@@ -51,13 +66,14 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
             warn(line)
     if arguments.json:
         charters = [r.as_json() | ({"text": r.summary.text} if arguments.dry_run else {}) for r in reports]
-        say_json({"charters": charters, "removed": refresh.removed, "errors": refresh.errors.as_json()})
+        files = {"removed": refresh.removed, "copies": refresh.copied}
+        say_json({"charters": charters, **files, "errors": refresh.errors.as_json()})
     else:
         for path in refresh.removed:
             say(f"{'Would remove' if arguments.dry_run else 'Removed'} {path}: its charter is gone.")
-    unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
-    if unranked and not team.ranker and not team.chose_offline:
-        warn(_NO_MODEL)
+        for path in refresh.copied:
+            say(f"{'Would update' if arguments.dry_run else 'Updated'} charter-hook's block in {path}.")
+    advise_on_ranking(reports, policy)
     if not (reports or refresh.removed or refresh.errors.raised or arguments.staged):
         warn(NO_CHARTERS)
     may_commit = saver.finish()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from charter_hook.discovery import Target, all_charters, named_charters, touched_stems
 from charter_hook.errors import CharterError
+from charter_hook.wiring import may_hold_copy
 from charter_hook.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -16,12 +17,15 @@ class Scope:
         self.workspace = workspace = Workspace(staged=arguments.staged)
         self.targets: list[Target] = []
         self.stems: set[str] | None = None  # None stands for every charter, those that are gone too
+        self._touches_copy = False
         if arguments.all and arguments.paths and not arguments.staged:
             raise CharterError("--all takes no paths", "Give one or the other.")
         if arguments.staged and workspace.git and not arguments.all:
             # A hook manager passes the changed files. With `--all-files`, they are all that tells us so.
             passed = (path.replace("\\", "/").removeprefix("./") for path in arguments.paths)
-            self.stems = touched_stems(workspace, [*workspace.git.staged(), *passed])
+            changed = [*workspace.git.staged(), *passed]
+            self.stems = touched_stems(workspace, changed)
+            self._touches_copy = any(_holds_copy(workspace, path) for path in changed)
             if self.stems != set():
                 self.targets = [target for target in all_charters(workspace) if self.covers(target.stem)]
         else:
@@ -30,7 +34,12 @@ class Scope:
 
     @property
     def is_empty(self) -> bool:
-        return self.stems == set()
+        return self.stems == set() and not self._touches_copy
 
     def covers(self, stem: str) -> bool:
         return self.stems is None or stem in self.stems
+
+
+def _holds_copy(workspace: Workspace, path: str) -> bool:
+    staged = workspace.git.committed(":0", path) if workspace.git and may_hold_copy(path) else None
+    return b"charter-hook:begin" in (staged or b"").replace(b"\0", b"")  # in UTF-16 too

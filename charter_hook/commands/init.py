@@ -1,0 +1,142 @@
+"""`charter-hook init`: sets up the summaries, the git hook and the agents, or takes the last two out again."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from charter_hook.commands.run import advise_on_ranking, policy_for
+from charter_hook.discovery import named_charters
+from charter_hook.errors import CharterError, Exit
+from charter_hook.refresh import Refresh
+from charter_hook.report import Report, notices_in_brief
+from charter_hook.saving import Saver
+from charter_hook.terminal import say, say_json, warn
+from charter_hook.wiring import offers
+from charter_hook.wiring.adding import staging_command, unstaged_files
+from charter_hook.wiring.agent import Agent
+from charter_hook.wiring.choosing import choose_agents
+from charter_hook.wiring.copies import Copies
+from charter_hook.wiring.edits import Edit
+from charter_hook.wiring.git_hook import GitHook
+from charter_hook.wiring.plan import Plan
+from charter_hook.wiring.view import View
+from charter_hook.workspace import Workspace
+
+
+def main(arguments: Namespace) -> Exit:
+    if arguments.undo and arguments.paths:
+        raise CharterError("--undo takes no paths", "It leaves every charter and summary alone.")
+    return _Setup(arguments).run()
+
+
+class _Setup:
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments, self.workspace = arguments, Workspace()
+        self.consent = offers.Consent(yes=arguments.yes, may_ask=not (arguments.json or arguments.dry_run))
+        self.accepted: list[Edit] = []
+        self.reports: list[Report] = []
+        self.refresh: Refresh | None = None
+
+    def run(self) -> Exit:
+        arguments, git = self.arguments, self.workspace.git
+        unstaged = unstaged_files(git) if git else set()
+        agents = choose_agents(View(self.workspace), arguments.agent, undo=arguments.undo)
+        # Broken markers and invalid JSON show here, before a file is written or a model is paid.
+        plan, hook = Plan(Copies(self.workspace, {}), agents), self._git_hook()
+        if not arguments.undo and (refresh := self._summarise()):
+            if refresh.errors.raised and not self.reports:
+                return self._tell([], None, self.accepted, [], None)
+            plan = Plan(refresh.copies(self.reports), agents)
+        wiring = [*plan.edits, *(hook.edits if hook else [])]
+        line = None
+        if not arguments.dry_run:
+            for edit in wiring:
+                edit.apply()
+            if hook:
+                hook.note_program()
+            line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
+        warnings = [*plan.warnings, *(hook.warnings if hook else [])]
+        return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)
+
+    def _git_hook(self) -> GitHook | None:
+        arguments, git = self.arguments, self.workspace.git
+        if arguments.no_git_hook or (arguments.undo and arguments.agent):
+            return None
+        if not git:
+            warn("This is no git repository, so it has no git hook. Run `git init`, then `charter-hook init`.")
+            return None
+        hook = GitHook(View(self.workspace), git)
+        if arguments.undo:
+            hook.remove()
+        else:
+            hook.install(self.consent)
+        return hook
+
+    def _open(self) -> Refresh:
+        self.workspace = workspace = Workspace()
+        targets = {target.path: target for target in named_charters(workspace, self.arguments.paths)}
+        targets |= {target.path: target for target in named_charters(workspace, []) if target.path not in targets}
+        return Refresh(workspace, list(targets.values()), Saver(workspace), keeps_copies=False)
+
+    def _summarise(self) -> Refresh | None:
+        policy, refresh = policy_for(self.workspace, self.arguments), self._open()
+        if refresh.jobs or refresh.errors.raised:
+            offer = offers.statuses(self.workspace, refresh.jobs, self.consent)
+        else:
+            offer = offers.starter(self.workspace, self.consent)
+        if offer:
+            self.accepted.append(offer)
+            if not self.arguments.dry_run:
+                offer.apply()
+                refresh = self._open()
+        self.refresh = refresh
+        self.reports = refresh.preview(policy) if self.arguments.dry_run else refresh.write(policy)
+        for report in self.reports:
+            for line in notices_in_brief(report.job.charter):
+                warn(line)
+        advise_on_ranking(self.reports, policy)
+        return refresh
+
+    def _generated(self) -> list[str]:
+        """With each charter that git has yet to hear of: the hook removes a summary that comes without it."""
+        git, paths = self.workspace.git, list(self.refresh.removed if self.refresh else [])
+        for target in (report.job.target for report in self.reports):
+            if git and not git.is_ignored(target.path):
+                is_new = not git.names("ls-files", "--", f":(literal){target.path}")
+                paths += [target.path] * is_new + [target.summary, target.lock]
+        return paths
+
+    def _tell(
+        self, agents: list[Agent], plan: Plan | None, edits: list[Edit], warnings: list[str], line: str | None
+    ) -> Exit:
+        dry_run, refresh, changes = self.arguments.dry_run, self.refresh, [edit for edit in edits if edit.action]
+        loads = {agent: plan.layout.paths_to(agent) for agent in agents if plan}
+        errors, removed = (refresh.errors.as_json(), refresh.removed) if refresh else ([], [])
+        for warning in warnings:
+            warn(warning)
+        if self.arguments.json:
+            say_json(
+                {
+                    "charters": [report.as_json() for report in self.reports],
+                    "removed": removed,
+                    "agents": [{"name": agent.name, "loads": paths} for agent, paths in loads.items()],
+                    "changes": [{"path": edit.path, "action": edit.action, "what": edit.what} for edit in changes],
+                    "warnings": warnings,
+                    "stage": line,
+                    "errors": errors,
+                }
+            )
+            return Exit.ERROR if errors else Exit.OK
+        for report in self.reports:
+            say("\n".join(report.lines(dry_run=dry_run)))
+        done = [(edit.action, edit.path, edit.what) for edit in changes]
+        for action, path, what in [*(("remove", path, "its charter is gone") for path in removed), *done]:
+            say(f"{f'Would {action}' if dry_run else f'{action}d'.capitalize()} {path}: {what}.")
+        if not (changes or errors):
+            say("Nothing to undo." if self.arguments.undo else "The setup is current.")
+        for agent, paths in loads.items():
+            if paths and not self.arguments.undo:
+                say(f"At start, {agent.title}: {', '.join(paths)}")
+        if line:
+            say(f"Stage it, then commit:\n  {line}")
+        return Exit.ERROR if errors else Exit.OK

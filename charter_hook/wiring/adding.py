@@ -1,0 +1,59 @@
+"""The command that stages what `init` changed, and nothing of the user's that was unstaged."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from charter_hook.errors import CharterError
+from charter_hook.git import Git, literal
+from charter_hook.wiring.index import as_typed, staged_entry, store
+from charter_hook.terminal import command, warn
+from charter_hook.wiring.edits import Edit
+
+
+def unstaged_files(git: Git) -> set[str]:
+    """Ask before anything is written: afterwards our own changes are among them."""
+    return set(git.names("ls-files", "--modified"))
+
+
+def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unstaged: set[str]) -> str | None:
+    """`whole` are files that belong in the commit as they are."""
+    plain, partly = [path for path in whole if _differs(git, path)], list[str]()
+    for edit in edits:
+        entry = staged_entry(git, edit.path)
+        if not edit.shared or (not entry and edit.after is None):
+            continue
+        if not entry and git.is_ignored(edit.path):
+            if edit.action:
+                warn(f"git ignores {edit.path}, so teammates won't get it.")
+        elif edit.path not in unstaged if entry else edit.before is None or edit.after == edit.rewrite(None):
+            plain += [edit.path] * bool(edit.action or not entry)
+        else:
+            partly += _our_part(git, edit, entry)
+    lines = []
+    if plain:
+        force = ["--force"] * any(map(git.is_ignored, plain))
+        lines.append(command(["git", "add", *force, *as_typed(plain, os.path.relpath(os.getcwd(), git.root))]))
+    if partly:
+        lines.append(command(["git", "update-index", "--add", *partly]))
+    return " && ".join(lines) or None
+
+
+def _our_part(git: Git, edit: Edit, entry: tuple[str, bytes] | None) -> list[str]:
+    mode, staged = entry or ("100755" if edit.program else "100644", None)
+    try:
+        wanted = edit.rewrite(staged)
+    except CharterError:
+        wanted = None  # the staged version is broken, and the user's edits mend it
+    if wanted == staged:
+        return []
+    if wanted is None:
+        warn(f"{edit.path} has unstaged edits of yours, so stage it yourself.")
+        return []
+    warn(f"{edit.path} has unstaged text of yours. The command below stages only charter-hook's part.")
+    return ["--cacheinfo", f"{mode},{store(git, wanted)},{edit.path}"]
+
+
+def _differs(git: Git, path: str) -> bool:
+    return bool(git.names("ls-files", "--modified", "--others", "--", literal(path)))

@@ -1,0 +1,55 @@
+"""The edits that leave exactly the chosen agents wired."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from charter_hook.wiring.agent import Agent, Home, all_homes, known_agents
+from charter_hook.wiring.blocks import COPY, Block, with_block, without_block
+from charter_hook.wiring.copies import Copies, size_warnings
+from charter_hook.wiring.edits import Edit
+from charter_hook.wiring.entries import HOOK, with_entries
+from charter_hook.wiring.layout import Layout
+from charter_hook.wiring.text import decoded, is_wide
+
+
+class Plan:
+    def __init__(self, copies: Copies, agents: Sequence[Agent]) -> None:
+        self._copies, self._view, self._workspace = copies, copies.view, copies.workspace
+        self.layout = Layout(copies.view, agents, list(copies.summaries) if agents else [])
+        self.warnings = list(self.layout.warnings)
+        self.edits = [*(self._block(path, home) for path, home in all_homes(self._view).items()), *self._settings()]
+
+    def _block(self, path: str, known: Home) -> Edit:
+        shared = not (known.personal and self._view.is_personal(path))
+        if not (home := self.layout.homes.get(path)):
+            remove = partial(without_block, path=path, opening=known.opening)
+            return Edit(self._workspace, path, remove, "charter-hook's block", shared=shared)
+        block = Block(home.kind, tuple(self.layout.readers[path]), self._copies.body(path, home.kind))
+        titles = ", ".join(known_agents()[name].title for name in block.agents)
+        what = f"{'a copy' if home.kind == COPY else 'an import'} of each summary, for {titles}"
+        put = partial(with_block, path=path, block=block, opening=home.opening)
+        edit = Edit(self._workspace, path, put, what, shared=shared)
+        self.warnings += size_warnings(self._view, path, block, len(edit.after or b""))
+        if is_wide(edit.after):
+            self.warnings.append(f"{path} is in UTF-16, which agents may misread. Save it as UTF-8.")
+        return edit
+
+    def _settings(self) -> Iterator[Edit]:
+        for agent in known_agents().values():
+            if agent.settings and (path := self._view.real(agent.settings)):
+                rewrite = partial(self._with_hooks, agent, path)
+                yield (edit := Edit(self._workspace, path, rewrite, f"hooks for {agent.title}"))
+                if edit.action and agent.first_use and agent in self.layout.entries:
+                    self.warnings.append(agent.first_use)
+                if agent not in self.layout.entries and HOOK in decoded(edit.after, path):
+                    self.warnings.append(f"{path} still calls `{HOOK}` among hooks of your own. Remove it by hand.")
+            elif agent.settings and agent in self.layout.entries:
+                cause = f"{agent.settings} leads outside the repository, or into .git, and was left alone"
+                self.warnings.append(f"{cause}: {agent.title} gets no hooks.")
+
+    def _with_hooks(self, agent: Agent, path: str, content: bytes | None) -> bytes | None:
+        known = [*agent.hooks, *agent.optional]
+        rewrite = partial(with_entries, path=path, known=known, comments=agent.allows_comments)
+        return rewrite(content, wanted=self.layout.entries.get(agent, []))
