@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from math import inf
@@ -66,7 +66,7 @@ class Answers:
         self.asked.append(key)
         start = monotonic()
         try:
-            with self._progress.step(f"{asker.label} with {asker.name}"):
+            with self._progress.step(f"{asker.labels[len(asker.given)]} with {asker.name}"):
                 reply = asker.model.ask(request, timeout=self._timeout)
         except ModelError as error:
             if error.lasting:
@@ -81,9 +81,12 @@ class Answers:
 class Kept:
     """A model whose answers are kept. `read` raises `ModelError` for a reply that is not worth keeping."""
 
-    def __init__(self, model: Model, answers: Answers, run: int, label: str, read: Callable[[Json], object]) -> None:
+    def __init__(
+        self, model: Model, answers: Answers, run: int, labels: Sequence[str], read: Callable[[Json], object]
+    ) -> None:
         self.name, self.context_tokens = model.name, model.context_tokens
-        self.model, self.run, self.label = model, run, label
+        self.model, self.run = model, run
+        self.labels = labels  # of its calls in turn, for the progress
         self._answers, self._read = answers, read
         self.given: list[Answer] = []
 

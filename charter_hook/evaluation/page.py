@@ -14,7 +14,7 @@ from charter_hook.evaluation.plan import Strategy
 from charter_hook.evaluation.prompting import judged_lines
 from charter_hook.evaluation.report import caption, rows
 from charter_hook.evaluation.results import Results, Trial
-from charter_hook.evaluation.verdicts import Distortion, Verdict
+from charter_hook.evaluation.verdicts import Distortion
 from charter_hook.files import read_bytes
 from charter_hook.terminal import harmless
 
@@ -76,18 +76,19 @@ def _critical(results: Results) -> str:
         cells.append([label, *(_shown(id_, results.of(strategy)) for strategy in results.plan.strategies)])
     return (
         "<h2>Critical decisions</h2><p>The judge chose these before it saw any summary. One that is only named, or "
-        f"absent, counts as missing. Each run has a mark.</p>{_table(cells, 'critical')}"
+        f"absent, counts as missing.</p>{_table(cells, 'critical')}"
     )
 
 
 def _shown(id_: str, trials: list[Trial]) -> str:
-    def mark(verdict: Verdict | None) -> str:
-        if not verdict:
-            return "<span>-</span>"
-        how = "absent" if id_ in verdict.unnamed else "named" if id_ in verdict.missing else "stated"
-        return f'<span class="{how}">{how}</span>'
-
-    return " ".join(mark(trial.verdict) for trial in trials)
+    verdicts = (trial.verdict for trial in trials if trial.verdict)
+    ways = ["absent" if id_ in each.unnamed else "named" if id_ in each.missing else "stated" for each in verdicts]
+    marks = (
+        f'<span class="{way}">{way}{f" ×{ways.count(way)}" * (len(trials) > 1)}</span>'
+        for way in ("stated", "named", "absent")
+        if way in ways
+    )
+    return "".join(marks) or "-"
 
 
 def _run(results: Results, run: int) -> str:

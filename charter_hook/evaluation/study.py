@@ -74,10 +74,10 @@ class Study:
         charter, team, run = self._charter, self._plan.team, trial.run
         assert team.ranker
         read = partial(read_ranking, charter=charter, fallback=sorted(self._results.ids(Status.ACCEPTED)))
-        models = [Kept(team.ranker, self._answers, run, f"{trial}: rank", read)]
+        models = [Kept(team.ranker, self._answers, run, [f"{trial}: rank", f"{trial}: rerank"], read)]
         if trial.strategy is Strategy.REVIEWED and team.reviewer:
-            label = f"{trial}: review"
-            models.append(Kept(team.reviewer, self._answers, run, label, partial(read_review, charter=charter)))
+            labels = [f"{trial}: review"]
+            models.append(Kept(team.reviewer, self._answers, run, labels, partial(read_review, charter=charter)))
         kept = Team(models[0], models[1] if models[1:] else None)
         ranked = Pipeline(charter, self._start.paste, kept, patient_caller()).run(self._start.lock)
         self._results.notes.update(f"{charter.path}: {note}" for note in ranked.notes)
@@ -120,7 +120,7 @@ class Study:
     def _ask(
         self, model: Model, step: str, trial: Trial | None, task: str, schema: Json, read: Callable[[Json], T]
     ) -> tuple[T, Answer]:
-        kept = Kept(model, self._answers, trial.run if trial else 0, f"{trial}: {step}" if trial else step, read)
+        kept = Kept(model, self._answers, trial.run if trial else 0, [f"{trial}: {step}" if trial else step], read)
         try:
             request, shortened = study_request(model, self._charter, task, schema)
             if shortened:
