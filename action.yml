@@ -1,0 +1,101 @@
+name: charter-hook
+description: Check or update the word-for-word summaries of your decision logs that coding agents load.
+branding:
+  icon: book-open
+  color: blue
+
+inputs:
+  mode:
+    description: "`check` fails if a summary is stale. `update` regenerates it and commits to the branch."
+    default: check
+  anthropic-api-key:
+    description: With `update`, lets Claude rank the decisions.
+    default: ""
+  gemini-api-key:
+    description: With `update`, lets Gemini review the ranking, or rank alone.
+    default: ""
+  github-token:
+    description: Pushes the commit and writes the comment.
+    default: ${{ github.token }}
+  comment:
+    description: Keep one comment on the pull request, with the rules that changed and those that govern its files.
+    default: "false"
+  strict:
+    description: Also fail when a model fails, or an entry has not been ranked by one.
+    default: "false"
+  paths:
+    description: The charters to work on, one a line. By default, all of them.
+    default: ""
+  ranker:
+    description: PROVIDER[:MODEL], or `offline`. Overrides .charter-hook.yaml.
+    default: ""
+  reviewer:
+    description: PROVIDER[:MODEL], or `none`. Overrides .charter-hook.yaml.
+    default: ""
+  working-directory:
+    description: Where the repository is checked out.
+    default: "."
+  python:
+    description: A Python 3.11+ to use instead of setting one up. If it has this version of charter-hook, nothing is installed.
+    default: ""
+
+outputs:
+  fresh:
+    description: "`true` if every summary is fresh when the step ends."
+    value: ${{ steps.main.outputs.fresh }}
+  stale:
+    description: The paths that are still stale, as a JSON list.
+    value: ${{ steps.main.outputs.stale }}
+  pending:
+    description: How many entries no model has ranked.
+    value: ${{ steps.main.outputs.pending }}
+  mode:
+    description: The mode that ran. It is `check` where `update` could not push.
+    value: ${{ steps.main.outputs.mode }}
+  commit:
+    description: The commit that `update` pushed, or empty.
+    value: ${{ steps.main.outputs.commit }}
+  files:
+    description: The files in that commit, as a JSON list.
+    value: ${{ steps.main.outputs.files }}
+  comment-url:
+    description: The address of the comment, or empty.
+    value: ${{ steps.main.outputs.comment-url }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      if: inputs.python == ''
+      uses: actions/setup-python@v7
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    # `-I` keeps Python from importing the pull request's files. This step is given no key and no token.
+    - id: install
+      name: Install charter-hook
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        CHARTER_HOOK_PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+      run: '"$CHARTER_HOOK_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/charter_hook/github/install.py"'
+
+    - id: main
+      name: Run charter-hook
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        CHARTER_HOOK_PYTHON: ${{ steps.install.outputs.python }}
+        CHARTER_HOOK_MODE: ${{ inputs.mode }}
+        CHARTER_HOOK_ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
+        CHARTER_HOOK_GEMINI_API_KEY: ${{ inputs.gemini-api-key }}
+        CHARTER_HOOK_GITHUB_TOKEN: ${{ inputs.github-token }}
+        CHARTER_HOOK_COMMENT: ${{ inputs.comment }}
+        CHARTER_HOOK_STRICT: ${{ inputs.strict }}
+        CHARTER_HOOK_PATHS: ${{ inputs.paths }}
+        CHARTER_HOOK_RANKER: ${{ inputs.ranker }}
+        CHARTER_HOOK_REVIEWER: ${{ inputs.reviewer }}
+        # Or Windows would run a git.exe that the pull request added.
+        NoDefaultCurrentDirectoryInExePath: "1"
+      run: '"$CHARTER_HOOK_PYTHON" -I -X utf8 -m charter_hook action'

@@ -1,0 +1,1 @@
+"""The GitHub Action. It gets its verdicts and its files from `charter-hook check` and `run`."""

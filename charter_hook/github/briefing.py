@@ -1,0 +1,112 @@
+"""What a pull request's reviewer is told: the rules that it moves, and the decisions that govern its files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, suppress
+from typing import Any
+
+from charter_hook.charter import names
+from charter_hook.discovery import named_charters
+from charter_hook.errors import CharterError
+from charter_hook.files import as_text
+from charter_hook.github.api import Api
+from charter_hook.github.event import Event
+from charter_hook.github.markdown import block, code
+from charter_hook.github.outcome import Outcome
+from charter_hook.governs.lookup import Lookup, Match
+from charter_hook.summary.frame import ids_in
+from charter_hook.terminal import counted, some
+from charter_hook.workspace import Workspace
+
+_MOST_FILES, _MOST_DECISIONS = 1000, 30
+_STRENGTH = {"declared": 0, "cited": 1, "mentioned": 2}
+_REASONS = {"declared": "Declared for", "cited": "Cited in", "mentioned": "Mentions"}
+
+
+def briefing(api: Api, event: Event, outcome: Outcome, paths: Sequence[str]) -> list[str]:
+    files = list(api.pages(f"pulls/{event.number}/files"))
+    with chdir(outcome.root):  # `paths` start there
+        workspace = Workspace()
+        targets = named_charters(workspace, paths)
+        # The list of files may not have our commit yet.
+        touched = {path: path for path in outcome.files} | {f["filename"]: _old_name(f) for f in files}
+        ours = {target.summary for target in targets}
+        summaries = {
+            new: old for new, old in touched.items() if new in ours or (not paths and new.endswith(names.SUMMARY))
+        }
+        base = _base(api, event, workspace) if summaries else ""
+        parts = [part for new, old in summaries.items() for part in _moves(workspace, new, api.file(old, base))]
+        charters = tuple(f"{target.path}/" for target in targets)
+        governed = [
+            path
+            for path in dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
+            if not (names.is_generated(path) or f"{path}/".startswith(charters))
+        ]
+        return [*parts, *_governing(Lookup(workspace, paths), governed)]
+
+
+def _old_name(file: Any) -> str:
+    return str(file.get("previous_filename") or file["filename"])
+
+
+def _base(api: Api, event: Event, workspace: Workspace) -> str:
+    """The commit to compare with, so that the base branch's own changes are not put down to the pull request."""
+    commit = (workspace.git.maybe("cat-file", "commit", "HEAD") if workspace.git else None) or b""
+    parents = re.findall(r"^parent (\w+)$", commit.decode(errors="replace").partition("\n\n")[0], re.MULTILINE)
+    if parents[1:] == [event.head]:
+        return str(parents[0])
+    return str(api.call("GET", f"compare/{event.base}...{event.head}?per_page=1")["merge_base_commit"]["sha"])
+
+
+def _rules(summary: str) -> dict[str, str]:
+    """By id, the text of each entry that has an item of its own."""
+    items = re.findall(r"^- \*\*.*(?:\n+ .*)*", summary, re.MULTILINE)
+    return {id_: item.removeprefix("- ") for item in items for id_ in ids_in(item)[:1]}
+
+
+def _moves(workspace: Workspace, path: str, old: str) -> Iterator[str]:
+    before, after = _rules(old), _rules(as_text(workspace.tree.read(path)) or "")
+    groups = {
+        "Entered": [("+", text) for id_, text in after.items() if id_ not in before],
+        "Left": [("-", text) for id_, text in before.items() if id_ not in after],
+        "Changed": [
+            side
+            for id_, text in after.items()
+            if before.get(id_, text) != text
+            for side in (("-", before[id_]), ("+", text))
+        ],
+    }
+    if any(groups.values()):
+        yield f"### Rules in {code(path)}"
+    for title, rules in groups.items():
+        if lines := [f"{sign} {line}" for sign, text in rules for line in text.split("\n")]:
+            yield f"{title}:\n\n" + block("\n".join(lines), "diff", 6000)
+
+
+def _governing(lookup: Lookup, paths: Sequence[str]) -> Iterator[str]:
+    found: dict[tuple[str, str], list[tuple[Match, str]]] = {}
+    for path in paths[:_MOST_FILES]:
+        with suppress(CharterError):  # a link that leads out of the repository
+            for match in lookup.for_file(path):
+                found.setdefault((match.charter, match.id), []).append((match, path))
+    if found:
+        yield "### Decisions that govern the changed files"
+    ordered = sorted(found.values(), key=lambda hits: min(_STRENGTH.get(m.reason, len(_STRENGTH)) for m, _ in hits))
+    for hits in ordered[:_MOST_DECISIONS]:
+        yield _decision(hits)
+    if rest := ordered[_MOST_DECISIONS:]:
+        yield f"And {code(some([hits[0][0].id for hits in rest], 50), 1000)}: `charter-hook for FILE` prints them."
+    if skipped := paths[_MOST_FILES:]:
+        yield f"The last {counted(len(skipped), 'file')} went unexamined."
+
+
+def _decision(hits: Sequence[tuple[Match, str]]) -> str:
+    match, files = hits[0][0], dict[str, list[str]]()
+    for each, path in hits:
+        files.setdefault(_REASONS.get(each.reason, "May bear on"), []).append(code(path))
+    status = f" ({match.status})" * (match.status != "accepted")
+    reasons = " ".join(f"{reason} {some(paths, 5)}." for reason, paths in files.items())
+    lead = f"{code(match.id)}{status}, at {code(f'{match.source}:{match.line}')}. {reasons}"
+    return f"{lead}\n\n{block(match.text.removeprefix('- '), most=3000)}"

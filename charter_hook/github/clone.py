@@ -1,0 +1,129 @@
+"""A private, shallow copy of the branch. The caller's checkout, with its hooks and its credentials, is never used."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from charter_hook.errors import CharterError
+from charter_hook.git import Git, literal
+from charter_hook.github.event import Event
+from charter_hook.github.inputs import Secrets
+from charter_hook.staging import change
+
+_NAME, _EMAIL = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
+_TRAILER = "Charter-Hook-Updates"
+_VARIABLES = {
+    **{f"GIT_{role}_NAME": _NAME for role in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{role}_EMAIL": _EMAIL for role in ("AUTHOR", "COMMITTER")},
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+}
+_SETTINGS = {
+    "core.hooksPath": os.devnull,
+    "core.fsmonitor": "false",
+    "core.longpaths": "true",
+    "commit.gpgSign": "false",
+    "credential.helper": "",
+    "maintenance.auto": "false",
+    "http.followRedirects": "false",  # git would take the token along
+    "http.lowSpeedLimit": "1",
+    "http.lowSpeedTime": "120",
+}
+
+
+class Refused(CharterError):
+    """The branch can't be updated from here."""
+
+
+class Clone:
+    def __init__(self, folder: str, event: Event, secrets: Secrets) -> None:
+        self.root, self.tip = os.path.realpath(folder), ""
+        self._git = Git(self.root, os.path.join(self.root, ".git"))
+        self._url, self._ref = f"{event.server}/{event.repository}.git", f"refs/heads/{event.branch}"
+        # An empty value drops the headers that are configured already: GitHub refuses two of this one.
+        headers = ["", f"Authorization: Basic {secrets.basic}"] if secrets.token else []
+        self._credentials = [(f"http.{self._url}.extraHeader", header) for header in headers]
+        self._run("init", "--quiet", "--template=", f"--object-format={'sha256' if len(event.head) == 64 else 'sha1'}")
+        # The branch's .gitattributes could otherwise start a filter, or have LFS call a host of its choice.
+        (info := Path(self._git.directory, "info")).mkdir()
+        (info / "attributes").write_bytes(b"* -filter -text -ident -working-tree-encoding\n")
+
+    def check_out_tip(self) -> None:
+        """Whatever was written or committed here before is dropped."""
+        self.tip = self._fetch(self._ref)
+        self._run("checkout", "--quiet", "--force", "--detach", self.tip)
+        self._run("clean", "--quiet", "--force", "-dx")
+
+    def is_ours(self, commit: str) -> bool:
+        """Whether we made the commit, on this branch. A copy that was rebased or merged elsewhere doesn't count."""
+        try:
+            text = self._run("cat-file", "commit", commit if commit == self.tip else self._fetch(commit))
+        except Refused:  # it has been rebased away since
+            return False
+        lines = text.split("\n")
+        return f"{_TRAILER}: {self._ref} {lines[1].removeprefix('parent ')}" in lines
+
+    def commit(self, paths: Sequence[str]) -> tuple[str, list[str]]:
+        """The new commit and its files, or nothing if none of these paths changed."""
+        changed = {*self._git.names("ls-files", "--modified", "--others")}
+        if not (files := sorted(changed.intersection(paths))):
+            return "", []
+        for path in files:
+            self._run("add", "--force", "--", literal(path))
+        trailer = f"{_TRAILER}: {self._ref} {self.tip}"
+        self._run("commit", "--quiet", "-m", "Update the decision summaries", "-m", trailer)
+        return self._run("rev-parse", "HEAD"), files
+
+    def push(self, commit: str, *flags: str) -> bool:
+        """False if somebody else pushed first."""
+        # Asking first also keeps a branch that was deleted meanwhile from coming back.
+        if self._remote_tip() != self.tip:
+            return False
+        try:
+            self._run("push", "--quiet", *flags, self._url, f"{commit}:{self._ref}", remote=True)
+        except Refused as error:
+            if (now := self._remote_tip()) != self.tip:
+                return now == commit  # if so, only the answer was lost
+            remedy = "It needs `permissions: contents: write`, and a token that the branch's protection lets through."
+            raise Refused(f"GitHub refused the push ({error.cause})", remedy) from None
+        return True
+
+    def _remote_tip(self) -> str:
+        for line in self._run("ls-remote", self._url, self._ref, remote=True).split("\n"):
+            commit, _, ref = line.partition("\t")
+            if ref == self._ref:
+                return commit
+        raise Refused("the branch has been deleted")
+
+    def _fetch(self, wanted: str) -> str:
+        self._run("fetch", "--quiet", "--depth=1", "--no-tags", "--", self._url, wanted, remote=True)
+        return self._run("rev-parse", "FETCH_HEAD")
+
+    def _run(self, *arguments: str, remote: bool = False) -> str:
+        # Settings go through the environment, where the token is in no file and no list of processes.
+        settings = [*_SETTINGS.items(), *(self._credentials if remote else ())]
+        first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+        variables = {**_VARIABLES, "GIT_CONFIG_COUNT": str(first + len(settings))}
+        variables |= {"GIT_DIR": self._git.directory, "GIT_WORK_TREE": self.root}
+        for number, (key, value) in enumerate(settings, first):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        with _environment(variables):
+            try:
+                return change(self._git, *arguments)
+            except CharterError as error:
+                raise Refused(error.cause) from None
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)

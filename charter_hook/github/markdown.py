@@ -1,0 +1,42 @@
+"""Markdown for GitHub. Text from a repository goes only in code, where mentions, links, images and HTML are inert."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from charter_hook.summary.escaping import fence_for
+from charter_hook.terminal import harmless
+
+_CUT_SHORT = "_The rest does not fit._"
+
+
+def _plain(text: str) -> str:
+    # Renderers give up on very long runs of backticks, and would then end the code early.
+    return re.sub("`{9,}", "`" * 8, harmless(text.encode(errors="replace").decode()))
+
+
+def code(text: str, most: int = 200) -> str:
+    text = " ".join(_plain(text).split())
+    text = text[:most] + "…" * (len(text) > most) or "…"
+    if "`" not in text:
+        return f"`{text}`"
+    return f"{fence_for(text)} {text} {fence_for(text)}"
+
+
+def block(text: str, language: str = "text", most: int = 12_000) -> str:
+    text = _plain(text)
+    if len(text) > most:
+        text = text[:most].rsplit("\n", 1)[0] + "\n…"
+    return f"{fence_for(text)}{language}\n{text}\n{fence_for(text)}"
+
+
+def document(parts: Sequence[str], most_bytes: int) -> str:
+    """As many whole parts as fit. A cut inside one could leave its text outside the code."""
+    kept, room = [], most_bytes - len(_CUT_SHORT) - 1
+    for part in parts:
+        if (room := room - len(part.encode()) - 2) < 0:
+            kept.append(_CUT_SHORT)
+            break
+        kept.append(part)
+    return "\n\n".join(kept) + "\n"

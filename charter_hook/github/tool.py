@@ -1,0 +1,95 @@
+"""Runs `charter-hook check` and `run` in a folder, as a user would, and reads their JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from charter_hook.errors import CharterError, Exit
+from charter_hook.github.inputs import Inputs
+from charter_hook.github.outcome import Findings, Problem
+from charter_hook.models.specs import KEY_VARIABLES, NOBODY
+from charter_hook.terminal import counted, some, warn
+from charter_hook.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Written:
+    files: list[str]  # all that the run answers for, whether or not they changed
+    charters: list[dict[str, Any]]
+    errors: list[CharterError]
+
+
+class Tool:
+    def __init__(self, inputs: Inputs, keys: Mapping[str, str], paths: Sequence[str]) -> None:
+        """`paths` are from the root, so that they mean the same in any copy of the repository."""
+        self.paths, self._inputs, self._keys = paths, inputs, keys
+
+    def has_work(self, found: Findings) -> bool:
+        has_model = bool(self._keys or self._inputs.ranker) and self._inputs.ranker != NOBODY["ranker"]
+        return not found.fresh or (has_model and bool(found.pending))
+
+    def check(self, root: str) -> Findings:
+        code, answer = self._call(root, "check")
+        found = Findings(code=code, errors=_errors(answer))
+        for charter in answer["charters"]:
+            path, pending = charter["path"], charter["pending"]
+            found.pending += len(pending)
+            if charter["problem"]:
+                found.stale.append(Problem(path, charter["problem"], charter["line"], charter["diff"]))
+            else:
+                found.current.append(charter["summary"])
+            if pending:
+                message = f"no model has ranked {counted(len(pending), 'entry')}: {some(pending)}"
+                found.unranked.append(Problem(path, message))
+        found.stale += [Problem(path, "its charter is gone") for path in answer["orphans"]]
+        return found
+
+    def run(self, workspace: Workspace) -> Written:
+        keys = {KEY_VARIABLES[provider][-1]: key for provider, key in self._keys.items()}
+        answer = self._call(workspace.root, "run", self._instead_of_programs(workspace), keys)[1]
+        files = [charter[kind] for charter in answer["charters"] for kind in ("summary", "lock")]
+        return Written([*files, *answer["removed"]], answer["charters"], _errors(answer))
+
+    def _instead_of_programs(self, workspace: Workspace) -> list[str]:
+        """A branch's settings may choose among the APIs. Only the workflow may start a program on the runner."""
+        flags, settings = [], workspace.settings
+        ranker = next(iter(self._keys), NOBODY["ranker"])
+        reviewer = "gemini" if "gemini" in self._keys and ranker != "gemini" else NOBODY["reviewer"]
+        for role, given, wanted, instead in (
+            ("ranker", self._inputs.ranker, settings.ranker, ranker),
+            ("reviewer", self._inputs.reviewer, settings.reviewer, reviewer),
+        ):
+            if wanted and not given and wanted.partition(":")[0] not in (*KEY_VARIABLES, NOBODY[role]):
+                warn(f"Using {instead} as the {role}: {wanted} runs a program, which only the input `{role}` can ask.")
+                flags += [f"--{role}", instead]
+        return flags
+
+    def _call(
+        self, root: str, command: str, flags: Sequence[str] = (), keys: Mapping[str, str] | None = None
+    ) -> tuple[Exit, Any]:
+        words = [command, "--json", *["--strict"] * self._inputs.strict, *flags, "--", *self.paths]
+        program = [sys.executable, "-I", "-X", "utf8", "-m", "charter_hook", *words]
+        environment, said = {**os.environ, **(keys or {})}, []
+        with tempfile.TemporaryFile() as result:
+            with subprocess.Popen(
+                program, cwd=root, env=environment, stdin=subprocess.DEVNULL, stdout=result, stderr=subprocess.PIPE
+            ) as process:
+                for line in process.stderr or ():  # as they come: a model takes minutes
+                    said.append(line.decode(errors="replace").rstrip())
+                    warn(said[-1])
+            result.seek(0)
+            try:
+                return Exit(process.returncode), json.load(result)
+            except ValueError:
+                raise CharterError("\n".join(said[-2:]) or f"`charter-hook {command}` was stopped") from None
+
+
+def _errors(answer: Any) -> list[CharterError]:
+    return [CharterError(e["cause"], e["remedy"], path=e["path"], line=e["line"]) for e in answer["errors"]]

@@ -1,0 +1,92 @@
+"""`mode: update`: regenerates on the tip of the branch, and pushes one commit."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import replace
+
+from charter_hook.discovery import all_charters
+from charter_hook.errors import Exit
+from charter_hook.files import as_text
+from charter_hook.github.clone import Clone, Refused
+from charter_hook.github.event import Event
+from charter_hook.github.inputs import UPDATE, Secrets
+from charter_hook.github.outcome import Findings, Outcome
+from charter_hook.github.tool import Tool, Written
+from charter_hook.job import Errors, open_jobs
+from charter_hook.ranking.lock import parse_lock
+from charter_hook.saving import Saver
+from charter_hook.terminal import say
+from charter_hook.workspace import Workspace
+
+ATTEMPTS = 5
+_STALE_ONCE_MERGED = (
+    "The branch is fresh, but its merge with the base branch is not. Merge the base branch into it, or let a run "
+    "on the base branch update the summary afterwards."
+)
+
+
+def update(checkout: Workspace, tool: Tool, event: Event, secrets: Secrets, scratch: str) -> Outcome:
+    found = tool.check(checkout.root)
+    try:
+        if event.obstacle:
+            raise Refused(event.obstacle)
+        if not tool.has_work(found) and _is_untouched(checkout, event):
+            return Outcome(found, checkout.root, UPDATE)
+        if not shutil.which("git"):
+            raise Refused("the runner has no git")
+        clone = Clone(scratch, event, secrets)
+        outcome = _update_branch(clone, tool, event)
+    except Refused as refusal:
+        note = f"`update` only checked, because {refusal.cause}. {refusal.remedy}".strip()
+        return Outcome(found, checkout.root, notes=[note])
+    if event.number and found.stale and outcome.found.fresh and not outcome.commit and clone.tip == event.head:
+        outcome.notes.append(_STALE_ONCE_MERGED)
+    return outcome
+
+
+def _is_untouched(checkout: Workspace, event: Event) -> bool:
+    """Whether the checkout speaks for the event. An earlier step may have changed it."""
+    if not (git := checkout.git):
+        return False
+    commit = (git.maybe("rev-parse", "HEAD") or b"").decode().strip()
+    return commit in (event.sha, event.head) and not git.names("status", "--porcelain")
+
+
+def _update_branch(clone: Clone, tool: Tool, event: Event) -> Outcome:
+    paid: dict[str, str] = {}  # by its path, each lock that a model was asked for
+    for attempt in range(ATTEMPTS):
+        if attempt:
+            say(f"{event.branch} has moved. Starting again from its new tip.")
+        clone.check_out_tip()
+        if not tool.has_work(found := tool.check(clone.root)):
+            return Outcome(found, clone.root, UPDATE)
+        if event.follows_a_push and clone.is_ours(event.head):
+            raise Refused("its own commit started this run, and another could start a loop")
+        if not clone.push(clone.tip, "--dry-run"):  # a token that can't push fails before a model is paid
+            continue
+        workspace = Workspace(start=clone.root)
+        _carry_over(paid, workspace)
+        written = tool.run(workspace)
+        locks = (charter["lock"] for charter in written.charters if charter["calls"])
+        paid |= {path: as_text(workspace.tree.read(path)) or "" for path in locks}
+        commit, files = clone.commit(written.files)
+        if not commit or clone.push(commit):
+            notes = [f"{each['path']}: {each['failure']}" for each in written.charters if each["failure"]]
+            return Outcome(_with_errors(tool.check(clone.root), written), clone.root, UPDATE, commit, files, notes)
+    raise Refused(f"the branch moved {ATTEMPTS} times while it worked", "Run the workflow again.")
+
+
+def _carry_over(paid: dict[str, str], workspace: Workspace) -> None:
+    """Put what the models said in an earlier attempt into the new tip's locks, for entries that are the same."""
+    targets = [target for target in all_charters(workspace) if target.lock in paid] if paid else []
+    for job in open_jobs(workspace, targets, Errors()):
+        ours = parse_lock(paid[job.target.lock], job.target.lock, job.hashes)[0]
+        rows = {id_: row for id_, row in ours.rows.items() if not row.pending and row.hash == job.hashes.get(id_)}
+        if rows and job.placed.pending:
+            Saver(workspace).save(job.target.lock, replace(ours, rows={**job.lock.rows, **rows}).dump())
+
+
+def _with_errors(found: Findings, written: Written) -> Findings:
+    errors = list({str(error): error for error in (*written.errors, *found.errors)}.values())
+    return replace(found, errors=errors, code=Exit.ERROR if errors else found.code)
