@@ -9,6 +9,7 @@ from charter_hook.agents.message import Rule, compose
 from charter_hook.agents.places import locate
 from charter_hook.agents.session import Session
 from charter_hook.charter.names import is_generated
+from charter_hook.errors import CharterError
 from charter_hook.governs.lookup import Lookup
 from charter_hook.governs.match import CITED, DECLARED, MENTIONED, Match, render
 from charter_hook.workspace import Workspace
@@ -51,11 +52,11 @@ def _matches(event: Event, root: str) -> Iterator[tuple[int, str, Match]]:
     for tree, path in list(places)[:MOST_FILES]:
         if is_generated(path):
             continue
-        if tree not in lookups:
-            lookups[tree] = Lookup(Workspace(start=tree))
         try:
+            if tree not in lookups:
+                lookups[tree] = Lookup(Workspace(start=tree))
             matches = lookups[tree].for_file(path)
-        except OSError:  # one file that can't be read must not cost the others their rules
+        except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
             continue
         for rank, match in enumerate(matches):
             quotes_rules = f"{path}/".startswith(f"{match.charter}/") or path in _INSTRUCTIONS
