@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from charter_hook.charter.model import Charter, Entry
+from charter_hook.charter.model import Charter, Entry, Kind
 from charter_hook.ranking.replies import Review, restorable
 from charter_hook.summary.pack import FAIR_SHARE, Summary
 from charter_hook.summary.quote import whole_rule
 
+_LONGEST_RESTORED = 3000  # a longer field would keep its decision from being quoted at all
 _FEWEST_IDS = 40  # to ask for; the rest keep their earlier order
 
 
@@ -63,9 +64,23 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
 
 
 def review_task(draft: Summary) -> str:
-    quoted = (draft.appearances[id_].entry for id_ in draft.ranked if draft.shown(id_) == "quoted")
-    dropped = [f"{entry.id}: {', '.join(labels)}" for entry in quoted if (labels := restorable(entry))]
-    return fill("review", draft=_inert(draft.text.strip()), dropped="\n".join(dropped) or "(none)")
+    shown = [draft.appearances[id_] for id_ in draft.ranked if id_ in draft.lines]
+    quoted = [ways.entry for ways in shown if draft.shown(ways.entry.id) == "quoted"]
+    too_long = [
+        ways.entry.id for ways in shown if ways.entry not in quoted and ways.quoted.cost > draft.budget * FAIR_SHARE
+    ]
+    dropped = [
+        f'{entry.id}, field "{field.label}": {" ".join(field.text.split())}'
+        for entry in quoted
+        for field in restorable(entry)
+        if field.kind is not Kind.ALTERNATIVES and len(field.text) <= _LONGEST_RESTORED
+    ]
+    return fill(
+        "review",
+        draft=_inert(draft.text.strip()),
+        too_long=_ids(too_long) or "none",
+        dropped=_inert("\n".join(dropped)) or "(none)",
+    )
 
 
 def _ids(ids: Sequence[str]) -> str:

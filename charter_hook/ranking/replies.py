@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from charter_hook.charter.model import EXPLANATION, Charter, Entry, Kind, Status
+from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind, Status
 from charter_hook.charter.references import Directory
 from charter_hook.charter.vocabulary import words
 from charter_hook.models.protocol import Json, ModelError, object_schema
@@ -77,16 +77,16 @@ def read_review(reply: Json, charter: Charter) -> Review:
             found = Marks(reversed_by=(newer.id,)) if relation == "reversed" else Marks(narrowed_by=(newer.id,))
             marks[entry.id] = marks.get(entry.id, Marks()) | found
     for entry, point in points("restore", "id"):
-        for label in restorable(entry):
+        for label in (field.label for field in restorable(entry)):
             if words(label) == words(str(point.get("field"))):
                 marks[entry.id] = marks.get(entry.id, Marks()) | Marks(restore=(label,))
     return Review(swaps, marks)
 
 
-def restorable(entry: Entry) -> list[str]:
-    """The labels of the fields that quoting leaves out, and that could hold a condition."""
+def restorable(entry: Entry) -> list[Field]:
+    """The fields that quoting leaves out, and that could hold a condition."""
     kinds = {*EXPLANATION, Kind.METADATA, Kind.FILES}
-    return list(dict.fromkeys(f.label for f in entry.fields if f.kind in kinds and f.label and f.blocks))
+    return [field for field in entry.fields if field.kind in kinds and field.label and field.blocks]
 
 
 def _entry(name: Any, charter: Charter, directory: Directory) -> Entry | None:

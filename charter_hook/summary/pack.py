@@ -110,7 +110,8 @@ class _Packer:
             named.append(ways)
         for_quotes = room - min(int(self.budget * TITLES_SHARE), room // 2)
         for ways in named:
-            self._quote(ways, min(self.fair, for_quotes - (self.page.cost_of(Section.DECIDED) - pins)))
+            left = for_quotes - (self.page.cost_of(Section.DECIDED) - pins)
+            self._quote(ways, min(self.fair, left), with_newer=left)
         self._quote_at_least_one()
         for ways in self.decisions:
             self._name(ways, self.budget)
@@ -134,12 +135,14 @@ class _Packer:
             return False
         return self.page.put([self._title(ways)], limit)
 
-    def _quote(self, ways: Appearances, longest: int) -> bool:
-        """Quote a decision. Those that changed it come along: quoted if they can be, or else named."""
+    def _quote(self, ways: Appearances, longest: int, *, with_newer: int | None = None) -> bool:
+        """Quote a decision. Those that changed it come along: quoted if all fit in `with_newer`, or else named."""
         if ways.quoted.cost > longest:
             return False
         newer = [self.ways[id_] for id_ in ways.newer if self.ways[id_].entry.status is Status.ACCEPTED]
         short = [other.quoted for other in newer if other.quoted.cost <= self.fair]
+        added = sum(line.cost for line in (ways.quoted, *short) if self.page.lines.get(line.id) is not line)
+        short = short if with_newer is None or added <= with_newer else []
         titles = [self._title(other) for other in newer if other.entry.id not in self.page.lines]
         return any(self.page.put([ways.quoted, *lines], self.budget) for lines in ([*titles, *short], titles))
 
