@@ -15,6 +15,7 @@ _GEMINI_SETTINGS = {
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
     "telemetry": {"enabled": False},
+    "model": {"compressionThreshold": 0.004},  # about 4,000 tokens, so that one long file fills the history
     "security": {"auth": {"selectedType": "gemini-api-key"}},
 }
 _CODEX_SETTINGS = """

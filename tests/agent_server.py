@@ -12,7 +12,8 @@ from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-SAID = "<state_snapshot>Nothing more to do.</state_snapshot>"  # serves as a summary of the history too
+SAID = "<summary>Nothing more to do.</summary>"  # Claude Code takes this for a summary of the history too
+SNAPSHOT = "<state_snapshot>Nothing more to do.</state_snapshot>"  # the form in which Gemini CLI asks for one
 
 
 def _claude(calls, number, tokens):
@@ -31,8 +32,8 @@ def _claude(calls, number, tokens):
     yield {"type": "message_stop"}
 
 
-def _gemini(calls, number, tokens):
-    parts = [{"functionCall": {"name": name, "args": arguments}} for name, arguments in calls] or [{"text": SAID}]
+def _gemini(calls, number, tokens, said=SAID):
+    parts = [{"functionCall": {"name": name, "args": arguments}} for name, arguments in calls] or [{"text": said}]
     yield {
         "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
         "usageMetadata": {"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1},
@@ -71,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
         if "count" in self.path.lower():
             return self._send("application/json", json.dumps({"input_tokens": 10, "totalTokens": 10}))
         if ":generateContent" in self.path:  # Gemini CLI asking for a summary of its history
-            return self._send("application/json", json.dumps(next(_gemini([], 0, 10))))
+            return self._send("application/json", json.dumps(next(_gemini([], 0, 10, SNAPSHOT))))
         server = self.server
         server.requests.append(body)
         turn = server.turns.popleft() if server.turns else {}
