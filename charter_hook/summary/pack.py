@@ -140,7 +140,9 @@ class _Packer:
         if ways.quoted.cost > longest:
             return False
         newer = [self.ways[id_] for id_ in ways.newer if self.ways[id_].entry.status is Status.ACCEPTED]
-        short = [other.quoted for other in newer if other.quoted.cost <= self.fair]
+        # One that only the reviewer pointed to is named: the rerank saw that mark, and could have raised it.
+        stated = [other for other in newer if other.entry.id in ways.entry.amended_by]
+        short = [other.quoted for other in stated if other.quoted.cost <= self.fair]
         added = sum(line.cost for line in (ways.quoted, *short) if self.page.lines.get(line.id) is not line)
         short = short if with_newer is None or added <= with_newer else []
         titles = [self._title(other) for other in newer if other.entry.id not in self.page.lines]
