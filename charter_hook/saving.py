@@ -39,7 +39,7 @@ class Saver:
             return
         refuse_foreign(path, old)
         if old is not None and path.endswith(names.SUMMARY):
-            self._keep_hand_edits(path, old, text or "")
+            self.keep_hand_edits(path, old, text or "")
         full, git = os.path.join(self.workspace.root, path), self.workspace.git
         if text is None:
             os.unlink(full)
@@ -54,7 +54,7 @@ class Saver:
         if not (block := block_on_disk(content, path)) or block.kind != stale.new.kind:
             return
         if (renewed := with_block(content, path, block._replace(body=stale.new.body))) != content:
-            self._keep_hand_edits(path, block.body, stale.new.body)
+            self.keep_hand_edits(path, block.body, stale.new.body)
             write_atomically(full, renewed, git.directory if git else None)
             self.workspace.cache.put("written", path, stale.new.body)
 
@@ -62,7 +62,8 @@ class Saver:
         """Whether the commit, if there is one, may go ahead."""
         return True
 
-    def _keep_hand_edits(self, path: str, old: str, new: str) -> None:
+    def keep_hand_edits(self, path: str, old: str, new: str) -> None:
+        """Back up generated text that a person has edited, before it is replaced."""
         git, written = self.workspace.git, self.workspace.cache.get("written", path)
         if not git or old == written:
             return

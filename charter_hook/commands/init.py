@@ -50,10 +50,9 @@ class _Setup:
         wiring = [*plan.edits, *(hook.edits if hook else [])]
         line = None
         if not arguments.dry_run:
-            for edit in wiring:
-                edit.apply()
+            plan.apply(Saver(self.workspace).keep_hand_edits)
             if hook:
-                hook.note_program()
+                hook.apply()
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
         warnings = [*plan.warnings, *(hook.warnings if hook else [])]
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)

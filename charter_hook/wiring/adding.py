@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from charter_hook.errors import CharterError
 from charter_hook.git import Git, literal
-from charter_hook.wiring.index import as_typed, staged_entry, store
 from charter_hook.terminal import command, warn
-from charter_hook.wiring.edits import Edit
+from charter_hook.wiring.edits import Edit, Move
+from charter_hook.wiring.index import as_typed, staged_entry, store
 
 
 def unstaged_files(git: Git) -> set[str]:
@@ -21,10 +21,15 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
     """`whole` are files that belong in the commit as they are."""
     plain, partly = [path for path in whole if _differs(git, path)], list[str]()
     for edit in edits:
-        entry = staged_entry(git, edit.path)
-        if not edit.shared or (not entry and edit.after is None):
+        entry = staged_entry(git, edit.path) if edit.shared else None
+        if not edit.shared or (not entry and edit.after is None and not isinstance(edit, Move)):
             continue
-        if not entry and git.is_ignored(edit.path):
+        if isinstance(edit, Move):
+            if entry and edit.path not in unstaged:
+                plain += [path for path in (edit.path, edit.aside, edit.alias) if path and _differs(git, path)]
+            elif not git.is_ignored(edit.path):
+                warn(f"{edit.path} had unstaged text of yours, so stage its folder yourself.")
+        elif not entry and git.is_ignored(edit.path):
             if edit.action:
                 warn(f"git ignores {edit.path}, so teammates won't get it.")
         elif edit.path not in unstaged if entry else edit.before is None or edit.after == edit.rewrite(None):

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-import sys
-import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -26,17 +23,12 @@ from charter_hook.wiring.hook_script import (
 )
 from charter_hook.wiring.index import change
 from charter_hook.wiring.managers import calls_us, is_pre_commits, manager_calling_us
+from charter_hook.wiring.program import own_program
 from charter_hook.wiring.view import View
 
 _HOOKS = ("pre-commit", "pre-merge-commit")
 _USERS = "charter-hook.repositories"  # in a shared folder: the last to leave takes our lines out
 _READS_ITS_NAME = re.compile(rb"basename|\$\{0##|argv\[0\]|PROGRAM_NAME")
-
-
-def own_program() -> str | None:
-    if os.path.basename(sys.argv[0]).startswith("charter-hook") and os.path.isfile(sys.argv[0]):
-        return os.path.abspath(sys.argv[0])
-    return shutil.which("charter-hook", path=sysconfig.get_path("scripts")) or shutil.which("charter-hook")
 
 
 class GitHook:
@@ -137,7 +129,9 @@ class GitHook:
             Edit(workspace, self._path(name), rewrite, what, shared=self._in_tree, program=name != _USERS)
         )
 
-    def note_program(self) -> None:
+    def apply(self) -> None:
+        for edit in self.edits:
+            edit.apply()
         noted = os.fsdecode(self._git.maybe("config", "--local", PROGRAM_KEY) or b"").rstrip("\n")
         wanted = (own_program() or "charter-hook").replace(os.sep, "/") if self._installs else ""
         if wanted != noted:
