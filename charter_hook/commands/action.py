@@ -29,11 +29,11 @@ def main(arguments: Namespace) -> Exit:
     secrets = take_secrets()
     runner = Runner(secrets.texts)
     runner.take_over()
-    strict, parts, url = False, list[str](), ""
+    parts, url = list[str](), ""
     with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP"), ignore_cleanup_errors=True) as scratch:
         try:
             inputs, event, checkout = read_inputs(), read_event(), _checkout()
-            strict, tool = inputs.strict, Tool(inputs, secrets.keys, [checkout.relative(p) for p in inputs.paths])
+            tool = Tool(inputs, secrets.keys, [checkout.relative(path) for path in inputs.paths])
             if inputs.mode == UPDATE:
                 outcome = update(checkout, tool, event, secrets, scratch)
             else:
@@ -42,7 +42,7 @@ def main(arguments: Namespace) -> Exit:
                 parts, url = _comment(runner, event, secrets, outcome, tool)
         except CharterError as error:
             outcome = Outcome(Findings(Exit.ERROR, [error]), os.curdir)
-        telling.annotate(runner, outcome, strict=strict)
+        telling.annotate(runner, outcome)
     runner.add_summary(document([*telling.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
     runner.set_outputs({**outcome.outputs(), "comment-url": url})
     return outcome.found.code

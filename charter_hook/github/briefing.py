@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, suppress
+from contextlib import suppress
 from typing import Any
 
 from charter_hook.charter import names
@@ -15,36 +16,35 @@ from charter_hook.github.api import Api
 from charter_hook.github.event import Event
 from charter_hook.github.markdown import block, code
 from charter_hook.github.outcome import Outcome
-from charter_hook.governs.lookup import Lookup, Match
-from charter_hook.summary.frame import ids_in
+from charter_hook.governs.lookup import Lookup
+from charter_hook.governs.match import CITED, DECLARED, MENTIONED, Match
+from charter_hook.summary.frame import ids_in, is_generated_summary
 from charter_hook.terminal import counted, some
+from charter_hook.wiring.agent import all_homes
+from charter_hook.wiring.view import View
 from charter_hook.workspace import Workspace
 
-_MOST_FILES, _MOST_DECISIONS = 1000, 30
-_STRENGTH = {"declared": 0, "cited": 1, "mentioned": 2}
-_REASONS = {"declared": "Declared for", "cited": "Cited in", "mentioned": "Mentions"}
+_MOST_SUMMARIES, _MOST_FILES, _MOST_DECISIONS = 50, 1000, 30
+_REASONS = {DECLARED: "Declared for", CITED: "Cited in", MENTIONED: "Mentions"}  # strongest first
+_STRENGTH = {reason: place for place, reason in enumerate(_REASONS)}
 
 
 def briefing(api: Api, event: Event, outcome: Outcome, paths: Sequence[str]) -> list[str]:
     files = list(api.pages(f"pulls/{event.number}/files"))
-    with chdir(outcome.root):  # `paths` start there
-        workspace = Workspace()
-        targets = named_charters(workspace, paths)
-        # The list of files may not have our commit yet.
-        touched = {path: path for path in outcome.files} | {f["filename"]: _old_name(f) for f in files}
-        ours = {target.summary for target in targets}
-        summaries = {
-            new: old for new, old in touched.items() if new in ours or (not paths and new.endswith(names.SUMMARY))
-        }
-        base = _base(api, event, workspace) if summaries else ""
-        parts = [part for new, old in summaries.items() for part in _moves(workspace, new, api.file(old, base))]
-        charters = tuple(f"{target.path}/" for target in targets)
-        governed = [
-            path
-            for path in dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
-            if not (names.is_generated(path) or f"{path}/".startswith(charters))
-        ]
-        return [*parts, *_governing(Lookup(workspace, paths), governed)]
+    workspace, typed = Workspace(start=outcome.root), [os.path.join(outcome.root, path) for path in paths]
+    targets = named_charters(workspace, typed)
+    # The list of files may not have our commit yet.
+    touched = {path: path for path in outcome.files} | {file["filename"]: _old_name(file) for file in files}
+    ours = {target.summary for target in targets}
+    removed = {path for path in touched if path.endswith(names.SUMMARY) and not (paths or workspace.tree.has(path))}
+    summaries = sorted((ours | removed).intersection(touched))[:_MOST_SUMMARIES]
+    base = _base(api, event, workspace) if summaries else ""
+    parts = [part for path in summaries for part in _moves(workspace, path, api.file(touched[path], base))]
+    # Charters, summaries and the agents' copies of them name every decision, and are governed by none.
+    own = tuple(f"{path}/" for path in (*(target.path for target in targets), *all_homes(View(workspace))))
+    changed = dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
+    governed = [path for path in changed if not (names.is_generated(path) or f"{path}/".startswith(own))]
+    return [*parts, *_governing(Lookup(workspace, typed), governed)]
 
 
 def _old_name(file: Any) -> str:
@@ -62,7 +62,7 @@ def _base(api: Api, event: Event, workspace: Workspace) -> str:
 
 def _rules(summary: str) -> dict[str, str]:
     """By id, the text of each entry that has an item of its own."""
-    items = re.findall(r"^- \*\*.*(?:\n+ .*)*", summary, re.MULTILINE)
+    items = re.findall(r"^- \*\*.*(?:\n+ .*)*", summary, re.MULTILINE) if is_generated_summary(summary) else []
     return {id_: item.removeprefix("- ") for item in items for id_ in ids_in(item)[:1]}
 
 
@@ -105,7 +105,10 @@ def _governing(lookup: Lookup, paths: Sequence[str]) -> Iterator[str]:
 def _decision(hits: Sequence[tuple[Match, str]]) -> str:
     match, files = hits[0][0], dict[str, list[str]]()
     for each, path in hits:
-        files.setdefault(_REASONS.get(each.reason, "May bear on"), []).append(code(path))
+        reason = _REASONS.get(each.reason, "May bear on")
+        if older := each.replaces or each.amends:
+            reason = f"{'Replaces' if each.replaces else 'Amends'} {code(older)}: {reason.lower()}"
+        files.setdefault(reason, []).append(code(path))
     status = f" ({match.status})" * (match.status != "accepted")
     reasons = " ".join(f"{reason} {some(paths, 5)}." for reason, paths in files.items())
     lead = f"{code(match.id)}{status}, at {code(f'{match.source}:{match.line}')}. {reasons}"

@@ -19,7 +19,7 @@ _REMEDY = "Run `charter-hook run`, and commit what it writes."
 _RANK_REMEDY = "Run `charter-hook run` with a model, or give a key to `mode: update`."
 
 
-def annotate(runner: Runner, outcome: Outcome, *, strict: bool) -> None:
+def annotate(runner: Runner, outcome: Outcome) -> None:
     found = outcome.found
     if outcome.commit:
         say(f"Pushed {outcome.commit[:12]}, with {some(outcome.files)}.")
@@ -33,8 +33,8 @@ def annotate(runner: Runner, outcome: Outcome, *, strict: bool) -> None:
         runner.annotate("error", f"{problem}\n{_REMEDY}", *_place(outcome.root, problem))
         if problem.diff:
             say(problem.diff)
-    for problem in found.unranked:
-        if strict and found.code != Exit.OK:
+    if found.fresh and found.code != Exit.OK:  # only `strict` fails a fresh summary
+        for problem in found.unranked:
             runner.annotate("error", f"{problem}\n{_RANK_REMEDY}", *_place(outcome.root, problem))
     if found.fresh and not (found.current or outcome.commit):
         runner.annotate("warning", NO_CHARTERS)

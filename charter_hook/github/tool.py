@@ -30,10 +30,10 @@ class Tool:
     def __init__(self, inputs: Inputs, keys: Mapping[str, str], paths: Sequence[str]) -> None:
         """`paths` are from the root, so that they mean the same in any copy of the repository."""
         self.paths, self._inputs, self._keys = paths, inputs, keys
+        self._has_model = bool(keys or inputs.ranker) and inputs.ranker != NOBODY["ranker"]
 
     def has_work(self, found: Findings) -> bool:
-        has_model = bool(self._keys or self._inputs.ranker) and self._inputs.ranker != NOBODY["ranker"]
-        return not found.fresh or (has_model and bool(found.pending))
+        return not found.fresh or (self._has_model and bool(found.pending))
 
     def check(self, root: str) -> Findings:
         code, answer = self._call(root, "check")
@@ -49,13 +49,17 @@ class Tool:
                 message = f"no model has ranked {counted(len(pending), 'entry')}: {some(pending)}"
                 found.unranked.append(Problem(path, message))
         found.stale += [Problem(path, "its charter is gone") for path in answer["orphans"]]
+        found.stale += [Problem(path, "charter-hook's block differs from the summaries") for path in answer["copies"]]
         return found
 
     def run(self, workspace: Workspace) -> Written:
         keys = {KEY_VARIABLES[provider][-1]: key for provider, key in self._keys.items()}
-        answer = self._call(workspace.root, "run", self._instead_of_programs(workspace), keys)[1]
+        if not (keys or self._inputs.ranker):
+            warn("Ranking offline, which picks less well: neither `anthropic-api-key` nor `gemini-api-key` was given.")
+        flags = self._instead_of_programs(workspace) if self._has_model else ["--offline"]
+        answer = self._call(workspace.root, "run", flags, keys)[1]
         files = [charter[kind] for charter in answer["charters"] for kind in ("summary", "lock")]
-        return Written([*files, *answer["removed"]], answer["charters"], _errors(answer))
+        return Written([*files, *answer["removed"], *answer["copies"]], answer["charters"], _errors(answer))
 
     def _instead_of_programs(self, workspace: Workspace) -> list[str]:
         """A branch's settings may choose among the APIs. Only the workflow may start a program on the runner."""

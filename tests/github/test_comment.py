@@ -81,6 +81,16 @@ def test_nothing_to_say_starts_no_comment_but_corrects_an_old_one(action, hosted
     assert (action("pull_request", comment="true").outputs["comment-url"], github.comments) == ("", [])
 
 
+def test_renamed_charter_and_agents_copy_bring_no_noise(action, hosted, github):
+    hosted.dev.git("checkout", "-q", "-b", BRANCH)
+    hosted.dev.git("mv", CHARTER, "CHARTER.md")
+    hosted.dev.ok("init", "--agent", "codex", "--no-git-hook")
+    hosted.dev.write("meeting.summary.md", "- **Lunch** was late.\n")
+    hosted.push()
+    step = action("pull_request", comment="true")
+    assert (step.code, step.commands, github.comments) == (0, [], [])
+
+
 def test_comment_is_off_by_default_and_outside_pull_requests(action, github, topic):
     assert (action("pull_request").code, action("push", comment="true").code, github.requests) == (0, 0, [])
 

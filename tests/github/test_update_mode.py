@@ -76,6 +76,20 @@ def test_generated_files_follow_a_renamed_charter(action, hosted):
     assert files == ["CHARTER.md", "CHARTER.summary.lock", "CHARTER.summary.md"]
 
 
+def test_copy_in_the_agents_file_is_checked_and_committed(action, hosted):
+    hosted.dev.write("AGENTS.md", "Our own words.\n")
+    hosted.dev.ok("init", "--agent", "codex", "--no-git-hook")
+    hosted.dev.replace("AGENTS.md", "Service 2 answers", "Service 2 never answers")
+    hosted.push()
+    step = action()
+    assert (step.code, json.loads(step.outputs["stale"])) == (1, ["AGENTS.md"])
+    hosted.dev.append(CHARTER, entry(4, "Refunds go to the card."))
+    hosted.push()
+    assert json.loads(action(mode="update").outputs["files"]) == ["AGENTS.md", LOCK, SUMMARY]
+    copy = hosted.bare.git("show", "main:AGENTS.md")
+    assert copy.startswith("Our own words.") and "Refunds go to the card." in copy and "never answers" not in copy
+
+
 def test_persisted_credentials_do_not_clash_with_the_token(action, hosted, github, stale):
     checkout, variables = hosted.check_out()
     for scope in ("--local", "--global"):
