@@ -39,7 +39,7 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
             names[f"links {start + position}"] += start + other, 0
         for decision, rejection in _rejections(digest, start, similarity):
             names[f"rejections {start + decision}"] += start + rejection, 0
-        globs += [(*patterns, start + position, how) for *patterns, position, how in digest["globs"]]
+        globs += [(*patterns, start + position) for *patterns, position in digest["globs"]]
     prefixes = {name.split(" ")[1] for name in names if name.startswith("id ")}
     return {
         "starts": starts,

@@ -103,8 +103,9 @@ def _is_meant(source: Source, at: int, prefix: str, word: str, gap: str, number:
     if prefix in ANY_CASE:
         return True
     if prefix in SPOKEN:
-        # "ADR-7, decision 2" is a part of that record.
-        return gap == "/" or (source.is_comment(at) and not any(map(str.isdigit, line[-6:])))
+        # "Decision 2" is often a part of a record: after "ADR-7", or where ids are written as 0002.
+        as_written = not form & PADDED or number.startswith("0")
+        return as_written and (gap == "/" or (source.is_comment(at) and not any(map(str.isdigit, line[-6:]))))
     if gap.strip("-_‑–") and not (len(prefix) > 2 and word.isupper() and gap in (" ", " #")):
         return False
     padded = bool(form & PADDED) and number.startswith("0") and len(number) > 2

@@ -14,15 +14,13 @@ from charter_hook.config import FILE_NAME
 from charter_hook.errors import CharterError, nearest
 from charter_hook.globs import is_glob, needle, translate, translate_path
 from charter_hook.governs import cited
-from charter_hook.governs.index import DECLARES, IN_RULE, IN_TEXT
+from charter_hook.governs.index import IN_RULE, IN_TEXT
 from charter_hook.governs.places import declared_places, mentioned_places
 from charter_hook.governs.similar import entry_terms
 from charter_hook.governs.terms import Stems
 from charter_hook.job import Job
 from charter_hook.summary.choice import Marks
 from charter_hook.summary.lines import Appearances
-
-_MOST_GLOBS = 2_000  # that a charter merely mentions: each is slow to translate
 
 
 class Digest:
@@ -38,7 +36,7 @@ class Digest:
         self.rules: list[dict[str, Any]] = []
         self.terms: list[dict[str, int]] = []
         self.names: list[tuple[str, int, int]] = []  # a name, an entry that goes by it, and how
-        self.globs: list[tuple[str, str, str, int, int]] = []  # needle, pattern, exceptions, entry, and how
+        self.globs: list[tuple[str, str, str, int]] = []  # needle, pattern, exceptions and entry
         self.links: list[tuple[int, int]] = []
         stems = Stems(self.common)
         # An item of the summary, with the lines indented under it.
@@ -77,7 +75,7 @@ class Digest:
             if any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
                 return  # its successor has a scope of its own
         exceptions = "|".join(_from_charter(place, self._charter) for place in left)
-        self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position, DECLARES) for p in taken]
+        self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position) for p in taken]
 
     def _declare_settings(self, governs: dict[str, list[str]]) -> None:
         directory = Directory(self._charter.entries) if governs else None
@@ -90,21 +88,18 @@ class Digest:
             globs = [glob.replace("\\", "/") for glob in globs]
             exceptions = "|".join(translate(glob[1:]) for glob in globs if glob.startswith("!"))
             for glob in (glob for glob in globs if not glob.startswith("!")):
-                self.globs.append((needle(glob), translate(glob), exceptions, self._positions[found[0].id], DECLARES))
+                self.globs.append((needle(glob), translate(glob), exceptions, self._positions[found[0].id]))
 
     def _mention(self, position: int, anywhere: set[str], in_rule: set[str]) -> None:
         for place in sorted(anywhere | in_rule):
-            if not is_glob(place):
-                self.names.append((f"path {place}", position, IN_RULE if place in in_rule else IN_TEXT))
-            elif place in in_rule and len(self.globs) < _MOST_GLOBS:
-                self.globs.append((needle(place), translate(f"**/{place}"), "", position, IN_RULE))
+            self.names.append((f"path {place}", position, IN_RULE if place in in_rule else IN_TEXT))
 
 
 def _from_charter(place: str, charter: Charter) -> str:
-    """An entry may write a path from the root, or from any folder that its charter is in. A bare name holds anywhere."""
+    """An entry may write a path from the root, or from a folder above its charter. A bare name holds anywhere."""
     if "/" not in place:
         return translate(place) if is_glob(place) else f"(?:.*/)?{translate_path(place)}"
-    above = "|".join(re.escape(charter.path[: at + 1]) for at, sign in enumerate(f"{charter.path}") if sign == "/")
+    above = "|".join(re.escape(charter.path[: at + 1]) for at, sign in enumerate(charter.path) if sign == "/")
     pattern = translate(place) if is_glob(place) else translate_path(place)
     return f"(?:{above}|)(?:{pattern})"
 

@@ -7,7 +7,7 @@ from collections import Counter
 from charter_hook.charter.names import is_generated
 from charter_hook.globs import matches
 from charter_hook.governs.cited import cited_by_id, cited_by_name
-from charter_hook.governs.index import DECLARES, IN_RULE
+from charter_hook.governs.index import IN_RULE
 from charter_hook.governs.match import CITED, DECLARED, MENTIONED, SIMILAR
 from charter_hook.governs.source import Source, neighbours, read_source, resolved
 
@@ -17,12 +17,13 @@ if TYPE_CHECKING:
 
     from charter_hook.governs.index import Index
 
-GATE = 0.15  # the score at which an inferred match is offered unasked
+GATE = 0.1  # the score at which an inferred match is offered unasked
 NEAR_BEST = 0.75  # and the share of the best score that it needs
 MOST_MENTIONED, MOST_SIMILAR = 3, 2  # offered unasked
 LINKED = 0.3  # the share of its score that an entry passes on to those it refers to
-NAMED = 0.04  # for naming the file, or its folder
-BESIDE = 0.15  # for being cited by all the files beside it
+NAMED = 0.02  # for naming the file, or its folder
+BESIDE = 0.1  # for being cited by all the files beside it; twice that for a file with no text of its own
+FEW = 2  # if more entries than this name a file, only the best is offered whatever its score
 _LEADERS = 20
 _MOST_NAMESAKES = 3
 _PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", "charters", "cartas")
@@ -38,10 +39,10 @@ class Evidence:
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
         self._named: set[int] = set()  # the mentions that are offered whatever their score
-        for needle, pattern, exceptions, entry, how in index.globs:
-            for name in {path, real or path} if needle in path or needle in (real or "") else ():
-                if matches(pattern, name) and not (exceptions and matches(exceptions, name)):
-                    self.declared.setdefault(entry) if how == DECLARES else self.mentioned.add(entry)
+        for name in dict.fromkeys((path, real or path)):
+            for needle, pattern, exceptions, entry in index.globs:
+                if needle in name and matches(pattern, name) and not (exceptions and matches(exceptions, name)):
+                    self.declared[entry] = None
         if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
             return  # a charter cites and resembles all its own rules
         source = read_source(root, real) if real else Source(path, b"")
@@ -54,7 +55,7 @@ class Evidence:
             for entry in self.scores:
                 self.scores[entry] /= 2 if self._depths[index.charter_of(entry)] < 0 else 1
         self.cited = self._nearest([*cited_by_id(source, index), *cited_by_name(source, index)])
-        self._add_neighbours(neighbours(root, real) if real and index.prefixes else [])
+        self._add_neighbours(neighbours(root, real) if real and index.prefixes else [], 1 if source.text else 2)
 
     def ranked(self) -> Iterator[tuple[int, str, bool]]:
         """Each entry with its reason, best first, and whether it is strong enough to offer unasked."""
@@ -84,29 +85,28 @@ class Evidence:
 
     def _add_mentions(self, path: str) -> None:
         """An entry may write any end of the file's path, or of a folder above it."""
-        parts, gains = path.split("/"), dict.fromkeys(self.mentioned, NAMED)
+        parts, gains = path.split("/"), dict[int, float]()
         for end in range(len(parts), max(len(parts) - 10, 0), -1):
             for start in range(end):
                 is_file = end == len(parts)
                 place = "/".join(parts[start:end]) + "/" * (not is_file)
                 naming = self._index.names.get(f"path {place}")
                 vague = place in self._index.vague and place != path
-                for entry, how in naming.items():
-                    if not vague or (not is_file and end == len(parts) - 1):
-                        gains[entry] = max(gains.get(entry, 0), NAMED / len(naming) ** 0.5)
-                    if not vague:
-                        self.mentioned.add(entry)
-                        if how == IN_RULE or (is_file and len(naming) <= MOST_MENTIONED):
-                            self._named.add(entry)
+                if not vague or (not is_file and end == len(parts) - 1):
+                    gains |= {entry: max(gains.get(entry, 0), NAMED / len(naming) ** 0.5) for entry in naming}
+                if not vague:
+                    self.mentioned.update(naming)
+                    telling = self._best_first(entry for entry, how in naming.items() if is_file or how == IN_RULE)
+                    self._named.update(telling if len(naming) <= FEW else telling[:1] if is_file else ())
         for entry, gain in gains.items():
             self._gain(entry, gain)
 
-    def _add_neighbours(self, sources: list[Source]) -> None:
+    def _add_neighbours(self, sources: list[Source], weight: int) -> None:
         citing = Counter(entry for source in sources for entry in self._nearest(cited_by_id(source, self._index)))
         for cited, count in citing.items():
             for entry in self._index.related(cited, "live"):
                 self.beside.add(entry)
-                self._gain(entry, BESIDE * count / (len(sources) + 1))
+                self._gain(entry, weight * BESIDE * count / (len(sources) + 1))
 
     def _nearest(self, citations: Iterable[list[int]]) -> dict[int, None]:
         """Where charters share an id, it means that of the charter closest above the file."""

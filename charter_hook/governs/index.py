@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
     from charter_hook.workspace import Workspace
 
-VERSION = (__version__, 1)
-IN_TEXT, IN_RULE, DECLARES = 0, 1, 2  # how an entry names a place
+VERSION = (__version__, 2)
+IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
 
 
 class Lost(Exception):
@@ -49,7 +49,7 @@ class Index:
         ]
         self.starts: list[int] = built["starts"]
         self.names = Table(built["names"])
-        self.globs: list[tuple[str, str, str, int, int]] = built["globs"]
+        self.globs: list[tuple[str, str, str, int]] = built["globs"]
         self.prefixes: list[str] = built["prefixes"]
         self.snake_names: bool = built["snake_names"]
         lengths = memoryview(built["lengths"]).cast("f")

@@ -1,4 +1,4 @@
-"""The decisions that govern a file, across charters. It runs on every file that an agent reads, so it imports little."""
+"""The decisions that govern a file, across charters. It runs on every read by an agent, so it imports little."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Lookup:
 
     def _matches(self, path: str, limit: int | None) -> list[Match]:
         index, found = self._index, dict[int, Match]()
-        evidence, weak = Evidence(index, self._workspace.root, path), []
+        evidence, weak = Evidence(index, self._workspace.root, path), list[tuple[int, str]]()
         for entry, reason, strong in evidence.ranked():
             if not strong:
                 if len(weak) >= (limit or 0):

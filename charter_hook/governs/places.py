@@ -1,4 +1,4 @@
-"""The paths and globs that an entry writes: declared in a scope or files field, or mentioned anywhere else."""
+"""The paths and globs that an entry writes: those that it declares, and those that it only mentions."""
 
 from __future__ import annotations
 
@@ -6,55 +6,54 @@ import re
 from collections.abc import Iterator
 
 from charter_hook.charter import inline
-from charter_hook.charter.model import Entry, Form, Kind
+from charter_hook.charter.model import Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.vocabulary import has, words
 from charter_hook.globs import is_glob
+from charter_hook.summary.selection import kept_fields
 
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _BRACES = r"\{[\w.,/*-]{1,200}\}"
 _TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
 _FILE = re.compile(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
 _BOLD = re.compile(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
+_FOLDER = re.compile(r"\w/")
 _LONGEST = 300
 _LIST_SIGNS = " \t\n,;`'\"[]"
 
 
 def declared_places(entry: Entry) -> tuple[list[str], list[str]]:
-    """What its scope and files fields take in, and what they leave out."""
-    taken, left = list[str](), list[str]()
-    for field in entry.fields:
-        if field.kind not in (Kind.SCOPE, Kind.FILES) or field.continues:
-            continue
-        under_denial = False
-        for block in field.blocks:
-            text = _cleaned(block.text + "\n".join(" ".join(row.cells) for row in block.rows))
-            listed = bool(block.marker or block.form is Form.CODE)
-            denied = under_denial and listed
-            for sentence in sentences(text):
-                denied, at = under_denial and listed, 0
-                for match, place in _places(sentence):
-                    denied = denied or _denies(sentence[at : match.start()])
-                    (left if denied or match[0].startswith("!") else taken).append(place)
-                    at = match.end()
-                denied = denied or _denies(sentence[at:])
-            if not listed:  # "It does not apply to:" holds for the list under it
-                under_denial = denied and (text.rstrip("* ").endswith(":") or block.form is Form.HEADING)
-            if field.kind is Kind.FILES and re.fullmatch(r"[\w-]+", bare := text.strip(_LIST_SIGNS)):
-                taken.append(f"{bare}/")  # a lone word there is a folder
-    return taken, left
+    """What the entry takes in, and what it leaves out. With no scope or files field, a glob in its rule counts."""
+    fields = [field for field in entry.fields if field.kind in (Kind.SCOPE, Kind.FILES) and not field.continues]
+    found = [each for field in fields for each in _stated(field)]
+    if all(denied for _, denied in found) and "*" in entry.text:
+        ruled = (each for field in kept_fields(entry) for each in _stated(field, code=False))
+        found += [(place, denied) for place, denied in ruled if "*" in place and _FOLDER.search(place)]
+    taken, left = ([place for place, denied in found if denied is wanted] for wanted in (False, True))
+    return list(dict.fromkeys(taken)), [place for place in left if place not in taken]
+
+
+def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool]]:
+    """Each place, and whether it follows a word such as "except"."""
+    under_denial = False
+    for block in (block for block in field.blocks if code or block.form is not Form.CODE):
+        text = _cleaned(block.text or "\n".join(" ".join(row.cells) for row in block.rows))
+        listed, denied = bool(block.marker or block.form is Form.CODE), False
+        for sentence in sentences(text):
+            denied, at = under_denial and listed, 0
+            for match, place in _places(sentence):
+                denied = denied or _denies(sentence[at : match.start()])
+                yield place, denied or match[0].startswith("!")
+                at = match.end()
+            denied = denied or (not listed and sentence.rstrip("* ").endswith(":") and _denies(sentence[at:]))
+        if not listed:  # "It does not apply to:" holds for the list under it
+            under_denial = denied and text.rstrip("* ").endswith(":")
 
 
 def mentioned_places(text: str) -> set[str]:
-    """Files and globs as they are, and folders with a slash at the end."""
-    found = set()
-    for _, place in _places(_cleaned(text)):
-        folder = re.sub(r"(?:/\*{1,2})+$", "/", place).removeprefix("**/")
-        if not is_glob(folder):
-            found.add(folder if folder.endswith("/") or _FILE.fullmatch(folder) else f"{folder}/")
-        elif "/" in place and re.search(r"\w\w", place):
-            found.add(place)
-    return found
+    """Files as they are, and folders with a slash at the end."""
+    places = {re.sub(r"(?:/\*{1,2})+$", "/", place).removeprefix("**/") for _, place in _places(_cleaned(text))}
+    return {p if p.endswith("/") or _FILE.fullmatch(p) else f"{p}/" for p in places if not is_glob(p)}
 
 
 def _cleaned(text: str) -> str:

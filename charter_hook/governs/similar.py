@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from math import log, sqrt
+from itertools import repeat
+from math import hypot, log, sqrt
+from operator import mul
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +19,7 @@ MOST_TEXT = 40_000  # characters of a file that are compared
 PASSAGE = 2_500  # a rule often governs one function of a long file
 TITLE, RULE, COMMENT, PATH = 3, 1, 2, 2  # what a term gains by standing there
 RARITY = 0.75
-UNKNOWN = 0.25  # the rarity of a term that no entry has
-PADDING = 25  # added to a text's squared length, so that one word in common is no perfect match
+PADDING = 25  # added to an entry's squared length, so that one word in common is no perfect match
 _SCALE = 16  # an entry's weights are kept as bytes
 _FINALISTS = 20
 _MOST_ROWS = 20_000  # past this much work, the commoner terms are passed over
@@ -114,7 +115,8 @@ def _weights(counts: Mapping[str, int], commented: set[str], named: set[str]) ->
 
 
 def _length(weights: Mapping[str, float], rarities: Mapping[str, float]) -> float:
-    return sqrt(sum([(weight * rarities.get(term, UNKNOWN)) ** 2 for term, weight in weights.items()]) + PADDING)
+    """A term that no entry has counts as the rarest, or any long file would resemble a short charter."""
+    return hypot(*map(mul, weights.values(), map(rarities.get, weights, repeat(1.0)))) or 1.0
 
 
 def _passages(source: Source) -> Iterator[tuple[str, str]]:
