@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import undated
+from charter_hook.charter.model import Entry
+from charter_hook.charter.ranges import with_ranges_listed
 from charter_hook.charter.references import Directory, Reference
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.vocabulary import UNSPACED, Words, fold, listed, phrases, words
@@ -27,11 +29,13 @@ class Sentence(NamedTuple):
     references: dict[int, Reference]  # by position in `tokens`
 
 
-def citing_sentences(text: str, directory: Directory, *, by_line: bool) -> Iterator[Sentence]:
+def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line: bool) -> Iterator[Sentence]:
     """Questions are left out. With `by_line`, a line that opens with a capital starts a sentence."""
     text = inline.unstruck(text).replace(MARK, " ")
-    if not (references := list(directory.find(text))):
+    if not (references := directory.find_from(speaker, text)):
         return
+    if (listed_out := with_ranges_listed(text, directory)) != text:
+        text, references = listed_out, directory.find_from(speaker, listed_out)
     pieces, at = [], 0
     for reference in references:
         pieces += [text[at : reference.start], MARK]

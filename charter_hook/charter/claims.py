@@ -26,7 +26,7 @@ class Claim(NamedTuple):
 
 def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) -> Iterator[Claim]:
     """`formal` text is a status or link field: its subject is the entry, and a bare number is an id."""
-    statements = list(citing_sentences(text, directory, by_line=formal))
+    statements = list(citing_sentences(text, entry, directory, by_line=formal))
     # "Supersedes D-1. The rest of D-1 stands."
     surviving = {
         reference.entries

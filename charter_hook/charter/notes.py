@@ -12,7 +12,9 @@ from charter_hook.charter.model import Block, Form, Status
 from charter_hook.charter.status import Statuses
 from charter_hook.charter.vocabulary import has, phrases, words
 
-_BANNER = re.compile(r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee ))")
+_BANNER = re.compile(
+    r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee )|(?<=\d\*\*)(?::| (?=\())|(?<=\d):\*\* )"
+)
 _CLOSING = re.compile(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
 _CROSSES = "❌✗✖"
 
@@ -62,7 +64,8 @@ def take_banner(blocks: Sequence[Block], statuses: Statuses) -> tuple[list[str],
         return [], list(blocks)
     rest = first.text[match.end() :]
     labels_a_list = not rest and len(blocks) > 1 and blocks[1].marker and has("field", words(match[0]))
-    if labels_a_list or has("field.decision", words(match[0])[-1:]):
+    is_limited = has("grammar.extent", words(rest[:60])[:4])
+    if labels_a_list or is_limited or has("field.decision", words(match[0])[-1:]):
         return [], list(blocks)
     status = " ".join(phrases("grammar.self").without(words(undated(match[0]))))
     return [status], [*([replace(first, text=rest)] if rest else []), *blocks[1:]]

@@ -19,6 +19,7 @@ from charter_hook.charter.readers.record import is_serial, name_entry, read_reco
 from charter_hook.charter.readers.rst import as_markdown
 from charter_hook.charter.status import settle_statuses
 from charter_hook.charter.titles import settle_title
+from charter_hook.charter.updates import settle_updates
 from charter_hook.charter.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 
@@ -42,6 +43,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
         cause = f"{len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
         raise CharterError(cause, "Split it into several charters.", path=path)
     for entry in entries:
+        settle_updates(entry, reading.statuses)
         settle_title(entry)
         if not entry.title:
             reading.report(entry.source, entry.line, "unread text", "this entry has no text, so it was left out.")

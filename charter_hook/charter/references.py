@@ -1,17 +1,20 @@
-"""Where a text names entries of the charter: by id, by link, by date or by title."""
+"""Where a text names entries of the charter: by id, by link, by date, by title or by position."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from string import ascii_letters
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from charter_hook.charter.dates import leading_date
 from charter_hook.charter.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.model import Entry
-from charter_hook.charter.vocabulary import UNSPACED, Words, fold, words
+from charter_hook.charter.vocabulary import UNSPACED, Words, fold, listed, words
 
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
 _EDGE = rf"(?<![^\W{UNSPACED}])"
@@ -36,6 +39,16 @@ class Reference(NamedTuple):
     loose: bool = False  # a bare number or a date, which is a reference only where one is expected
 
 
+@cache
+def _entry_above() -> re.Pattern[str]:
+    spellings = (r"\s+".join(map(re.escape, phrase.split())) for phrase, _ in listed("grammar.above"))
+    return re.compile(rf"(?:{'|'.join(spellings)})\b")
+
+
+def _has_digits(entry: Entry, digits: str) -> bool:
+    return len(digits) > 2 or entry.written_id.lstrip(ascii_letters + "-_ #") == digits
+
+
 class Directory:
     """Looks entries up by every name that they go by."""
 
@@ -58,6 +71,7 @@ class Directory:
         for index in (self._names, self._keys, self._numbers, self._dates, self._titles):
             for namesakes in index.values():
                 del namesakes[_MOST_NAMESAKES:]
+        self._above = {entry: above for above, entry in pairwise(entries) if above.source == entry.source}
         self._by_id = {fold(entry.id): entry for entry in entries}
         self.prefixes = {key.prefix for key in self._keys}
 
@@ -83,6 +97,15 @@ class Directory:
             elif match["target"]:
                 at = match.end()
 
+    def find_from(self, speaker: Entry, text: str) -> list[Reference]:
+        """As `find`, in the text of an entry, which can also name its neighbour by position."""
+        found = list(self.find(text))
+        if (above := self._above.get(speaker)) and (match := _entry_above().search(text)):
+            at = sum(reference.start < match.end() for reference in found)
+            if not at or found[at - 1].end <= match.start():
+                found.insert(at, Reference(*match.span(), match[0], (above,)))
+        return found
+
     def _reference(self, match: re.Match[str]) -> Reference | None:
         span = match.span()
         if match["target"]:
@@ -103,9 +126,10 @@ class Directory:
         word, token = match["word"] or "", match["token"]
         if word and (self._is_ours(spelled := f"{word} {token}") or self._is_ours(spelled := f"{word[:-1]} {token}")):
             return Reference(*span, match[0], tuple(self._named(spelled)))
-        found = self._named(token)
+        found = [entry for entry in self._named(token) if not (entry.counted and token.startswith("0"))]
         if not found and token.isdigit() and len(self.prefixes) == 1 and token.startswith("0"):
-            found = self._numbers.get(token.lstrip("0"), [])
+            # 0004 may be ADR-0004, but the 04 of "phase 04" is not.
+            found = [entry for entry in self._numbers.get(token.lstrip("0"), []) if _has_digits(entry, token)]
         if not found and not (token.isdigit() and token.startswith("0") and "" in self.prefixes):
             return None
         start = match.start("token")

@@ -79,9 +79,14 @@ class Statuses:
 
     def of_section(self, heading: str) -> Status | None:
         """The status of the entries under a heading such as "Rejected options" or "Open questions"."""
-        parts = _PART.split(inline.plain(heading[:300]))
-        first = next((part for part in parts if phrases("heading.filler").without(words(part))), "")
-        sequence = tuple(word for word in words(undated(first)) if not word.isdigit())
+        parts = [p for p in _PART.split(inline.plain(heading[:300])) if phrases("heading.filler").without(words(p))]
+        status = self._of_part(parts[0]) if parts else None
+        # "Deferred: not built" is a refusal, but "Deferred or rejected" may be either.
+        explains = status is Status.PROPOSED and any(has("section.rejected", words(part)) for part in parts[1:])
+        return Status.REJECTED if explains and not re.search("[/&]| and ", heading) else status
+
+    def _of_part(self, part: str) -> Status | None:
+        sequence = tuple(word for word in words(undated(part)) if not word.isdigit())
         found = self._headings.find(sequence)
         if not found or phrases("heading.filler").without(self._headings.without(sequence)):
             return None
@@ -116,17 +121,29 @@ class Statuses:
 
 
 def _rest(sequence: Words) -> Words:
-    return phrases("grammar.entirety").without(phrases("grammar.filler").without(sequence))
+    return phrases("grammar.filler").without(phrases("grammar.entirety").without(sequence))
 
 
 def _is_limited(clauses: Sequence[Words]) -> bool:
     """Whether a supersession ends in a limit: "Superseded by D-2 for invoices", or "(rounding only)"."""
+    if _names_a_respect(clauses[0]):
+        return True
     for position, clause in enumerate(clauses[:2]):
         after_ids = tuple(word for before, word in pairwise(clause) if before.isdigit() and not position)
         limits = has("grammar.extent", (clause[0], clause[-1])) or has("grammar.reach", after_ids)
         if limits and len(clause) <= 8 and not has("grammar.excuse", clause):
             return True
     return False
+
+
+def _names_a_respect(clause: Words) -> bool:
+    """ "Superseded in its layout by D-2" says in what respect. "Superseded in v2 by D-2" says when."""
+    if "by" not in clause or not has("grammar.scope", clause[1:2]):
+        return False
+    between = clause[1 : clause.index("by")]
+    respect = phrases("grammar.scope").without(_rest(between))
+    is_time = has("prose.months", respect) or any(char.isdigit() for word in respect for char in word)
+    return bool(respect) and not is_time and not has("grammar.excuse", respect)
 
 
 def _follows(later: Reading, earlier: Reading, text: str) -> bool:

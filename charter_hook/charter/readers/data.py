@@ -10,6 +10,7 @@ from itertools import permutations
 
 from charter_hook.charter.fields import reconsidered
 from charter_hook.charter.heads import HeadReader
+from charter_hook.charter.ids import key_of, names_decisions
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
@@ -53,7 +54,9 @@ class _Finder:
     def _kinds(self, node: Node) -> set[Kind | None]:
         """The kinds of a mapping's fields. A key that holds a list of mappings is no field."""
         children = node.children or [] if node.is_mapping else []
-        return {self.reading.labels.kind(child.key) for child in children if not _holds_mappings(child)}
+        kinds = ((self.reading.labels.kind(child.key), child) for child in children if not _holds_mappings(child))
+        # `decided: D-4` points at a decision, and states none.
+        return {kind for kind, child in kinds if not (kind is Kind.DECISION and _is_pointer(child))}
 
     def _is_record(self, node: Node) -> bool:
         """Whether a mapping is one decision, even with no others beside it."""
@@ -226,6 +229,11 @@ def _typed_link(node: Node) -> Node:
             if relation.text and phrases("link").exactly(label_words(relation.text[:40])):
                 return replace(target, key=relation.text)
     return node
+
+
+def _is_pointer(node: Node) -> bool:
+    key = key_of(node.text) if node.text and len(node.text) < 20 else None
+    return bool(key and key.prefix and names_decisions(key.prefix))
 
 
 def _holds_mappings(node: Node) -> bool:

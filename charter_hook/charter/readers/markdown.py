@@ -7,7 +7,7 @@ under a heading that gives a status, or in a file that has no strong ones and pr
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from charter_hook.charter import inline
@@ -19,7 +19,7 @@ from charter_hook.charter.readers.outline import Item, Section, outline
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.signs import Signs, repeats_fields
 from charter_hook.charter.readers.tables import Table, row_entries
-from charter_hook.charter.vocabulary import has, language_of, words
+from charter_hook.charter.vocabulary import has, language_of, phrases, words
 
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 
@@ -69,6 +69,9 @@ def _best_walk(signs: Signs, builder: Builder, text: str, source: str) -> _Walk 
     if sum(len(entry.text) for entry in weak.entries) < len(text) / 2:
         by_paragraph = _Walk(signs, builder, weak=True, paragraphs=True)
         weak = by_paragraph if len(by_paragraph.entries) > 2 * len(weak.entries) else weak
+    if not weak.entries and _is_named_a_log(signs, source):
+        plain = _Walk(signs, builder, weak=True, paragraphs=True, plain=True)
+        weak = plain if len(plain.entries) >= 3 else weak
     return weak if sum(entry.section_status is None for entry in weak.entries) > max(2 * firm, decided // 2) else strong
 
 
@@ -76,14 +79,28 @@ def _has_id(entry: Entry) -> bool:
     return bool(entry.written_id) and not entry.counted
 
 
+def _is_named_a_log(signs: Signs, source: str) -> bool:
+    name = words(PurePosixPath(source).with_suffix("").as_posix())
+    return has("heading.log", (*name[-4:], *signs.top.words))
+
+
 def _presents_as_log(signs: Signs, text: str, source: str) -> bool:
     """A governance charter has sections and bullets too. A log says "decisions", or lists rejected options."""
-    name = words(PurePosixPath(source).with_suffix("").as_posix())
-    if has("heading.log", (*name[-4:], *signs.top.words)):
+    if _is_named_a_log(signs, source):
         return True
     if any(part.status is Status.REJECTED and has("status.rejected", part.words) for part in signs.top.children):
         return True
     return len(text) > 200 and not text.isascii() and not language_of(text)
+
+
+def _opens_point(block: Block, *, is_first: bool) -> bool:
+    """Whether a plain paragraph is neither the log's preamble, nor a turn or exception in the one before it."""
+    said = words(block.text[:300])
+    if is_first:
+        return not block.depth and not has("heading.log", said)
+    return not (
+        block.depth or any(phrases(name).at(said) for name in ("prose.turn", "prose.exception", "prose.sequel"))
+    )
 
 
 class _Walk:
@@ -97,12 +114,12 @@ class _Walk:
         weak: bool = False,
         weak_headings: bool = True,
         paragraphs: bool = False,
+        plain: bool = False,
     ) -> None:
         self.signs, self.builder, self.reading = signs, builder, signs.reading
-        self.weak_headings, self.paragraphs = weak_headings, paragraphs
+        self.weak_headings, self.paragraphs, self.plain = weak_headings, paragraphs, plain
         items = [item for section in signs.root.walk() for item in section.items]
         self.bold_leads = sum(item.head.text.startswith("**") for item in items) * 3 > len(items) * 2
-        self.has_id_headings = sum(part.head.identified and part.has_fields for part in signs.root.walk()) >= 3
         self.entries: list[Entry] = []
         self.headed: set[Entry] = set()
         self.unread: list[list[Block]] = []
@@ -119,13 +136,16 @@ class _Walk:
         peers = [child for child in section.children if not child.is_furniture]
         strong = [child for child in peers if self.signs.is_strong(child)]
         # Among dated entries, one without a date is an entry too. Among ids, it is something else.
-        among_entries = len(strong) * 2 > len(peers) and not any(child.head.identified for child in strong)
+        many = len(strong) * 2 > len(peers) or (len(strong) >= 3 and len(strong) * 3 > len(peers))
+        among_entries = many and not any(child.head.identified for child in strong)
+        among_groups = not strong and sum(map(self.signs.holds_strong, peers)) * 2 >= len(peers)
+        chosen = {child for child in section.children if self._is_entry(child, place, among_entries=among_entries)}
+        chosen |= self.signs.rest_of_series(peers, chosen)
         for child in section.children:
-            if self.signs.is_strong(child):
-                if child.head.identified or not place.aside:
-                    self._add_section(child, place)
-            elif not place.aside and self._is_weak(child, place, among_entries=among_entries):
+            if child in chosen:
                 self._add_section(child, place)
+            elif not place.aside and self.signs.lists_decisions(child, among_groups=among_groups):
+                self._group(child, replace(place, weak=True))
             else:
                 self._group(child, place)
 
@@ -144,7 +164,11 @@ class _Walk:
             aside=aside and not status,
         )
 
-    def _is_weak(self, section: Section, place: _Place, *, among_entries: bool) -> bool:
+    def _is_entry(self, section: Section, place: _Place, *, among_entries: bool) -> bool:
+        if self.signs.is_strong(section):
+            return section.head.identified or not place.aside
+        if place.aside:
+            return False
         if among_entries:
             return self.signs.may_be_entry(section)
         allowed = place.weak and self.weak_headings
@@ -185,7 +209,8 @@ class _Walk:
             if block.form is Form.TEXT and block.depth <= 1:
                 label = self.reading.fields.label(block.text)
                 kind = label.kind if label else None
-                if kind is Kind.DECISION or (self.paragraphs and not kind and inline.bold_lead(block.text)):
+                opens = _opens_point(block, is_first=not item) if self.plain else inline.bold_lead(block.text)
+                if kind is Kind.DECISION or (self.paragraphs and not kind and opens):
                     head = self.signs.heads.statement(block.text[label.end if label and kind else 0 :])
                     item = Item([], head, section.kinds)
                     yield item
@@ -196,7 +221,7 @@ class _Walk:
         if self.reading.shapes:
             return "row" in self.reading.shapes and (table.has_ids or not place.aside)
         listing = place.status or (place.weak and (Kind.DATE in table.kinds or section.names_log))
-        if self.has_id_headings and not (place.status or _STATING & set(table.kinds)):
+        if self.signs.has_id_headings and not (place.status or _STATING & set(table.kinds)):
             return False  # ids and subjects alone, beside full entries, are a plan or a reading list
         return table.has_ids or (not place.aside and (table.is_log or bool(listing)))
 

@@ -82,22 +82,18 @@ class Section:
 
 def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadReader]:
     heads = HeadReader(reading.statuses, _openings(blocks))
-    root = Section(None, Head(""))
-    stack = [root]
+    sections = [root := Section(None, Head(""))]
     titled_by_id = any(b.form is Form.HEADING and heads.heading(b.text).identified for b in blocks)
     for block in blocks if titled_by_id else formalised(blocks, heads, reading):
         if block.form is not Form.HEADING:
-            stack[-1].blocks.append(block)
+            sections[-1].blocks.append(block)
             continue
         head = heads.heading(block.text)
         kind = None if head.identified else _field_kind(block, head, reading)
         status = None if head.identified else reading.statuses.of_section(block.text)
-        section = Section(block, head, block.level, kind, status)
-        while stack[-1].level >= block.level and not _is_field_of(section, stack[-1]):
-            stack.pop()
-        stack[-1].children.append(section)
-        stack.append(section)
-    sections = list(root.walk())
+        sections.append(Section(block, head, block.level, kind, status))
+    _drop_cited_ids(sections)
+    _nest(sections)
     for section in sections:
         _survey(section, heads, reading)
     recurring = Counter(label for section in sections for label in section.labels)
@@ -106,6 +102,36 @@ def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadRea
         shared = sum(recurring[label] >= 3 for label in section.labels)
         section.has_fields = bool(TELLING & section.kinds.keys()) or shared >= 2
     return root, heads
+
+
+def _drop_cited_ids(sections: Sequence[Section]) -> None:
+    """ "New wording (D-4)" only cites D-4, if another heading opens with that id."""
+    cites = {s for s in sections if s.heading and s.head.id and s.heading.text.endswith(f" ({s.head.id})")}
+    owned = {section.head.id for section in sections if section not in cites}
+    for section in cites:
+        section.head.id = "" if section.head.id in owned else section.head.id
+
+
+def _nest(sections: Sequence[Section]) -> None:
+    stack = [sections[0]]
+    last_id = max((at for at, section in enumerate(sections) if section.head.identified), default=0)
+    for at, section in enumerate(sections[1:], 1):
+        # A heading with a deeper id right under it starts a group, and what follows the last id is an appendix.
+        between_ids = at < last_id and not (sections[at + 1].head.identified and sections[at + 1].level > section.level)
+        while stack[-1].level >= section.level and not (
+            _is_field_of(section, stack[-1]) or (between_ids and _goes_on(section, stack[-1]))
+        ):
+            stack.pop()
+        stack[-1].children.append(section)
+        stack.append(section)
+
+
+def _goes_on(section: Section, entry: Section) -> bool:
+    """An entry whose "Context" stands at its own level has its other headings there too."""
+    if not entry.head.identified or not entry.children or section.head.identified or section.head.date:
+        return False
+    is_list_of_entries = section.status and section.kind is not Kind.ALTERNATIVES
+    return entry.children[-1].level <= min(entry.level, section.level) and not is_list_of_entries
 
 
 def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:

@@ -12,7 +12,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.ids import is_of_decisions, key_of
 from charter_hook.charter.model import EXPLANATION, Form, Kind
-from charter_hook.charter.readers.outline import Item, Section
+from charter_hook.charter.readers.outline import TELLING, Item, Section
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.tables import Table, read_table, row_entries
 from charter_hook.charter.vocabulary import UNSPACED, has, words
@@ -23,6 +23,8 @@ class Signs:
         self.root, self.heads, self.reading = root, heads, reading
         first = root.children[0] if len(root.children) == 1 else None
         self.top = first if first and not first.head.identified and not first.status else root  # the file's title
+        self.has_id_headings = sum(part.head.identified and part.has_fields for part in root.walk()) >= 3
+        self._series = {key.prefix for part in root.walk() if part.has_fields and (key := key_of(part.head.id))}
         self.is_strong = cache(self._is_strong)
         self.holds_strong = cache(self._holds_strong)
         self.tables = cache(self._tables)
@@ -42,6 +44,8 @@ class Signs:
         names_a_group = section.status or section.kind or section.names_log
         if (names_a_group and not (head.id and states)) or repeats_fields(section):
             return False
+        if self.has_id_headings and not (head.date or TELLING & section.kinds.keys()):
+            return False  # beside ids, labels that merely recur are not enough
         if section.has_fields:
             decides = section.kinds[Kind.DECISION] and not any(child.head.identified for child in section.children)
             return bool(decides) or not self.holds_strong(section)
@@ -59,7 +63,7 @@ class Signs:
         inner = [child.head.id for child in section.children if child.head.identified]
         if len(inner) >= 2 and not section.has_fields and _size(section) < 300:
             return True
-        if not is_of_decisions(section.head.id) and not section.has_fields and _has_bold_points(section):
+        if not is_of_decisions(section.head.id) and _has_bold_points(section):
             return True
         inner += [item.head.id for item in section.items if item.head.identified]
         inner += [row.written_id for table in self.tables(section) for row in row_entries(table, "", self.heads)]
@@ -84,11 +88,17 @@ class Signs:
         if self.reading.shapes:
             return items if "bullet" in self.reading.shapes else []
         strong = [i for i in items if i.head.text and (i.head.identified or i.head.date or i.has_fields)]
+        if self.has_id_headings and not section.status:  # beside full entries, "T-4 Search" is a task
+            strong = [i for i in strong if i.has_fields or not i.head.identified or self._is_in_series(i.head.id)]
         if section.has_fields and not repeats_fields(section):
             return [item for item in strong if is_of_decisions(item.head.id) and item.head.identified]
         if len(strong) * 2 >= len(items):
             return [item for item in items if not self.is_field(item) or item.has_fields]
         return [item for item in strong if item.head.identified]
+
+    def _is_in_series(self, id_: str) -> bool:
+        key = key_of(id_)
+        return is_of_decisions(id_) or key is None or key.prefix in self._series
 
     def is_field(self, item: Item) -> bool:
         label = self.reading.fields.label(item.blocks[0].text)
@@ -116,6 +126,33 @@ class Signs:
         bold = sum(item.head.text.startswith("**") and not self.is_field(item) for item in section.items)
         mostly_bold = bold >= 2 and bold * 2 > len(section.items)
         return _is_list(section) and (_is_short(section) or mostly_bold)
+
+    def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
+        """Where most numbered or dated headings are entries, so are the others, whatever parts they have."""
+        series = [peer for peer in peers if (peer.head.numbered or peer.head.date) and peer.head.text]
+        rest = [peer for peer in series if peer not in entries]
+        if self.reading.shapes or len(series) < 4 or len(rest) * 3 > len(series):
+            return set()
+        return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
+
+    def _holds_entries(self, section: Section) -> bool:
+        """Whether the parts of a section are decisions beyond doubt."""
+        heads = [child.head for child in section.children] + [item.head for item in section.items]
+        deciding = sum(bool(child.kinds[Kind.DECISION]) for child in section.children)
+        several = deciding > 1 or repeats_fields(section) or (not section.has_fields and _has_bold_points(section))
+        return several or any(head.identified for head in heads) or any(t.is_log for t in self.tables(section))
+
+    def lists_decisions(self, section: Section, *, among_groups: bool) -> bool:
+        """Whether a plain list beside stronger entries holds more of them: by its heading, or by its numbers."""
+        if section is self.top or section.children or section.is_furniture or len(section.items) < 2:
+            return False
+        if section.kind not in (None, Kind.DECISION) or self.holds_strong(section):
+            return False
+        name = words(re.split(r"[(（:—–]| - ", section.head.text[:300])[0])
+        if len(name) <= 4 and has("heading.log", name) and not has("heading.furniture", name):
+            return _is_list(section) and not (has("status.proposed", name) or has("status.rejected", name))
+        numbered = all(item.blocks[0].marker[:1].isdigit() for item in section.items)
+        return among_groups and numbered and not self.has_id_headings and _is_list(section, share=1 / 2)
 
     def stands_alone(self, child: Section, parent: Section) -> bool:
         """Whether a subsection is a later decision that was filed under this one by mistake."""
@@ -150,8 +187,8 @@ def _has_bold_points(section: Section) -> bool:
     return len(sentences) >= 2 and len(sentences) * 3 >= len(openings) * 2
 
 
-def _is_list(section: Section) -> bool:
-    return sum(len(block.text) for item in section.items for block in item.blocks) * 3 > _size(section) * 2
+def _is_list(section: Section, share: float = 2 / 3) -> bool:
+    return sum(len(block.text) for item in section.items for block in item.blocks) > _size(section) * share
 
 
 def _is_short(section: Section) -> bool:

@@ -1,0 +1,165 @@
+import pytest
+from charter_samples import overview, quoted, read, statuses, titles
+
+from charter_hook.errors import NoEntries
+
+FULL = "".join(f"## D-{n} Rule {n}\n\n**Decision:** Do thing {n}.\n\n" for n in (1, 2, 3))
+
+
+@pytest.mark.parametrize("run", ["D-1 through D-3", "D-1–D-3", "D-1–3", "D-1 to D-3", "D-1..D-3"])
+def test_range_takes_in_the_entries_between_its_ends(run):
+    charter = read(f"{FULL}## D-4 Start again\n\nSupersedes {run}.\n")
+    assert overview(charter) == "D-1 superseded by D-4, D-2 superseded by D-4, D-3 superseded by D-4, D-4"
+
+
+@pytest.mark.parametrize("link", ["Supersedes D-1 through D-3 for invoices only.", "Does not supersede D-1 to D-3."])
+def test_limited_or_denied_range_buries_nothing(link):
+    assert set(statuses(read(f"{FULL}## D-4 Start again\n\n{link}\n"))) == {"accepted"}
+
+
+def test_two_ids_are_not_a_range():
+    assert statuses(read(f"{FULL}## D-4 Start again\n\nSupersedes D-1 and D-3.\n"))[1] == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "status"),
+    [("This supersedes the entry above.", "superseded"), ("This replaces the limit in the entry above.", "accepted")],
+)
+def test_entry_can_name_the_one_above_it(sentence, status):
+    charter = read(f"{FULL}## D-4 Start again\n\n{sentence}\n")
+    third = charter.entries[2]
+    assert (third.status, third.superseded_by + third.amended_by) == (status, ["D-4"])
+
+
+@pytest.mark.parametrize(
+    ("update", "status"),
+    [
+        ("Update: Reverted.", "superseded"),
+        ("**Update (2025-04-01):** Reverted. It made pages slow.", "superseded"),
+        ("Update: Reverted the shorter timeout.", "accepted"),
+        ("Update: Reverted. Search results are still cached.", "accepted"),
+        ("Update: Reverted. Pages must now be built at night.", "accepted"),
+        ("Update: Images too.\n\nUpdate: Reverted.", "accepted"),
+    ],
+)
+def test_appended_update_ends_an_entry_only_if_it_says_no_more(update, status):
+    assert statuses(read(f"## D-1 Cache pages\n\n**Decision:** Cache each page.\n\n{update}\n")) == [status]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## D-1 Refunds\n\n**Decision:** Refund in a week.\n\n**Why:** Banks are slow.\n\n"
+        "Since 2025-04-01, gifts take a month.\n",
+        "## D-1 Refunds\n\n### Decision\n\nRefund in a week.\n\n### Rationale\n\nBanks are slow.\n\n"
+        "**Amended 2025-04-01:** gifts take a month.\n",
+        "| ID | Decision | Why |\n|-|-|-|\n| D-1 | Refund in a week. | Banks lag.<br>Update: gifts take a month. |\n",
+    ],
+)
+def test_amendment_after_a_reason_is_quoted(text):
+    excerpt = quoted(read(text))
+    assert "gifts take a month" in excerpt
+    assert "Banks" not in excerpt
+
+
+def test_reason_that_opens_with_the_word_update_is_not_quoted():
+    text = "## D-1 Pins\n\n**Decision:** Pin versions.\n\n**Why:** Builds broke. Update checks are slow, too.\n"
+    assert "checks" not in quoted(read(text))
+
+
+@pytest.mark.parametrize(
+    ("status", "read_as"),
+    [
+        ("superseded in its layout by D-2", "D-1 amended by D-2, D-2"),
+        ("superseded in v2 by D-2", "D-1 superseded by D-2, D-2"),
+        ("superseded in full by D-2", "D-1 superseded by D-2, D-2"),
+        ("superseded in practice by D-2", "D-1 superseded by D-2, D-2"),
+    ],
+)
+def test_entry_superseded_in_one_respect_stays_in_force(status, read_as):
+    assert overview(read(f"## D-1 Old\n\nStatus: {status}\n\n## D-2 New\n\nDo it.\n")) == read_as
+
+
+@pytest.mark.parametrize(
+    ("banner", "status"),
+    [
+        ("**Superseded 2025-04-01** (kept as a record).", "superseded"),
+        ("**Superseded 2025-04-01:** we left that host.", "superseded"),
+        ("**Superseded 2025-04-01** (only the region).", "accepted"),
+    ],
+)
+def test_dated_banner_gives_the_status(banner, status):
+    assert statuses(read(f"## D-1 Hosting\n\n> {banner}\n\nRent one server.\n")) == [status]
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"),
+    [
+        ("Postponed: weighed, not built", "rejected"),
+        ("Dropped scope", "rejected"),
+        ("Deferred / not built", "proposed"),
+    ],
+)
+def test_section_heading_is_read_past_its_first_word(heading, status):
+    assert statuses(read(f"{FULL}## {heading}\n\n- A mobile app\n"))[3:] == [status]
+
+
+def test_plain_paragraphs_are_entries_in_a_file_of_decisions():
+    text = (
+        "We write our decisions here.\n\nPrices are kept in cents.\n\nOrders ship on weekdays.\n\n"
+        "However, medicine ships daily.\n\nEvery page works without scripts.\n"
+    )
+    charter = read(f"# Decisions\n\n{text}")
+    assert [title.split()[0] for title in titles(charter)] == ["Prices", "Orders", "Every"]
+    assert "medicine" in quoted(charter, 1)
+    with pytest.raises(NoEntries):
+        read(f"# Charter\n\n{text}", "CHARTER.md")
+
+
+def test_plain_list_of_decisions_counts_beside_full_entries():
+    small = "## Smaller decisions\n\n1. Logs are kept for a week.\n2. Times are stored in UTC.\n"
+    assert titles(read(FULL + small))[3:] == ["Logs are kept for a week.", "Times are stored in UTC."]
+
+
+def test_numbered_list_counts_beside_a_group_of_entries():
+    main = "".join(f"### Choice of {part}\n\n**Decision:** Buy the {part}.\n\n" for part in ("queue", "cache"))
+    text = f"# Decisions\n\n## Large\n\n{main}## Defaults\n\n1. Logs go to a file.\n2. Times are in UTC.\n"
+    assert len(titles(read(text))) == 4
+
+
+def test_tasks_beside_full_entries_are_not_rules():
+    assert len(titles(read(f"{FULL}## Order of work\n\n- UI-01 Search\n- UI-02 Export\n"))) == 3
+
+
+def test_entry_with_flat_fields_keeps_its_other_headings():
+    flat = "## D-0 Fees\n\n## Context\n\nCards cost money.\n\n## Decision\n\nCharge a fee.\n\n"
+    flat += "## Wording on receipts (D-2)\n\nNever call it a tax.\n\n"
+    charter = read(flat + FULL)
+    assert overview(charter) == "D-0, D-1, D-2, D-3"
+    assert "Never call it a tax." in quoted(charter)
+
+
+def test_numbered_heading_with_parts_is_one_entry_among_its_like():
+    plain = "".join(f"## {n}. Shelf {n} holds one kind\n\nIt is easier to count.\n\n" for n in (1, 2, 3))
+    parts = "## 4. Stock is counted monthly\n\n### Who counts\n\nTwo people.\n\n### On which day\n\nThe first.\n"
+    assert overview(read(f"# Decisions\n\n{plain}{parts}")) == "1, 2, 3, 4"
+
+
+def test_label_in_one_paragraph_does_not_make_its_milestone_an_entry():
+    first = "## M1\n\n**Uploads go straight to storage.** Disks filled. Lesson: measure first.\n\n"
+    first += "**Thumbnails are made on demand.** Few are seen.\n\n"
+    rest = "".join(
+        f"## M{n}\n\n**Page {n} works without scripts.** So.\n\n**Form {n} has one step.** So.\n\n" for n in (2, 3)
+    )
+    assert len(titles(read(f"# Decisions\n\n{first}{rest}"))) == 6
+
+
+def test_mapping_that_points_at_a_decision_is_not_one():
+    text = "decisions:\n- {id: D-1, decision: Use queues}\nfeatures:\n- {name: Retry, decided: D-1, status: half}\n"
+    assert overview(read(text, "decisions.yaml")) == "D-1"
+
+
+def test_short_padded_number_is_not_an_id():
+    text = "## D-001 Stock\n\nCount it.\n\n## D-002 Orders\n\nAmended by D-003, which broke phase 01.\n\n"
+    text += "## D-003 Bins\n\nLabel them.\n"
+    assert overview(read(text)) == "D-001, D-002 amended by D-003, D-003"
