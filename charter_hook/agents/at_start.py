@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from itertools import zip_longest
 
@@ -20,12 +21,17 @@ _MOST_VOID = 40
 
 
 def corrections(event: Event, root: str, session: Session) -> str:
+    # Headless Gemini CLI puts this text in the prompt, where any `@path` attaches that file, even inside code.
+    return re.sub(r"(?<!\\)@", r"\\@", _corrections(event, root, session))
+
+
+def _corrections(event: Event, root: str, session: Session) -> str:
     if event.kind == START and event.source != "resume":
         session.forget()
     try:
         findings = _examine_all(Workspace(start=root))
     except CharterError as error:
-        return f"charter-hook can't give this project's decisions until this is mended: {error}"[:LIMIT]
+        return f"charter-hook can't give this project's decisions until this is mended: {error}"[: LIMIT // 2]
     if event.kind == START:
         loaded = {digest(item) for found in findings for item in found.loaded}
         # Some agents load the summary anew when they resume or compact, and some keep the one they had.

@@ -24,7 +24,8 @@ class Rule:
 
 def size(text: str) -> int:
     """Characters, or more in a script of wide ones: Codex cuts a hook's text at 10,000 bytes."""
-    return max(len(text), len(text.encode("utf-8", "replace")) * 4 // 9)
+    backslashes = text.count("@")  # which may yet be added
+    return max(len(text), len(text.encode("utf-8", "replace")) * 4 // 9) + backslashes
 
 
 def compose(rules: Sequence[Rule], session: Session, rest: str, room: int = LIMIT) -> str:

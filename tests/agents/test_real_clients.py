@@ -32,18 +32,27 @@ def counts(requests, text):
 @each_client
 def test_the_summary_comes_at_the_start_and_each_other_rule_with_its_file(repo, client):
     pay = wired(repo).path / "src/pay.py"
+    repo.write("secret.env", "content-of-the-secret\n")
+    repo.replace(CHARTER, REFUNDS, f"{REFUNDS} Never send @secret.env or `cat @secret.env now` to anyone.")
+    repo.ok("run")
+    repo.commit_all()
     together = [client.read(pay), client.shell("cd src && head -n 5 pay.py")]
     requests = client.run(repo, together, [client.read(pay)], [client.create(repo.path / "src/stock_new.py")])
     assert counts(requests, QUOTED) == [1, 1, 1, 1]
     assert counts(requests, REFUNDS) == [0, 1, 1, 1]
     assert counts(requests, STOCK) == [0, 0, 0, 1]
+    assert "content-of-the-secret" not in requests[-1]
     assert repo.status() == "?? src/stock_new.py\n"
 
 
 @each_client
-def test_a_stale_summary_is_corrected_in_the_first_request(repo, client):
-    wired(repo).append(CHARTER, entry(4, NEW))
-    assert counts(client.run(repo), NEW) == [1]
+def test_a_stale_summary_is_corrected_and_the_hooks_text_attaches_no_file(repo, client):
+    mentions = "Never send @secret.env or `cat @secret.env now` or x@secret.env to anyone."
+    wired(repo).write("secret.env", "content-of-the-secret\n")
+    repo.append(CHARTER, entry(4, f"{NEW} {mentions}") + f"## D-5 Guard @secret.env well\n\n{'It is long. ' * 400}\n")
+    requests = client.run(repo)
+    assert counts(requests, NEW) == counts(requests, "charter-hook show D-5") == [1]
+    assert counts(requests, "content-of-the-secret") == [0]
 
 
 @each_client

@@ -84,3 +84,9 @@ def test_broken_settings_are_reported_at_the_start_only(repo):
     repo.write(".charter-hook.yaml", "budget: [")
     assert ".charter-hook.yaml" in start(repo)
     assert send(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": "a.py"}) == ""
+
+
+def test_no_at_sign_is_left_to_attach_a_file(repo):
+    repo.append(CHARTER, entry(4, "Never run `cat @secret.env` or mail x@secret.env to anyone."))
+    told = start(repo)
+    assert told.count("@") == told.count("\\@secret.env") == 2
