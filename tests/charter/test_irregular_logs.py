@@ -121,10 +121,36 @@ def test_plain_list_of_decisions_counts_beside_full_entries():
     assert titles(read(FULL + small))[3:] == ["Logs are kept for a week.", "Times are stored in UTC."]
 
 
+@pytest.mark.parametrize("heading", ["Decision criteria", "When we need decisions", "Decisions pending with sales"])
+def test_list_about_decisions_is_not_a_list_of_them(heading):
+    assert len(titles(read(f"{FULL}## {heading}\n\n- A new supplier\n- A change of price\n"))) == 3
+
+
 def test_numbered_list_counts_beside_a_group_of_entries():
     main = "".join(f"### Choice of {part}\n\n**Decision:** Buy the {part}.\n\n" for part in ("queue", "cache"))
     text = f"# Decisions\n\n## Large\n\n{main}## Defaults\n\n1. Logs go to a file.\n2. Times are in UTC.\n"
     assert len(titles(read(text))) == 4
+
+
+def test_headings_that_each_ask_why_are_entries():
+    text = "".join(f"## Why {tool}?\n\nWe use {tool}, as the team knows it.\n\n" for tool in ("Go", "Redis", "Helm"))
+    assert titles(read(f"# Decisions\n\n{text}")) == ["Why Go?", "Why Redis?", "Why Helm?"]
+
+
+def test_options_in_a_template_are_not_rejections():
+    template = "## Template\n\n### Alternatives considered\n\n- First option\n- Second option\n"
+    assert len(titles(read(FULL + template))) == 3
+
+
+def test_points_under_a_why_heading_are_its_reasons():
+    points = "1. **Our own broker came first.** It broke.\n2. **A rented one came next.** It stayed.\n\n"
+    text = "".join(f"## Why {tool}?\n\n{points}" for tool in ("Go", "Redis", "Helm"))
+    assert len(titles(read(f"# Decisions\n\n{text}"))) == 3
+
+
+def test_entry_that_opens_by_citing_another_is_still_an_entry():
+    text = f"{FULL}## P-01 Gift wrap\n\nD-1 left this for later.\nStatus: open\n"
+    assert overview(read(text)) == "D-1, D-2, D-3, P-01 proposed"
 
 
 def test_tasks_beside_full_entries_are_not_rules():

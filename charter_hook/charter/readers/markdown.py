@@ -151,7 +151,7 @@ class _Walk:
 
     def _inside(self, section: Section, place: _Place) -> _Place:
         is_top, status = section is self.signs.top, section.status
-        if section.kind is Kind.ALTERNATIVES and not status and not is_top:
+        if section.kind is Kind.ALTERNATIVES and not (status or is_top or place.aside):
             status = Status.REJECTED
         about_the_log = section.is_furniture or section.kind in (Kind.CONTEXT, Kind.METADATA)
         aside = (about_the_log and not is_top) or (place.aside and not section.names_log)

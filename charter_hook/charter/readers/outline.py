@@ -95,6 +95,8 @@ def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadRea
     _drop_cited_ids(sections)
     _nest(sections)
     for section in sections:
+        _free_questions(section)
+    for section in sections:
         _survey(section, heads, reading)
     recurring = Counter(label for section in sections for label in section.labels)
     for section in sections:
@@ -132,6 +134,16 @@ def _goes_on(section: Section, entry: Section) -> bool:
         return False
     is_list_of_entries = section.status and section.kind is not Kind.ALTERNATIVES
     return entry.children[-1].level <= min(entry.level, section.level) and not is_list_of_entries
+
+
+def _free_questions(title: Section) -> None:
+    """Under a log's title, a run of "Why Postgres?" and "Why no ORM?" is a run of entries, not of reasons."""
+    if title.level > 1 or title.head.identified or any(child.kind is Kind.DECISION for child in title.children):
+        return
+    reasons = [child for child in title.children if child.kind is Kind.CONTEXT and len(child.words) > 1]
+    openers = Counter(child.words[0] for child in reasons)
+    for child in reasons:
+        child.kind = None if openers[child.words[0]] >= 3 else child.kind
 
 
 def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:
@@ -196,6 +208,8 @@ def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
 
 def _leads_entry(block: Block, head: Head, label: Label | None, section: Section) -> bool:
     """Whether a paragraph opens as an entry does. Under a subheading, a plain date opens an update instead."""
+    if section.head.identified and head.text[:1].islower() and block.text.startswith(f"{head.id} {head.text[:1]}"):
+        return False  # "D-4 set the direction" cites an entry
     if head.identified or (head.date and block.text.startswith(("**", "["))):
         return True
     dated = head.date and re.match(r"[\d/.-]{8,10}(?::| [—–-]) ", block.text)

@@ -119,6 +119,8 @@ class Signs:
 
     def is_topic(self, section: Section) -> bool:
         """Whether the headings or bullets under a plain heading are the entries, rather than the heading."""
+        if self.reading.labels.kind(section.head.text) is Kind.CONTEXT:
+            return False  # the points under "Why Postgres?" are its reasons
         if any(not child.kind for child in section.children) and (_size(section) < 400 or not section.head.text):
             return True
         if _is_short(section) and _has_bold_points(section):
@@ -149,8 +151,11 @@ class Signs:
         if section.kind not in (None, Kind.DECISION) or self.holds_strong(section):
             return False
         name = words(re.split(r"[(（:—–]| - ", section.head.text[:300])[0])
-        if len(name) <= 4 and has("heading.log", name) and not has("heading.furniture", name):
-            return _is_list(section) and not (has("status.proposed", name) or has("status.rejected", name))
+        if has("heading.log", name):
+            # Not "Decision criteria", "When to record decisions" or "Decisions pending with the owner".
+            plural = has("heading.log", tuple(word for word in name if word.endswith(("s", "en"))))
+            others = ("heading.furniture", "grammar.doubt", "status.proposed", "status.rejected")
+            return plural and len(name) <= 4 and _is_list(section) and not any(has(kind, name) for kind in others)
         numbered = all(item.blocks[0].marker[:1].isdigit() for item in section.items)
         return among_groups and numbered and not self.has_id_headings and _is_list(section, share=1 / 2)
 
