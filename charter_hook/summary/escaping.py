@@ -1,4 +1,4 @@
-"""Keeps a charter's text inert in a Markdown file that agents load. Only backslashes are added."""
+"""Keeps a charter's text inert in a Markdown file that agents load."""
 
 from __future__ import annotations
 
@@ -8,13 +8,24 @@ from charter_hook.charter.inline import CODE
 
 # `@word` makes some agents load that file, and `<!--` hides what follows from others.
 _ACTIVE = re.compile(
-    rf"\\.|{CODE}|<https?://[^\s<>@]+>|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|`|\\$)", re.DOTALL
+    rf"\\[^`]|{CODE}|<https?://[^\s<>@`]+>|(?P<tick>\\?`)|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|\\$)",
+    re.DOTALL,
 )
+# Gemini CLI pairs backticks across the whole file and ignores backslashes. A stray one would turn every later
+# code span inside out, and expose any `@word` in it.
+STRAY_TICK = "&#96;"
 _OPENS_BLOCK = re.compile(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]*\]:|(?P<digits>\d{1,9})[.)](?:\s|$)")
 
 
 def escaped(text: str) -> str:
-    return _ACTIVE.sub(lambda match: f"\\{match[0]}" if match["active"] else match[0], text)
+    return _ACTIVE.sub(lambda match: STRAY_TICK if match["tick"] else "\\" * bool(match["active"]) + match[0], text)
+
+
+def around_stray_ticks(text: str) -> list[str]:
+    """The runs of a text that `escaped` changes by backslashes alone."""
+    ticks = [match for match in _ACTIVE.finditer(text) if match["tick"]] if "`" in text else []
+    edges = zip([0, *(tick.end() for tick in ticks)], [*(tick.start() for tick in ticks), len(text)], strict=True)
+    return [run for start, end in edges if (run := text[start:end].strip())]
 
 
 def escaped_name(name: str) -> str:

@@ -11,7 +11,7 @@ from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.titles import statement
 from charter_hook.charter.vocabulary import has, words
-from charter_hook.summary.escaping import at_line_start, escaped, fence_for
+from charter_hook.summary.escaping import around_stray_ticks, at_line_start, escaped, fence_for
 from charter_hook.summary.selection import kept_fields
 
 _INDENT = "  "
@@ -76,8 +76,8 @@ class _Writer:
             inline.joined(inline.balanced(inline.unlinked(run)).replace("\\\n", "\n")) for run in inline.standing(text)
         ]
         runs = [run for run in runs if run]
-        self.excerpts += runs
-        return escaped(" ".join(runs))
+        self.excerpts += [part for run in runs for part in around_stray_ticks(run)]
+        return " ".join(map(escaped, runs))
 
     def field(self, field: Field) -> None:
         blocks = [block for block in field.blocks if _has_content(block)]

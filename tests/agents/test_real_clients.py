@@ -76,10 +76,6 @@ def test_a_file_that_the_charter_names_with_an_at_sign_is_not_sent(repo, client)
     (request,) = client.run(repo)
     assert all(f"Mention {number} follows" in request for number in range(len(MENTIONS)))
     leaks = [way for number, way in enumerate(MENTIONS) if f"content-of-secret-{number}" in request]
-    if client is GEMINI and leaks == ["span after a stray backtick"]:
-        pytest.xfail(
-            "Gemini CLI pairs an escaped backtick with the next one, and takes the code span after it for text"
-        )
     assert leaks == []
 
 

@@ -84,3 +84,7 @@ def test_verification_stops_a_paste_that_is_not_the_charters():
         verify(summary, charter)
     with pytest.raises(CharterError, match="over its budget"):
         verify(replace(summary, budget=100), charter)
+
+
+def test_a_stray_backtick_cannot_pair_with_a_later_one():
+    assert quoted("Refund the card`s owner, or \\` else.").endswith("Refund the card&#96;s owner, or &#96; else.")
