@@ -28,7 +28,9 @@ def main(arguments: Namespace) -> Exit:
         except CharterError as error:
             errors.append(error)
         else:
-            files[path] = lookup.for_file(path, limit=arguments.limit)
+            # A folder stands for a new file in it.
+            asked = f"{path}/_".removeprefix("./") if os.path.isdir(typed) else path
+            files[path] = lookup.for_file(asked, limit=arguments.limit)
     if arguments.json:
         listed = [{"path": path, "decisions": list(map(_as_json, matches))} for path, matches in files.items()]
         failures = [{key: getattr(error, key) for key in ("path", "line", "cause", "remedy")} for error in errors]

@@ -35,10 +35,9 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
     for start, digest in zip(starts, digests, strict=False):
         for name, position, how in digest["names"]:
             names[name] += start + position, how
-        for position, other in digest["links"]:
-            names[f"links {start + position}"] += start + other, 0
-        for decision, rejection in _rejections(digest, start, similarity):
-            names[f"rejections {start + decision}"] += start + rejection, 0
+        rejections = [("rejected", *pair) for pair in _rejections(digest, start, similarity)]
+        for relation, position, other in (*digest["links"], *rejections):
+            names[f"{relation} {start + position}"] += start + other, 0
         globs += [(*patterns, start + position) for *patterns, position in digest["globs"]]
     prefixes = {name.split(" ")[1] for name in names if name.startswith("id ")}
     return {
@@ -57,8 +56,8 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
 def _rejections(digest: dict[str, Any], start: int, similarity: Similarity) -> Iterator[tuple[int, int]]:
     """Each decision, with each rejected option on its subject: linked to it, or more like it than like any other."""
     statuses = [rule["status"] for rule in digest["rules"]]
-    for link in digest["links"]:
-        for decision, rejection in (link, link[::-1]):
+    for relation, *pair in digest["links"]:
+        for decision, rejection in (pair, pair[::-1]) if relation == "refers" else ():
             if statuses[rejection] == "rejected" != statuses[decision]:
                 yield decision, rejection
     for rejection in [at for at, status in enumerate(statuses) if status == "rejected"][:_MOST_REJECTIONS]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ WRITTEN = 1  # a name that the charter gives as an id, and not one that we deriv
 
 ANY_CASE = ("adr", "madr")  # never a variable or a month
 SPOKEN = ("decision", "decisión", "decisão", "décision", "decisione", "entscheidung")
+_MOST_NUMBERS = 5_000  # a file with more is data
 _GAP = "-_ #/:‑–"
 # It starts with the digit, which the engine finds ten times as fast as a prefix in any letter case.
 _NUMBER = re.compile(
@@ -33,7 +35,7 @@ def cited_by_id(source: Source, index: Index) -> Iterator[list[int]]:
     text, prefixes = source.text, index.prefixes
     endings = (*prefixes, *(f"{prefix}s" for prefix in prefixes if len(prefix) > 2))
     seen: set[str] = set()
-    for match in _NUMBER.finditer(text):
+    for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS):
         before = text[max(match.start() - 70, 0) : match.start()]
         lead = before.rstrip(_GAP)
         if not lead.lower().endswith(endings):
@@ -43,7 +45,7 @@ def cited_by_id(source: Source, index: Index) -> Iterator[list[int]]:
             word, gap, number = lead[-size:], before[len(lead) :], match[0]
             if word.lower()[: len(prefix)] != prefix or not _starts_word(lead[:-size], word):
                 continue
-            numbers = [number, *_listed_after(text, match.end(), number)]
+            numbers = [number, *islice(_listed_after(text, match.end(), number), 20)]
             if (spelled := f"{word}{gap}{numbers}") not in seen:
                 for each in numbers:
                     named = _by_number(index, prefix, each)

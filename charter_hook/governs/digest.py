@@ -37,7 +37,7 @@ class Digest:
         self.terms: list[dict[str, int]] = []
         self.names: list[tuple[str, int, int]] = []  # a name, an entry that goes by it, and how
         self.globs: list[tuple[str, str, str, int]] = []  # needle, pattern, exceptions and entry
-        self.links: list[tuple[int, int]] = []
+        self.links: list[tuple[str, int, int]] = []  # see `Index.linked`
         stems = Stems(self.common)
         # An item of the summary, with the lines indented under it.
         quoted = set(re.findall(r"(?m)^- .*(?:\n+ .*)*", job.stored_summary or ""))
@@ -53,8 +53,6 @@ class Digest:
                     "line": entry.line,
                     "text": text,
                     "in_summary": text in quoted,
-                    "live": self._live([entry.id]),
-                    "newer": self._live(ways.newer),
                 }
             )
             self.terms.append(entry_terms(stems, entry.title, text, entry.text) if text else {})
@@ -62,7 +60,10 @@ class Digest:
             self._declare_own(entry, position)
             if text:
                 self._mention(position, mentioned_places(entry.text), mentioned_places(text))
-                self.links += [(position, other) for other in self._live(entry.refers_to) if other != position]
+                for relation, ids in (("refers", entry.refers_to), ("amend", ways.newer)):
+                    self.links += [(relation, position, other) for other in self._live(ids) if other != position]
+            else:  # the link to itself marks it as dead, even with no successor
+                self.links += [("dead", position, other) for other in (position, *self._live([entry.id]))]
         self._declare_settings(job.target.options.governs)
 
     def _live(self, ids: Iterable[str]) -> list[int]:

@@ -48,7 +48,7 @@ class Evidence:
         source = read_source(root, real) if real else Source(path, b"")
         # The depth of each charter's part of the repository, or -1 if the file is outside it.
         self._depths = [len(home) if path.startswith(home := _home(charter)) else -1 for charter, _ in index.charters]
-        self.scores = index.similarity.to_file(source)
+        self.scores = index.likeness(source)
         self._add_links()
         self._add_mentions(path)
         if max(self._depths, default=0) >= 0 > min(self._depths, default=0):
@@ -77,7 +77,7 @@ class Evidence:
     def _add_links(self) -> None:
         passed: dict[int, float] = {}
         for entry in self._best_first(self.scores)[:_LEADERS]:
-            linked = self._index.names.get(f"links {entry}")
+            linked = self._index.linked(entry, "refers")
             for other in linked:
                 passed[other] = max(passed.get(other, 0), LINKED * self.scores[entry] / len(linked))
         for entry, score in passed.items():
@@ -104,7 +104,7 @@ class Evidence:
     def _add_neighbours(self, sources: list[Source], weight: int) -> None:
         citing = Counter(entry for source in sources for entry in self._nearest(cited_by_id(source, self._index)))
         for cited, count in citing.items():
-            for entry in self._index.related(cited, "live"):
+            for entry in self._index.live(cited):
                 self.beside.add(entry)
                 self._gain(entry, weight * BESIDE * count / (len(sources) + 1))
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from zlib import crc32
 
 from charter_hook import __version__
 from charter_hook.errors import CharterError
-from charter_hook.governs.similar import Similarity
+from charter_hook.governs.similar import MOST_TEXT, Similarity
 from charter_hook.governs.table import Table
 from charter_hook.governs.terms import Stems
 from charter_hook.governs.watch import is_unchanged
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from charter_hook.governs.source import Source
     from charter_hook.workspace import Workspace
 
-VERSION = (__version__, 2)
+VERSION = (__version__, 3)
+_LONG, _SLOTS = 5_000, 64
 IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
 
 
@@ -53,7 +56,7 @@ class Index:
         self.prefixes: list[str] = built["prefixes"]
         self.snake_names: bool = built["snake_names"]
         lengths = memoryview(built["lengths"]).cast("f")
-        self.similarity = Similarity(Table(built["terms"]), lengths, Stems(built["common"]))
+        self._similarity = Similarity(Table(built["terms"]), lengths, Stems(built["common"]))
 
     def charter_of(self, entry: int) -> int:
         return bisect_right(self.starts, entry) - 1
@@ -67,7 +70,22 @@ class Index:
             self._rules[path] = rules
         return self._rules[path][entry - self.starts[charter]]
 
-    def related(self, entry: int, relation: str) -> list[int]:
-        """`live`: itself, or what replaced it. `newer`: what amended it."""
-        start = self.starts[self.charter_of(entry)]
-        return [start + position for position in self.rule(entry)[relation]]
+    def live(self, entry: int) -> list[int]:
+        """The entry itself or, if it is dead, those that took its place."""
+        successors = self.names.get(f"dead {entry}")
+        return [other for other in successors if other != entry] if successors else [entry]
+
+    def linked(self, entry: int, relation: str) -> list[int]:
+        """The entries that it `refers` to, those that `amend` it, or the options `rejected` on its subject."""
+        return list(self.names.get(f"{relation} {entry}"))
+
+    def likeness(self, source: Source) -> dict[int, float]:
+        """An agent reads a long file in several slices, so the scores of a few such files are kept."""
+        if len(source.text) < _LONG:
+            return self._similarity.to_file(source)
+        slot = str(crc32(source.path.encode("utf-8", "replace")) % _SLOTS)
+        key = (self.charters, source.path, source.text[:MOST_TEXT])
+        scores: dict[int, float] | None = self._cache.get("likeness", slot, key)
+        if scores is None:
+            self._cache.put("likeness", slot, scores := self._similarity.to_file(source), key)
+        return scores

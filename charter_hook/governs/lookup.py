@@ -42,12 +42,10 @@ class Lookup:
                     break
                 weak.append((entry, reason))
                 continue
-            for live in index.related(entry, "live"):
+            for live in index.live(entry):
                 replaces = index.rule(entry)["id"] if live != entry else ""
                 self._add(found, live, reason, replaces)
-        rejections = [
-            (other, match) for entry, match in found.items() for other in index.names.get(f"rejections {entry}")
-        ]
+        rejections = [(other, match) for entry, match in found.items() for other in index.linked(entry, "rejected")]
         for entry, decision in [each for each in rejections if each[0] not in found][:MOST_REJECTIONS]:
             self._add(found, entry, SIMILAR)
             found[entry].goes_with = decision.id
@@ -65,12 +63,11 @@ class Lookup:
             return
         found[entry], chain = self._match(entry, reason, replaces=replaces), [entry]
         for older in chain:
-            for newer in self._index.related(older, "newer"):
+            for newer in self._index.linked(older, "amend"):
                 if newer not in found:
                     found[newer] = self._match(newer, reason, amends=found[older].id)
                     chain.append(newer)
 
     def _match(self, entry: int, reason: str, *, replaces: str = "", amends: str = "") -> Match:
-        facts = {key: value for key, value in self._index.rule(entry).items() if key not in ("live", "newer")}
         charter = self._index.charters[self._index.charter_of(entry)][0]
-        return Match(charter=charter, reason=reason, replaces=replaces, amends=amends, **facts)
+        return Match(charter=charter, reason=reason, replaces=replaces, amends=amends, **self._index.rule(entry))

@@ -14,10 +14,12 @@ from charter_hook.summary.selection import kept_fields
 
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _BRACES = r"\{[\w.,/*-]{1,200}\}"
-_TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
+_TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
 _FILE = re.compile(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
 _BOLD = re.compile(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
 _FOLDER = re.compile(r"\w/")
+_STAR_IN_PATH = re.compile(r"/[\w.\\-]{0,100}\*")
+_LEADING_DOTS = re.compile(r"^(?:\.{0,3}/)+")
 _LONGEST = 300
 _LIST_SIGNS = " \t\n,;`'\"[]"
 
@@ -26,7 +28,7 @@ def declared_places(entry: Entry) -> tuple[list[str], list[str]]:
     """What the entry takes in, and what it leaves out. With no scope or files field, a glob in its rule counts."""
     fields = [field for field in entry.fields if field.kind in (Kind.SCOPE, Kind.FILES) and not field.continues]
     found = [each for field in fields for each in _stated(field)]
-    if all(denied for _, denied in found) and "*" in entry.text:
+    if all(denied for _, denied in found) and _STAR_IN_PATH.search(entry.text):
         ruled = (each for field in kept_fields(entry) for each in _stated(field, code=False))
         found += [(place, denied) for place, denied in ruled if "*" in place and _FOLDER.search(place)]
     taken, left = ([place for place, denied in found if denied is wanted] for wanted in (False, True))
@@ -63,10 +65,9 @@ def _cleaned(text: str) -> str:
 def _places(text: str) -> Iterator[tuple[re.Match[str], str]]:
     for match in _TOKEN.finditer(text):
         token = match[0].lstrip("!").rstrip(".?")
-        if token.isalpha() or len(token) > _LONGEST:
-            if not token.endswith("file"):
-                continue
-        place = re.sub(r"^(?:\.{0,3}/)+", "", token.replace("\\", "/"))
+        if (token.isalnum() and not token.endswith("file")) or len(token) > _LONGEST:
+            continue
+        place = _LEADING_DOTS.sub("", token.replace("\\", "/"))
         whole_tree = place in ("**", "**/*") and text.strip(_LIST_SIGNS) == token
         if whole_tree or _FILE.fullmatch(place) or (("/" in place or "*." in place) and re.search(r"\w", place)):
             yield match, place

@@ -22,7 +22,7 @@ RARITY = 0.75
 PADDING = 25  # added to an entry's squared length, so that one word in common is no perfect match
 _SCALE = 16  # an entry's weights are kept as bytes
 _FINALISTS = 20
-_MOST_ROWS = 20_000  # past this much work, the commoner terms are passed over
+_MOST_ROWS = 10_000  # past this much work, the commoner terms are passed over
 
 
 def entry_terms(stems: Stems, title: str, rule: str, text: str) -> dict[str, int]:
