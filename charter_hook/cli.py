@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -41,6 +42,8 @@ def _dispatch(words: list[str]) -> int:
     from importlib import import_module
 
     from charter_hook.arguments import parse
+
+    gc.set_threshold(50_000)  # nearly all that we allocate lives to the end, so frequent sweeps find nothing
 
     arguments = parse(words)
     outcome: int = import_module(f"charter_hook.commands.{arguments.command}").main(arguments)

@@ -21,7 +21,7 @@ WINDOW = 40  # words around a verb that can bear on it
 REACH = 8  # words between a verb and the entry that it names
 _LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
-_TOKEN = re.compile(rf"{MARK}|[{UNSPACED}]|[^\W_{UNSPACED}]+(?:'[a-z]+)?|'s|[;:,()§—–]")
+_TOKEN = re.compile(rf"{MARK}|[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]|'s|[;:,()§—–]")
 
 
 class Sentence(NamedTuple):

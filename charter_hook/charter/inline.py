@@ -9,8 +9,8 @@ LINK = r"(?<!!)\[(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
 CUT = "<!---->"  # left where words were taken out, so that no excerpt joins what the charter kept apart
 _LAYOUT = "(?:details|summary|p|div|center)"
 _GONE = re.compile(
-    rf"\\.|{CODE}|(?P<gone>~~(?=[^\s~]).{{1,5000}}?(?<=\S)~~|<(?P<tag>del|s|strike)>.{{0,5000}}?</(?P=tag)>"
-    r"|<!--.{0,2000}?-->|<br ?/?>|<a (?:id|name)=[^<>]*>(?:</a>)?"
+    rf"\\.|{CODE}|(?P<gone>~~(?=[^\s~]).{{1,5000}}?(?<=\S)~~|<(?P<tag>del|s|strike)>(?:(?!<(?P=tag)>).){{0,5000}}?</(?P=tag)>"
+    r"|<!--(?:(?!<!--).){0,2000}?-->|<br ?/?>|<a (?:id|name)=[^<>]*>(?:</a>)?"
     # Layout tags open or close a line. Inside a sentence, as in "no <div> for a button", they are its words.
     rf"|(?:^|(?<=[\n>]))<{_LAYOUT}>|</{_LAYOUT}>(?= *(?:$|[\n<])))",
     re.DOTALL | re.IGNORECASE,

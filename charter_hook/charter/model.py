@@ -93,7 +93,7 @@ class Notice:
         return f"{self.source}:{self.line}: {self.message}"
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Entry:
     """One decision. A reader fills the first group; `read_charter` settles the rest."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePosixPath
 
@@ -10,7 +11,7 @@ from charter_hook.charter.ids import assign_ids
 from charter_hook.charter.limits import MAX_ENTRIES
 from charter_hook.charter.links import resolve_links
 from charter_hook.charter.model import Charter, Entry, Hints
-from charter_hook.charter.names import FORMATS
+from charter_hook.charter.names import FORMATS, looks_numbered
 from charter_hook.charter.readers.data import read_json, read_yaml
 from charter_hook.charter.readers.filing import note_filing
 from charter_hook.charter.readers.markdown import read_markdown
@@ -23,6 +24,7 @@ from charter_hook.charter.updates import settle_updates
 from charter_hook.charter.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 
+_ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 _READERS: dict[str, Callable[[str, str, Reading], list[Entry]]] = {
     "markdown": read_markdown,
     "rst": lambda text, source, reading: read_markdown(as_markdown(text), source, reading),
@@ -35,13 +37,15 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
     """`files` holds the charter's one file under `path`, or the files of the folder at `path`."""
     reading = Reading(hints or Hints())
     if path in files:
-        entries = _READERS[_format(path) or "markdown"](decode(files[path], path), path, reading)
+        text = decode(files[path], path)
+        # Parsing would take a minute to find out what a glance at the ids shows.
+        _refuse_too_many(len(set(_ID_LINE.findall(text))) if len(text) > 10 * MAX_ENTRIES else 0, path)
+        entries = _READERS[_format(path) or "markdown"](text, path, reading)
     else:
+        _refuse_too_many(sum(looks_numbered(source.removeprefix(f"{path}/")) for source in files), path)
         entries = list(_records(path, files, reading))
         note_filing(entries, path, files, reading)
-    if len(entries) > MAX_ENTRIES:
-        cause = f"{len(entries):,} entries, and the limit is {MAX_ENTRIES:,}"
-        raise CharterError(cause, "Split it into several charters.", path=path)
+    _refuse_too_many(len(entries), path)
     for entry in entries:
         settle_updates(entry, reading.statuses)
         settle_title(entry)
@@ -61,6 +65,12 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
     ]
     notices.sort(key=lambda notice: (notice.source, notice.line))
     return Charter(path, entries, notices, language_of("\n".join(entry.text[:2000] for entry in entries[:100])))
+
+
+def _refuse_too_many(entries: int, path: str) -> None:
+    if entries > MAX_ENTRIES:
+        cause = f"{entries:,} entries, and the limit is {MAX_ENTRIES:,}"
+        raise CharterError(cause, "Split it into several charters.", path=path)
 
 
 def _format(source: str) -> str | None:

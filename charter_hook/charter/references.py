@@ -14,10 +14,11 @@ from urllib.parse import unquote
 from charter_hook.charter.dates import leading_date
 from charter_hook.charter.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.model import Entry
-from charter_hook.charter.vocabulary import UNSPACED, Words, fold, listed, words
+from charter_hook.charter.vocabulary import Words, fold, listed, words
 
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
-_EDGE = rf"(?<![^\W{UNSPACED}])"
+_EDGE = r"(?<![0-9A-Za-z_À-ɏͰ-ӿ])"  # Chinese and Japanese put an id straight after a word
+_HINT = re.compile(r"[\d\[\"“«]|[-_.‑]#?[A-Za-z]")  # every reference holds one of these, and they are quick to find
 _CANDIDATE = re.compile(
     rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once
     r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
@@ -29,6 +30,12 @@ _CANDIDATE = re.compile(
 _LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
 _PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
 _EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
+
+
+def _word_before(text: str, hint: re.Match[str]) -> int:
+    """Where the word before the hint's own begins, as in "decision 7"."""
+    floor = max(hint.start() - 100, 0)
+    return max(text.rfind(" ", floor, max(text.rfind(" ", floor, hint.start()), floor)), floor)
 
 
 class Reference(NamedTuple):
@@ -88,7 +95,9 @@ class Directory:
 
     def find(self, text: str) -> Iterator[Reference]:
         at = 0
-        while match := _CANDIDATE.search(text, at):
+        while (hint := _HINT.search(text, at)) and (
+            match := _CANDIDATE.search(text, max(at, _word_before(text, hint)))
+        ):
             found = self._reference(match)
             # Quotes and links that name no entry may still hold ids.
             at = match.end() if found or not (match["quoted"] or match["text"]) else match.start() + 1

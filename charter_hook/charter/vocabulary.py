@@ -6,14 +6,15 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import compress, count
 from pathlib import Path
 
 from charter_hook.charter.model import EXPLANATION, Kind
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
-WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:'[a-z]+)?")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _FULL_WIDTH = re.compile("[０-９ａ-ｚ]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
@@ -33,7 +34,14 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> Words:
-    return tuple(WORD.findall(fold(text)))
+    text = fold(text)
+    return tuple((_ASCII_WORD if text.isascii() else _any_word()).findall(text))
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    """Ranges this wide take milliseconds to compile."""
+    return re.compile(rf"[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]")
 
 
 def label_words(label: str) -> Words:
@@ -63,6 +71,10 @@ class Phrases:
             if phrase.endswith("..."):
                 self.open_ended.add(key)
         self._stem_sizes = sorted({len(stem) for stem in self._stems}, reverse=True)
+        self._may_open: Callable[[str], bool] = self._longest.__contains__
+        if self._stems:
+            stems = tuple(self._stems)
+            self._may_open = lru_cache(maxsize=1 << 16)(lambda word: word in self._longest or word.startswith(stems))
 
     def __contains__(self, word: str) -> bool:
         return (word,) in self._whole
@@ -86,15 +98,15 @@ class Phrases:
     def find(self, sequence: Words) -> list[tuple[str, int, int]]:
         """The meaning, start and end of each phrase, without overlaps."""
         found, end = [], 0
-        for start, word in enumerate(sequence):
-            if start >= end and (self._stems or word in self._longest) and (hit := self.at(sequence, start)):
+        for start in compress(count(), map(self._may_open, sequence)):
+            if start >= end and (hit := self.at(sequence, start)):
                 found.append((hit[0], start, hit[1]))
                 end = hit[1]
         return found
 
     def without(self, sequence: Words) -> Words:
         covered = {index for _, start, end in self.find(sequence) for index in range(start, end)}
-        return tuple(word for index, word in enumerate(sequence) if index not in covered)
+        return tuple(word for index, word in enumerate(sequence) if index not in covered) if covered else sequence
 
 
 @cache
@@ -132,7 +144,7 @@ def has(name: str, sequence: Words) -> bool:
 
 def language_of(text: str) -> str:
     """The language whose common words are most frequent, or nothing if none is."""
-    counts = Counter(words(text[:200_000]))
+    counts = Counter(words(text[:40_000]))
     total = sum(counts.values())
     scores = {code: sum(counts[fold(word)] for word, _ in listed("prose.common", code)) for code in _languages()}
     best = max(scores, key=lambda code: scores[code])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from charter_hook.charter import inline
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
@@ -33,7 +34,18 @@ class Passage:
         return sum(len(line) + 1 for line in self.lines)
 
 
+_rules: WeakKeyDictionary[Entry, Passage] = WeakKeyDictionary()  # the lock, the ranker and the packer each ask
+
+
 def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
+    if restored:
+        return _written(entry, restored)
+    if entry not in _rules:
+        _rules[entry] = _written(entry, ())
+    return _rules[entry]
+
+
+def _written(entry: Entry, restored: Collection[str]) -> Passage:
     writer = _Writer(entry)
     for field in kept_fields(entry, restored):
         writer.field(field)

@@ -100,6 +100,5 @@ def _holds_exception(block: Block) -> bool:
     if block.form is not Form.TEXT:
         return False
     opening = phrases("prose.exception")
-    return bool(_SHOUTED_RULE.search(block.text)) or any(
-        opening.at(words(sentence[:60])) for sentence in sentences(block.text)
-    )
+    opens = has("prose.exception", words(block.text)) and any(opening.at(words(s[:60])) for s in sentences(block.text))
+    return opens or bool(_SHOUTED_RULE.search(block.text))

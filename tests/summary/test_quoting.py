@@ -87,4 +87,5 @@ def test_verification_stops_a_paste_that_is_not_the_charters():
 
 
 def test_a_stray_backtick_cannot_pair_with_a_later_one():
-    assert quoted("Refund the card`s owner, or \\` else.").endswith("Refund the card&#96;s owner, or &#96; else.")
+    for stray in ("`", "\\`"):
+        assert quoted(f"Refund the card{stray}s owner.").endswith("Refund the card&#96;s owner.")

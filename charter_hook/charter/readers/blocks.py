@@ -25,6 +25,7 @@ _DELIMITER_ROW = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _PIPE = re.compile(r"\\.|(\|)")
 _PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
 _SUMMARY_TAG = re.compile(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
+_MOST_COLUMNS = 100  # short rows are padded to the header's width
 _ALERT = re.compile(r"^\[![A-Z]+\]\s*")
 
 
@@ -119,7 +120,7 @@ def _paragraph(text: str, line: int, previous: Block | None) -> list[Block]:
 
 
 def _is_delimiter(line: str) -> bool:
-    return len(line) < 20_000 and bool(_DELIMITER_ROW.fullmatch(line))
+    return len(line) < 20_000 and line.count("|") <= _MOST_COLUMNS and bool(_DELIMITER_ROW.fullmatch(line))
 
 
 def _text(lines: list[str], line: int) -> list[Block]:

@@ -14,7 +14,7 @@ from charter_hook.charter.ids import key_of, names_decisions
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
-from charter_hook.charter.readers.nodes import Node, json_documents, yaml_documents
+from charter_hook.charter.readers.nodes import Node, json_documents
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
 from charter_hook.charter.vocabulary import has, label_words, phrases, words
 
@@ -37,6 +37,8 @@ def front_matter_fields(text: str, source: str, reading: Reading) -> list[Field]
 
 
 def _yaml(text: str, source: str, reading: Reading) -> list[Node]:
+    from charter_hook.charter.readers.yaml_nodes import yaml_documents
+
     return yaml_documents(text, source, lambda line, message: reading.report(source, line, "unread text", message))
 
 

@@ -198,7 +198,7 @@ def _is_list(section: Section, share: float = 2 / 3) -> bool:
 
 def _is_short(section: Section) -> bool:
     """Whether the heading is three words at most. In Chinese and Japanese, two characters count as one."""
-    return sum(1 if re.match(f"[{UNSPACED}]", word) else 2 for word in section.words) <= 6
+    return sum(1 if len(word) == 1 and word >= UNSPACED[0] else 2 for word in section.words) <= 6
 
 
 def _size(section: Section) -> int:
