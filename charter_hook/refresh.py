@@ -13,6 +13,7 @@ from charter_hook.report import Report
 from charter_hook.saving import Saver
 from charter_hook.summary.verify import verify
 from charter_hook.terminal import some, warn
+from charter_hook.wiring.choosing import lost_routes
 from charter_hook.wiring.copies import Copies, size_warnings
 from charter_hook.workspace import Workspace
 
@@ -79,6 +80,8 @@ class Refresh:
             self.copied += [stale.path] * stale.counts
             for line in size_warnings(copies.view, stale.path, stale.new, len(copies.view.read(stale.path) or b"")):
                 warn(line)
+        for line in lost_routes(copies.view):
+            warn(line)
 
     def copies(self, reports: Sequence[Report]) -> Copies:
         workspace = self.workspace

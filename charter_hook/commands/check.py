@@ -23,7 +23,9 @@ def main(arguments: Namespace) -> Exit:
     from charter_hook.freshness import difference, judge
     from charter_hook.job import NO_CHARTERS, Errors, open_jobs, orphans
     from charter_hook.models.choosing import named
+    from charter_hook.wiring.choosing import lost_routes
     from charter_hook.wiring.copies import Copies
+    from charter_hook.wiring.view import View
 
     workspace, errors, verdicts = scope.workspace, Errors(), []
     for job in open_jobs(workspace, scope.targets, errors):
@@ -56,6 +58,8 @@ def main(arguments: Namespace) -> Exit:
             say(f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}.")
         if stale or pending:
             say(f"Run `charter-hook run`{' with a model' * bool(pending)}, and commit what it writes.")
+    for line in lost_routes(View(workspace)):
+        warn(line)
     if not (verdicts or gone or errors.raised or arguments.staged):
         warn(NO_CHARTERS)
     return Exit.ERROR if errors.raised else Exit.STALE if stale or pending else Exit.OK

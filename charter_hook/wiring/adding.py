@@ -32,32 +32,34 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
         elif not entry and git.is_ignored(edit.path):
             if edit.action:
                 warn(f"git ignores {edit.path}, so teammates won't get it.")
-        elif edit.path not in unstaged if entry else edit.before is None or edit.after == edit.rewrite(None):
-            plain += [edit.path] * bool(edit.action or not entry)
+        elif entry and edit.path not in unstaged:
+            plain += [edit.path] * bool(edit.action)
+        elif (wanted := _our_part(edit, entry)) == (entry[1] if entry else None):
+            continue
+        elif wanted == edit.after:
+            plain.append(edit.path)
+        elif wanted is None:
+            warn(f"{edit.path} has unstaged edits of yours, so stage it yourself.")
         else:
-            partly += _our_part(git, edit, entry)
+            warn(f"{edit.path} has unstaged text of yours. The command below stages only charter-hook's part.")
+            mode = entry[0] if entry else "100755" if edit.program else "100644"
+            partly += ["--cacheinfo", f"{mode},{store(git, wanted)},{edit.path}"]
     lines = []
     if plain:
         force = ["--force"] * any(map(git.is_ignored, plain))
-        lines.append(command(["git", "add", *force, *as_typed(plain, os.path.relpath(os.getcwd(), git.root))]))
+        typed = as_typed(list(dict.fromkeys(plain)), os.path.relpath(os.getcwd(), git.root))
+        lines.append(command(["git", "add", *force, *typed]))
     if partly:
         lines.append(command(["git", "update-index", "--add", *partly]))
     return " && ".join(lines) or None
 
 
-def _our_part(git: Git, edit: Edit, entry: tuple[str, bytes] | None) -> list[str]:
-    mode, staged = entry or ("100755" if edit.program else "100644", None)
+def _our_part(edit: Edit, entry: tuple[str, bytes] | None) -> bytes | None:
+    """The staged file with our change alone."""
     try:
-        wanted = edit.rewrite(staged)
+        return edit.rewrite(entry[1] if entry else None)
     except CharterError:
-        wanted = None  # the staged version is broken, and the user's edits mend it
-    if wanted == staged:
-        return []
-    if wanted is None:
-        warn(f"{edit.path} has unstaged edits of yours, so stage it yourself.")
-        return []
-    warn(f"{edit.path} has unstaged text of yours. The command below stages only charter-hook's part.")
-    return ["--cacheinfo", f"{mode},{store(git, wanted)},{edit.path}"]
+        return None  # the staged version is broken, and the user's edits mend it
 
 
 def _differs(git: Git, path: str) -> bool:

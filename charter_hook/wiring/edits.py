@@ -55,7 +55,7 @@ class Edit:
     def _remove_empty_folders(self) -> None:
         folder = os.path.dirname(self.path)
         with suppress(OSError):
-            while folder and not self.program:
+            while folder and not (self.program or os.path.isabs(folder)):
                 os.rmdir(os.path.join(self.workspace.root, folder))
                 folder = os.path.dirname(folder)
 

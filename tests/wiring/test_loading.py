@@ -66,6 +66,15 @@ def test_wiring_or_unwiring_one_agent_moves_the_others_copy(repo):
     assert repo.exists(".git/hooks/pre-commit")
 
 
+def test_a_first_claude_file_that_hides_the_copy_is_noticed_and_init_mends_it(repo):
+    lay_out(repo, "nothing")
+    init(repo, "claude", "codex")
+    repo.write("CLAUDE.md", "Mine.\n")
+    assert all("no longer reaches Claude Code" in repo.ok(command).err for command in ("run", "check"))
+    init(repo)
+    assert (holders(repo), repo.ok("check").err) == ({"AGENTS.md", CLAUDES_RULE}, "")
+
+
 def test_a_double_that_no_layout_avoids_is_reported(repo):
     lay_out(repo, "links")
     assert "Copilot reaches AGENTS.md by more than one" in init(repo, "codex", "copilot").err
