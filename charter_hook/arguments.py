@@ -211,7 +211,8 @@ def _parse_command(name: str, words: list[str]) -> Namespace:
         prog=f"charter-hook {name}",
         description=description,
         epilog=examples,
-        formatter_class=RawDescriptionHelpFormatter,
+        # Asking for the terminal's width would import `shutil` on every run.
+        formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, width=100),
         allow_abbrev=False,  # or a new flag would break a script that abbreviated an old one
     )
     _COMMANDS[name](parser)
@@ -219,6 +220,8 @@ def _parse_command(name: str, words: list[str]) -> Namespace:
     if "--staged" in words:
         # Hook managers pass file names with no `--` before them.
         words = [f"./{word}" if word.startswith("-") and os.path.isfile(word) else word for word in words]
-    arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+    arguments, left_over = parser.parse_known_args(words)
+    if left_over:  # paths on both sides of a flag, or a mistake
+        arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
     arguments.command = name
     return arguments

@@ -6,11 +6,16 @@ import marshal
 import os
 import zlib
 
+from charter_hook import __version__
 from charter_hook.files import read_bytes, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+
+# Tells one installation from the next, even of the same version: what it computed may differ.
+BUILD = (__version__, os.stat(__file__).st_mtime_ns)
 
 
 class Cache:

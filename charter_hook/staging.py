@@ -10,15 +10,13 @@ from charter_hook.discovery import touched_stems
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.git import Git
+from charter_hook.git_changes import as_typed, stage, staged_entry, using_index
 from charter_hook.saving import Saver
 from charter_hook.terminal import command, say, warn
 from charter_hook.wiring.blocks import with_block
 from charter_hook.wiring.copies import Copies, Stale, block_on_disk
-from charter_hook.wiring.index import as_typed, change, stage, staged_entry, using_index
 from charter_hook.wiring.program import program_to_type
 from charter_hook.workspace import Workspace
-
-__all__ = ["change", "saver_for"]
 
 
 def saver_for(workspace: Workspace, *, quiet: bool = False) -> Saver:

@@ -32,10 +32,14 @@ def warn(text: object) -> None:
     print(harmless(str(text)), file=sys.stderr, flush=True)
 
 
-def say_json(value: object) -> None:
+def as_json(value: object) -> str:
     import json
 
-    print(json.dumps(value, indent=2), flush=True)
+    return json.dumps(value, indent=2)
+
+
+def say_json(value: object) -> None:
+    print(as_json(value), flush=True)
 
 
 def counted(number: int, noun: str) -> str:

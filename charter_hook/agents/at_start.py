@@ -6,11 +6,11 @@ import re
 import zlib
 from itertools import zip_longest
 
-from charter_hook import __version__
 from charter_hook.agents.event import START, Event
 from charter_hook.agents.findings import Findings
 from charter_hook.agents.message import LIMIT, Rule, compose, size
 from charter_hook.agents.session import Session, digest
+from charter_hook.cache import BUILD
 from charter_hook.charter.names import SUMMARY
 from charter_hook.discovery import Target, all_charters, charter_files
 from charter_hook.errors import CharterError
@@ -78,7 +78,7 @@ def _examine(workspace: Workspace, target: Target) -> Findings:
     except CharterError as error:
         return Findings(target.path, f"{target.path} could not be read ({error.cause}).")
     sums = {path: (len(content), zlib.crc32(content)) for path, content in files.items()}
-    key = (__version__, target.options.values, target.certain, sums)
+    key = (BUILD, target.options.values, target.certain, sums)
     found = Findings(target.path)
     if stored := workspace.cache.get("at-start", target.path, key):
         vars(found).update(stored)

@@ -65,7 +65,7 @@ class _Splitter:
     def _heading(self, block: Block) -> None:
         while self.headings and self.headings[-1][0] >= block.level:
             self.headings.pop()
-        title = inline.plain(block.text)
+        title = inline.as_label(block.text)
         label = self.reader.label(title)
         value = title[label.end :] if label and label.kind else ""
         kind = label.kind if label and value else self.reader.labels.kind(title)
@@ -146,7 +146,7 @@ class _Splitter:
             pairs = [(name, value, rows[1].line) for name, value in zip(*(r.cells for r in rows), strict=True)]
         else:
             return []
-        named = [(inline.plain(name).rstrip(": "), value, line) for name, value, line in pairs]
+        named = [(inline.as_label(name).rstrip(": "), value, line) for name, value, line in pairs]
         kinds = [self.reader.kind(name, value) for name, value, _ in named]
         if len(named) > 1 and len(rows[0].cells) == 2 and kinds[0] not in (Kind.STATUS, Kind.DATE, Kind.DECISION):
             named, kinds = named[1:], kinds[1:]  # "Field | Value"

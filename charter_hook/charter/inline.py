@@ -58,6 +58,11 @@ def balanced(text: str) -> str:
     return unbold(text) if sum(bool(match["stars"]) for match in _STARS.finditer(text)) % 2 else text
 
 
+def as_label(text: str) -> str:
+    """Like `plain`, but it may be quoted, so it still shows where words were taken out."""
+    return joined(unbold(unlinked(CUT.join(standing(text)))))
+
+
 def plain(text: str) -> str:
     return joined(unbold(unlinked(unstruck(text))))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from zlib import crc32
 
-from charter_hook import __version__
+from charter_hook.cache import BUILD
 from charter_hook.errors import CharterError
 from charter_hook.governs.similar import MOST_TEXT, Similarity
 from charter_hook.governs.table import Table
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from charter_hook.governs.source import Source
     from charter_hook.workspace import Workspace
 
-VERSION = (__version__, 3)
 _LONG, _SLOTS = 5_000, 64
 IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
 
@@ -32,7 +31,7 @@ class Lost(Exception):
 class Index:
     def __init__(self, workspace: Workspace, typed: Sequence[str], *, afresh: bool = False) -> None:
         self._cache = cache = workspace.cache
-        name, key = "\0".join(workspace.relative(path) for path in typed), (VERSION, workspace.settings.values)
+        name, key = "\0".join(workspace.relative(path) for path in typed), (BUILD, workspace.settings.values)
         survey, built = None if afresh else cache.get("survey", name, key), None
         self._rules: dict[str, list[dict[str, Any]]] = {}
         if survey and is_unchanged(workspace.root, survey["watched"]):

@@ -7,11 +7,11 @@ from collections import Counter
 from contextlib import suppress
 from hashlib import blake2b
 
+from charter_hook.cache import BUILD
 from charter_hook.discovery import Target, named_charters
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.globs import is_glob
 from charter_hook.governs.building import build
-from charter_hook.governs.index import VERSION
 from charter_hook.governs.watch import Watch
 
 TYPE_CHECKING = False
@@ -79,7 +79,7 @@ class Survey:
         stamps += [self._watch.file(target.summary), self._watch.file(target.lock)]
         for folder in _folder_sizes(files):
             self._watch.folder(folder)
-        facts = (VERSION, files, stamps, hidden, target.options.values, target.certain)
+        facts = (BUILD, files, stamps, hidden, target.options.values, target.certain)
         return blake2b(ascii(facts).encode(), digest_size=16).hexdigest()
 
     def _watch_top_folders(self) -> None:

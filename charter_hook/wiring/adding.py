@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from charter_hook.errors import CharterError
 from charter_hook.git import Git, literal
+from charter_hook.git_changes import as_typed, staged_entry, store
 from charter_hook.terminal import command, warn
 from charter_hook.wiring.edits import Edit, Move
-from charter_hook.wiring.index import as_typed, staged_entry, store
 
 
 def unstaged_files(git: Git) -> set[str]:

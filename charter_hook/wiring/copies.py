@@ -29,10 +29,11 @@ class Copies:
         """`fresh` has the summaries that this run made, and `unlisted` those that discovery can't know of yet."""
         self.workspace, self.view = workspace, View(workspace)
         self._fresh, self._unlisted = fresh, unlisted
+        self.consulted: list[str] = []  # the summaries that a block was compared with
 
     @cached_property
     def summaries(self) -> dict[str, str]:
-        paths = sorted({*(target.summary for target in all_charters(self.workspace)), *self._unlisted})
+        self.consulted = paths = sorted({*(target.summary for target in all_charters(self.workspace)), *self._unlisted})
         texts = {path: self._fresh.get(path) or as_text(self.workspace.tree.read(path)) for path in paths}
         return {path: text for path, text in texts.items() if text and is_generated_summary(text)}
 

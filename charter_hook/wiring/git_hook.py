@@ -11,6 +11,7 @@ from functools import partial
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.git import Git
+from charter_hook.git_changes import change
 from charter_hook.wiring.edits import Edit, Move, Rewrite
 from charter_hook.wiring.hook_script import (
     ASIDE,
@@ -21,7 +22,6 @@ from charter_hook.wiring.hook_script import (
     with_lines,
     without_lines,
 )
-from charter_hook.wiring.index import change
 from charter_hook.wiring.managers import calls_us, is_pre_commits, manager_calling_us
 from charter_hook.wiring.program import own_program
 from charter_hook.wiring.view import View

@@ -70,3 +70,33 @@ def test_new_citations_in_the_code_do_not_make_a_summary_stale(repo):
     assert repo.entries()["D-57"]["why"] != "ranked 1 of 60"
     repo.ok("run", "--force")
     assert repo.entries()["D-57"]["why"] == "ranked 1 of 60"
+
+
+def test_a_remembered_pass_never_hides_a_later_change(repo):
+    repo.write(CHARTER, log())
+    repo.ok("init", "--agent", "codex", "--no-git-hook")
+    changes = [
+        (CHARTER, "within 2", "within 7"),
+        (SUMMARY, "within 2", "within 7"),
+        ("AGENTS.md", "within 2", "within 7"),
+    ]
+    for words in (["check"], ["check", CHARTER]):
+        for name, old, new in [*changes, (LOCK, "format 1\n", "format 1\n\n")]:
+            assert repo.ok(*words).out == repo.ok(*words).out == f"{SUMMARY} is current.\n"
+            repo.replace(name, old, new)
+            assert repo.tool(*words).code == 1
+            repo.replace(name, new, old)
+    repo.ok("check")
+    assert repo.tool("check", "--strict").code == 1
+    repo.write("other/DECISIONS.md", log())
+    assert repo.tool("check").code == 1
+
+
+def test_damaged_caches_are_rebuilt(repo):
+    repo.write(".charter-hook.yaml", "budget: 3000\n")
+    repo.start()
+    commands = (["check"], ["for", "queue.py", "--limit", "2"], ["run"])
+    before = [repo.ok(*words).out for words in commands]
+    for file in (repo.path / ".git/charter-hook").iterdir():
+        file.write_bytes(file.read_bytes()[:-9] + b"damaged")
+    assert [repo.ok(*words).out for words in commands] == before

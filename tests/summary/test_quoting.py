@@ -89,3 +89,7 @@ def test_verification_stops_a_paste_that_is_not_the_charters():
 def test_a_stray_backtick_cannot_pair_with_a_later_one():
     for stray in ("`", "\\`"):
         assert quoted(f"Refund the card{stray}s owner.").endswith("Refund the card&#96;s owner.")
+
+
+def test_a_subheading_with_struck_words_is_quoted_without_them():
+    assert "Within five days: Count weekends." in quoted("Refund.\n\n### Within ~~ten~~ five days\n\nCount weekends.")

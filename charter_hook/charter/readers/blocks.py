@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from charter_hook.charter import inline
 from charter_hook.charter.limits import MAX_NESTING
-from charter_hook.charter.model import Block, Form, Row
+from charter_hook.charter.model import Block, Form, Hints, Row
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.errors import CharterError
 
@@ -55,6 +55,8 @@ def _parser() -> MarkdownIt:
 
 
 def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
+    if deep := re.search(rf"\n {{{2 * MAX_NESTING}}}.*\n(?=.)", text):
+        parse_blocks(text[: deep.end()], source, Reading(Hints()))  # if it is too deep, say so before reading the rest
     tokens = _parser().parse(text)
     uses_hashes = any(token.type == "heading_open" and token.markup[0] == "#" for token in tokens)
     blocks: list[Block] = []

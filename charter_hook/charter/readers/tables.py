@@ -44,7 +44,7 @@ def read_table(block: Block, heads: HeadReader, reading: Reading) -> Table | Non
         head = heads.statement(cell)
         return head.identified and any(map(str.isalpha, head.text))
 
-    labels = [inline.plain(cell) for cell in header.cells]
+    labels = [inline.as_label(cell) for cell in header.cells]
     kinds = [reading.labels.kind(label) or Kind.OTHER for label in labels]
     has_ids = False
     for column, kind in enumerate(kinds):

@@ -32,7 +32,7 @@ class Wiring(Agent):
     hooks = (
         hook_entry("SessionStart"),
         hook_entry("SubagentStart"),
-        hook_entry("PostToolUse", "Read|Edit|Write|MultiEdit|NotebookEdit|Bash"),
+        hook_entry("PostToolUse", "Read|Edit|Write|MultiEdit|NotebookEdit|Grep|Bash|PowerShell"),
     )
     optional = (_NOT_AT_THE_ROOT,)
 

@@ -1,0 +1,54 @@
+"""Remembers a `check` that passed, with the content of all that it read, so that a repeat need not parse."""
+
+from __future__ import annotations
+
+import os
+from hashlib import blake2b
+
+from charter_hook.cache import BUILD
+from charter_hook.discovery import Target, charter_files
+from charter_hook.errors import CharterError
+from charter_hook.files import inside, read_bytes
+from charter_hook.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+
+class LastPass:
+    def __init__(self, workspace: Workspace, targets: Sequence[Target], question: str) -> None:
+        """`question` holds whatever else decides the answer. Make this before the check reads anything."""
+        self._workspace, self._name = workspace, "\0".join(target.path for target in targets)
+        try:
+            contents = [(t.certain, t.options.values, self._contents(t)) for t in targets]
+        except CharterError:
+            contents = None  # the check itself will report it
+        self._key = contents and (BUILD, question, workspace.settings.values, contents)
+
+    def answer(self) -> str | None:
+        stored = self._workspace.cache.get("passed", self._name, self._key) if self._key else None
+        return stored[0] if stored and stored[1] == self._digests(stored[1]) else None
+
+    def remember(self, answer: str, also_read: Iterable[str]) -> None:
+        if self._key:
+            self._workspace.cache.put("passed", self._name, (answer, self._digests(also_read)), self._key)
+
+    def _contents(self, target: Target) -> dict[str, bytes | None]:
+        files = charter_files(self._workspace, target)
+        generated = {path: self._workspace.tree.read(path) for path in (target.summary, target.lock)}
+        return {path: _digest(content) for path, content in (files | generated).items()}
+
+    def _digests(self, paths: Iterable[str]) -> dict[str, tuple[str, bytes | None]]:
+        root, digests = self._workspace.root, {}
+        for path in paths:
+            try:
+                real = inside(root, path)
+            except CharterError:
+                real = ""
+            digests[path] = real, _digest(read_bytes(os.path.join(root, real)))
+        return digests
+
+
+def _digest(content: bytes | None) -> bytes | None:
+    return None if content is None else blake2b(content, digest_size=16).digest()
