@@ -23,10 +23,6 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - uses: actions/setup-node@v7
-        with:
-          node-version: "20"
-          package-manager-cache: false
       - name: Install micromamba with the runner's conda
         run: |
           "$CONDA/bin/conda" create -q -y -p "$RUNNER_TEMP/micromamba" --override-channels -c conda-forge micromamba
