@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from charter_hook.charter import inline
 from charter_hook.charter.claims import Claim, claims_in
 from charter_hook.charter.dates import is_before
 from charter_hook.charter.model import Entry, Field, Form, Kind, Notice, Status
@@ -13,6 +15,7 @@ from charter_hook.charter.references import Directory, Reference
 from charter_hook.charter.status import Statuses, status_fields
 from charter_hook.charter.vocabulary import has, label_words, phrases, words
 
+_ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
 _MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 
 
@@ -37,6 +40,8 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
                 message = f"{entry.id} links to '{claim.other.written}', which is no entry of this charter."
                 yield Notice(entry.source, line, "dangling link", message)
             _note(links, entry, claim)
+            if claim.whole and claim.other_is_newer and not claim.other.entries:
+                entry.status = Status.SUPERSEDED  # it says so itself, wherever its successor may be
     effective = {pair: link for pair, link in links.items() if _takes_effect(*pair, link)}
     whole = {pair for pair, link in effective.items() if _is_whole(*pair, link, statuses)}
     yield from _break_cycles(whole, effective)
@@ -85,6 +90,8 @@ def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim
             if found := directory.lookup(name) or directory.by_title(name):
                 reference = Reference(0, 0, name, tuple(found))
                 yield Claim(reference, relation.endswith("_by"), relation.startswith("supersede"))
+            elif relation == "superseded_by" and _ONLY_A_LINK.fullmatch(block.text):
+                yield Claim(Reference(0, 0, inline.plain(block.text)[:80], ()), True, True)
 
 
 def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim) -> None:

@@ -92,6 +92,8 @@ def conventional_charter(path: str) -> str | None:
             return None
         if folder.lstrip("._") in _RECORD_FOLDERS:
             return "/".join(path.split("/")[:depth])
+    if name.startswith("adr.") and len(folders) > 2:
+        return None  # deep in a tree, it is a manual's page on something else called ADR
     name = name.rpartition(".")[0]
     if "charter-hook" in name or "charter_hook" in name or "template" in name or name.endswith(".schema"):
         return None

@@ -21,7 +21,7 @@ from charter_hook.charter.readers.rst import as_markdown
 from charter_hook.charter.status import settle_statuses
 from charter_hook.charter.titles import settle_title
 from charter_hook.charter.updates import settle_updates
-from charter_hook.charter.vocabulary import language_of
+from charter_hook.charter.vocabulary import has, language_of, words
 from charter_hook.errors import CharterError, NoEntries
 
 _ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
@@ -73,6 +73,17 @@ def _refuse_too_many(entries: int, path: str) -> None:
         raise CharterError(cause, "Split it into several charters.", path=path)
 
 
+def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[Entry]:
+    """Only entries that state a decision count, and a file that can't be read is presumably not for us."""
+    told = len(reading.notices)
+    try:
+        entries = _READERS[_format(source) or "yaml"](decode(content, source), source, reading)
+    except CharterError:
+        entries = []
+    del reading.notices[told:]
+    return [entry for entry in entries if any(has("heading.log", words(field.label)) for field in entry.fields)]
+
+
 def _format(source: str) -> str | None:
     return FORMATS.get(PurePosixPath(source).suffix.lower())
 
@@ -96,7 +107,9 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading) -> Itera
             text = as_markdown(text) if form == "rst" else text
             entries = read_record(text, source, name, reading, among_serials=among_serials)
         elif in_prose and not is_serial(name):
-            continue  # a site's settings, or an attachment
+            entries = _data_beside_prose(files[source], source, reading)
+            if not entries:
+                continue  # a site's settings, or an attachment
         else:
             entries = _READERS[form](decode(files[source], source), source, reading)
             if len(entries) == 1:

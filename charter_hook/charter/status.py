@@ -164,7 +164,13 @@ def status_fields(entry: Entry) -> list[Field]:
         [field for field in fields if field.kind is Kind.STATUS and field.text.strip(" -–—")]
         for fields in (entry.fields, entry.status_notes)
     )
-    return own[:1] + notes
+    # A second status line at the same depth may have been appended to end the entry.
+    later = [field for field in own[1:] if field.blocks[0].depth == own[0].blocks[0].depth and _ends_entry(field)]
+    return own[:1] + later + notes
+
+
+def _ends_entry(field: Field) -> bool:
+    return bool(phrases("status.superseded").at(words(field.text[:40])))
 
 
 def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:

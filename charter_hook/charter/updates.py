@@ -59,9 +59,11 @@ def _verdict(update: str, statuses: Statuses) -> str:
     """The "Reverted." that opens an update, unless the rest keeps a part of the rule or sets a new one."""
     text = inline.plain(update[:2000])
     first = next(sentences(text), "")
+    rest = words(text[len(first) :])
+    if (own := phrases("grammar.self").at(words(first))) and own[1] > 1:  # "This decision was revoked."
+        first = " ".join(phrases("grammar.filler").without(words(undated(first))[own[1] :]))
     said = statuses.opening(first)
     if not said or said[0].status is not Status.SUPERSEDED or not statuses.is_alone(first):
         return ""
-    rest = words(text[len(first) :])
     lives_on = any(has(name, rest) for name in ("grammar.survival", "grammar.extent", "prose.binding", "prose.present"))
     return "" if lives_on else first

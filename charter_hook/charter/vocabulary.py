@@ -19,7 +19,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _FULL_WIDTH = re.compile("[０-９ａ-ｚ]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+#?\d+$")
+_NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
 
 Words = tuple[str, ...]
 

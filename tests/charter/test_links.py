@@ -179,3 +179,27 @@ def test_the_name_of_a_file_that_is_gone_buries_no_record_that_took_its_number()
     )
     assert overview(charter) == "ADR-1, ADR-2"
     assert [notice.kind for notice in charter.notices] == ["dangling link"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Superseded by: [the platform's record](https://example.com/7)",
+        "Superseded by: D-9",
+        "Status: superseded",
+        "**Update 2025-02-01:** This decision was revoked.",
+    ],
+)
+def test_an_entry_that_says_it_has_ended_is_dead_with_no_successor_here(ending):
+    charter = read(f"## D-1 Cache\n\nStatus: accepted\n\nUse Redis.\n\n{ending}\n\n## D-2 Queue\n\nUse one.\n")
+    assert overview(charter) == "D-1 superseded, D-2"
+
+
+@pytest.mark.parametrize("value", ["none", "n/a", "—", "ADR-XXXX"])
+def test_an_empty_superseded_by_field_ends_nothing(value):
+    assert overview(read(f"## D-1 Cache\n\nStatus: accepted\nSuperseded by: {value}\n\nUse Redis.\n")) == "D-1"
+
+
+def test_a_later_line_of_an_append_only_log_changes_the_status():
+    lines = '{"id": "D-1", "decision": "Use MySQL.", "status": "accepted"}\n{"id": "D-1", "status": "superseded"}\n'
+    assert overview(read(lines, "decisions.jsonl")) == "D-1 superseded"

@@ -19,7 +19,7 @@ from charter_hook.errors import CharterError
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
-_LINK_DEFINITION = re.compile(r"\[[^][]+\]: +\S")
+_LINK_DEFINITION = re.compile(r"\[[^][^][^][]*\]: +\S")
 _TIGHT_HEADING = re.compile(r"(#{2,4})([^\W_].*)")
 _DELIMITER_ROW = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _PIPE = re.compile(r"\\.|(\|)")

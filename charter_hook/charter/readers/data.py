@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import permutations
 
 from charter_hook.charter.fields import reconsidered
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.ids import key_of, names_decisions
-from charter_hook.charter.model import EXPLANATION, Block, Entry, Field, Form, Kind, Status
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
 from charter_hook.charter.readers.nodes import Node, json_documents
@@ -51,7 +51,7 @@ class _Finder:
         named = has("heading.log", words(self.source)[-5:])
         if len(documents) == 1 and not self._is_record(documents[0]):
             return list(self._search(documents[0], None, is_log=named and not documents[0].is_mapping))
-        return list(self._search(Node(1, children=documents), None, is_log=named))
+        return _with_events_applied(self._search(Node(1, children=documents), None, is_log=named))
 
     def _kinds(self, node: Node) -> set[Kind | None]:
         """The kinds of a mapping's fields. A key that holds a list of mappings is no field."""
@@ -236,6 +236,23 @@ def _typed_link(node: Node) -> Node:
 def _is_pointer(node: Node) -> bool:
     key = key_of(node.text) if node.text and len(node.text) < 20 else None
     return bool(key and key.prefix and names_decisions(key.prefix))
+
+
+def _with_events_applied(entries: Iterable[Entry]) -> list[Entry]:
+    """In a log that only grows, a later line with the same id and no rule of its own changes the entry's status."""
+    kept, by_id = [], dict[str, Entry]()
+    for entry in entries:
+        id_ = next((field.text for field in entry.fields if field.kind is Kind.ID), "")
+        kinds = {field.kind for field in entry.fields}
+        if id_ in by_id and Kind.STATUS in kinds and kinds <= (BOOKKEEPING | EXPLANATION) - {Kind.TITLE}:
+            earlier = by_id[id_]
+            earlier.fields = [field for field in earlier.fields if field.kind is not Kind.STATUS]
+            earlier.fields += [field for field in entry.fields if field.kind in (Kind.STATUS, Kind.LINK)]
+            earlier.text += f"\n\n{entry.text}"
+        else:
+            kept.append(entry)
+            by_id |= {id_: entry} if id_ else {}
+    return kept
 
 
 def _holds_mappings(node: Node) -> bool:

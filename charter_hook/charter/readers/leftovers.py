@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from charter_hook.charter.ids import key_of
 from charter_hook.charter.model import Block, Entry, Form, Kind
 from charter_hook.charter.readers.reading import Reading
-from charter_hook.charter.vocabulary import words
+from charter_hook.charter.vocabulary import has, phrases, words
 
 LARGE_STRETCH = 1000  # characters
 LARGE_PREAMBLE = 2500
@@ -66,3 +66,11 @@ def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Re
                 "decisions, give them ids or set `entries` in .charter-hook.yaml."
             )
             reading.report(source, blocks[0].line, "unread text", message)
+        elif position >= 2 and (stray := next(filter(_sets_a_condition, blocks), None)):
+            message = "this looks like a condition, but belongs to no entry. Write it in the entries that it limits."
+            reading.report(source, stray.line, "unread text", message)
+
+
+def _sets_a_condition(block: Block) -> bool:
+    said = words(block.text) if block.form is Form.TEXT else ()
+    return has("prose.exemption", said) or bool(phrases("prose.exception").at(said))

@@ -14,6 +14,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks, split_front_matter
 from charter_hook.charter.readers.building import Builder
+from charter_hook.charter.readers.footnotes import attach_footnotes, take_footnotes
 from charter_hook.charter.readers.leftovers import drop_indexes, report_fenced, report_unread
 from charter_hook.charter.readers.outline import Item, Section, outline
 from charter_hook.charter.readers.reading import Reading
@@ -41,12 +42,14 @@ def read_markdown(text: str, source: str, reading: Reading) -> list[Entry]:
 
 
 def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Reading) -> list[Entry]:
+    blocks, footnotes = take_footnotes(blocks)
     signs = Signs(*outline(blocks, reading), reading)
     walk = _best_walk(signs, Builder(text, source, reading), text, source)
     entries = drop_indexes(walk.entries, walk.headed) if walk else []
     if walk and entries:
         report_unread(walk.unread, source, reading)
         report_fenced(blocks, source, reading)
+    attach_footnotes(entries, footnotes)
     return entries
 
 

@@ -14,6 +14,7 @@ from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, F
 from charter_hook.charter.notes import take_banner
 from charter_hook.charter.readers.blocks import parse_blocks, split_front_matter
 from charter_hook.charter.readers.data import front_matter_fields
+from charter_hook.charter.readers.footnotes import attach_footnotes, take_footnotes
 from charter_hook.charter.readers.markdown import find_entries
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
 from charter_hook.charter.vocabulary import has, words
@@ -69,9 +70,9 @@ def _main_file(folder: PurePosixPath, files: Sequence[PurePosixPath]) -> PurePos
 def _is_furniture(stem: str) -> bool:
     if stem in FRONT_PAGES or stem in _NOT_RECORDS:
         return True
-    # "0007-template-engine" is a record; "0000-template" and "adr-template-short" are not.
+    # "0007-template" is a record, unless its title is a placeholder. "0000-template" and "adr-template-2" are not.
     template = _TEMPLATE.fullmatch(stem[:80])
-    return bool(template and (not template["rest"] or not re.search("[1-9]", stem)))
+    return bool(template and not re.search("[1-8]", stem.removesuffix(template["rest"] or "")))
 
 
 def is_serial(name: str) -> bool:
@@ -93,7 +94,8 @@ def name_entry(entry: Entry, name: str) -> Entry:
 
 def read_record(text: str, source: str, name: str, reading: Reading, *, among_serials: bool) -> list[Entry]:
     front, body = split_front_matter(text)
-    blocks = parse_blocks(body, source, reading)
+    written = parse_blocks(body, source, reading)
+    blocks, footnotes = take_footnotes(written)
     titles = [block for block in blocks if block.form is Form.HEADING]
     title = titles[0] if titles and not _is_label(titles[0], titles, reading) else None
     banner, content = take_banner([block for block in blocks if block is not title], reading.statuses)
@@ -103,7 +105,7 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
     numbered = is_serial(name) and not _DATED_NAME.match(name)
     if not numbered and (not is_record or kinds.count(Kind.DECISION) > 1):
         told = len(reading.notices)
-        several = find_entries(blocks, body, source, reading)
+        several = find_entries(written, body, source, reading)
         if len(several) > 1 and sum(bool(e.date or (e.written_id and not e.counted)) for e in several) > 1:
             return several  # a month's or an area's log, filed in the folder
         del reading.notices[told:]
@@ -123,6 +125,7 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
         field.kind = Kind.METADATA if field.kind is Kind.TITLE and field.line <= front.count("\n") else field.kind
     _banner(entry, reading)
     head.notes += banner
+    attach_footnotes([entry], footnotes)
     return [name_entry(apply_head(entry, head), name)]
 
 
