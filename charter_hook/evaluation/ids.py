@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from charter_hook.charter.model import Charter
 from charter_hook.charter.references import Directory
 from charter_hook.models.protocol import Json
+from charter_hook.ranking.replies import entry_named
 
 _ID_KEYS = {"swaps": ("promote", "demote"), "stale": ("id", "newer"), "restore": ("id",)}
 
@@ -17,12 +18,8 @@ class Ids:
         self.charter, self._directory = charter, Directory(charter.entries)
 
     def resolve(self, name: object) -> str | None:
-        if type(name) not in (str, int):
-            return None
-        if name in self.charter.by_id:
-            return str(name)
-        found = self._directory.lookup(str(name).strip()[:200])
-        return found[0].id if len(found) == 1 else None
+        entry = entry_named(name, self.charter, self._directory)
+        return entry.id if entry else None
 
     def named_in(self, text: str) -> set[str]:
         text = text.replace("\\", "")

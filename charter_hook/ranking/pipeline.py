@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from charter_hook.charter.model import Charter
+from charter_hook.errors import CharterError
 from charter_hook.models.calling import Caller, Usage
 from charter_hook.models.choosing import Team
 from charter_hook.models.protocol import Json, Model, ModelError, Request, estimate_tokens
@@ -81,6 +82,19 @@ def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
         yield f"{model.name} would get {what} {purpose}: about {tokens:,} tokens a call."
 
 
+def _without_doubtful_marks(lock: Lock, changed: set[str]) -> Lock:
+    """A mark between two entries must be found again once either has changed."""
+
+    def still(id_: str, newer: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(other for other in newer if not {id_, other} & changed)
+
+    marks = {
+        id_: replace(old, reversed_by=still(id_, old.reversed_by), narrowed_by=still(id_, old.narrowed_by))
+        for id_, old in lock.marks.items()
+    }
+    return replace(lock, rows={id_: replace(row, marks=marks[id_]) for id_, row in lock.rows.items()})
+
+
 class Pipeline:
     def __init__(self, charter: Charter, paste: Paste, team: Team, caller: Caller) -> None:
         self.charter, self.paste, self.team, self.caller = charter, paste, team, caller
@@ -111,14 +125,21 @@ class Pipeline:
         ranked.lock = replace(first, ranker=ranker.name, reviewer=NO_REVIEWER)
         if not reviewer:
             return ranked
-        task = review_task(self.paste(first))
+        open_to_review = _without_doubtful_marks(first, set(lock.pending))
+        task = review_task(self.paste(open_to_review))
         review = self._ask(ranked, "review", reviewer, task, REVIEW_SCHEMA, lambda r: read_review(r, self.charter))
         if review is None:
             return ranked
-        rows = {i: replace(row, marks=row.marks | review.marks.get(i, Marks())) for i, row in first.rows.items()}
-        ranked.lock = replace(ranked.lock, rows=rows, reviewer=reviewer.name)
+        rows = {i: replace(r, marks=r.marks | review.marks.get(i, Marks())) for i, r in open_to_review.rows.items()}
+        try:
+            self.paste(marked := replace(ranked.lock, rows=rows, reviewer=reviewer.name))
+        except CharterError:
+            error = ModelError("its marks leave the pinned decisions no room", "Raise `budget`, then run with --force.")
+            ranked.failure = Failure("review", reviewer.name, error)
+            return ranked
+        ranked.lock = marked
         if review:
-            ranked.lock = rank("rerank", ranked.lock, review) or ranked.lock
+            ranked.lock = rank("rerank", marked, review) or marked
         return ranked
 
     def _ask(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind, Status
 from charter_hook.charter.references import Directory
@@ -47,7 +47,7 @@ def read_ranking(reply: Json, charter: Charter, fallback: Sequence[str]) -> list
     listed = reply.get("ranking")
     if not isinstance(listed, list):
         raise ModelError("the reply holds no ranking", _TRY_ANOTHER)
-    ranked = [entry.id for name in listed if (entry := _entry(name, charter, directory)) and entry.id in in_force]
+    ranked = [entry.id for name in listed if (entry := entry_named(name, charter, directory)) and entry.id in in_force]
     if fallback and not ranked:
         raise ModelError("the ranking names no decision of this charter", _TRY_ANOTHER)
     return list(dict.fromkeys([*ranked, *fallback]))
@@ -62,16 +62,16 @@ def read_review(reply: Json, charter: Charter) -> Review:
     def points(key: str, first: str) -> Iterator[tuple[Entry, Json]]:
         listed = reply.get(key)
         for point in listed[:_MOST_POINTS] if isinstance(listed, list) else []:
-            if isinstance(point, dict) and (entry := _entry(point.get(first), charter, directory)):
+            if isinstance(point, dict) and (entry := entry_named(point.get(first), charter, directory)):
                 yield entry, point
 
     for entry, point in points("swaps", "promote"):
-        demoted = _entry(point.get("demote"), charter, directory)
+        demoted = entry_named(point.get("demote"), charter, directory)
         if entry.status is Status.ACCEPTED:
             reason = " ".join(str(point.get("reason", "")).split())[:400]
             swaps.append(Swap(entry.id, demoted.id if demoted else "", reason))
     for entry, point in points("stale", "id"):
-        newer, relation = _entry(point.get("newer"), charter, directory), str(point.get("relation")).lower()
+        newer, relation = entry_named(point.get("newer"), charter, directory), str(point.get("relation")).lower()
         news = newer and entry.status is not Status.SUPERSEDED and newer.id not in entry.amended_by
         if newer and news and relation in ("reversed", "narrowed") and may_follow(charter, entry, newer.id):
             found = Marks(reversed_by=(newer.id,)) if relation == "reversed" else Marks(narrowed_by=(newer.id,))
@@ -89,7 +89,8 @@ def restorable(entry: Entry) -> list[Field]:
     return [field for field in entry.fields if field.kind in kinds and field.label and field.blocks]
 
 
-def _entry(name: Any, charter: Charter, directory: Directory) -> Entry | None:
+def entry_named(name: object, charter: Charter, directory: Directory) -> Entry | None:
+    """The one entry that a model means by an id, however it spelled it."""
     if not isinstance(name, str | int) or isinstance(name, bool):
         return None
     found = [charter.by_id[name]] if name in charter.by_id else directory.lookup(str(name).strip()[:200])

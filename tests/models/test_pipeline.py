@@ -163,3 +163,21 @@ def test_a_renamed_charter_takes_its_ranking_along(repo, models):
     assert ids_in(repo.read("CHARTER.summary.md")) == ["D-3", "D-1", "D-2"]
     assert not repo.exists(SUMMARY)
     assert not repo.exists(LOCK)
+
+
+def test_a_mark_must_be_found_again_once_its_entries_change(repo, models):
+    models.will("review", {**NOTHING_FOUND, "stale": [{"id": "X-1", "newer": "D-2", "relation": "reversed"}]})
+    repo.start(DATED).append(CHARTER, "- **P-2** Boats.\n")
+    repo.ok("run")
+    assert "[reversed by D-2]" in repo.read(SUMMARY)
+    repo.replace(CHARTER, "Drivers take cash at the door.", "Vans are electric.")
+    repo.ok("run")
+    assert "reversed by" not in repo.read(SUMMARY)
+
+
+def test_a_review_that_would_crowd_out_a_pin_blocks_nothing(repo, models):
+    models.will("review", {**NOTHING_FOUND, "restore": [{"id": "D-1", "field": "Why"}]})
+    repo.write(".charter-hook.yaml", f"charters:\n  - path: {CHARTER}\n    budget: 900\n    pin: [D-1]\n")
+    repo.write(CHARTER, entry(1, why="There is much to say. " * 50) + entry(2))
+    assert "leave the pinned decisions no room" in repo.ok("run").err
+    repo.ok("check", "--strict")
