@@ -21,15 +21,17 @@ class Check:
         self, workspace: Workspace, targets: Sequence[Target], covers: Callable[[str], bool], *, strict: bool
     ) -> None:
         self.errors, self.verdicts = Errors(), list[Verdict]()
+        fresh = {}
         for job in open_jobs(workspace, targets, self.errors):
             try:
                 self.verdicts.append(judge(job))
+                fresh[job.target.summary] = job.paste(job.placed).text
             except CharterError as error:
                 self.errors.add(error)
         self.gone = [path for path in orphans(workspace) if covers(generated_stem(path))]
         wants_models = strict and named("ranker", None, workspace.settings) != "offline"
         self.pending = [verdict for verdict in self.verdicts if wants_models and verdict.pending]
-        self._copies = Copies(workspace, {})
+        self._copies = Copies(workspace, fresh)
         self.stale_copies = [copy for copy in self._copies.stale(self.errors.add) if copy.counts]
         self.warnings = list(lost_routes(self._copies.view))
         if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
@@ -38,6 +40,10 @@ class Check:
         self.is_spotless = (
             self.passes and len(self.verdicts) == len(targets) and not (self.warnings or self.errors.raised)
         )
+
+    @property
+    def compared_copies(self) -> bool:
+        return bool(self._copies.consulted)
 
     @property
     def also_read(self) -> set[str]:

@@ -22,6 +22,8 @@ def main(words: list[str] | None = None) -> int:
         return _dispatch(words)
     except CharterError as error:
         terminal.warn(error)
+        if "--json" in words:
+            terminal.say_json({"errors": [error.as_json()]})
     except KeyboardInterrupt:
         terminal.warn("Interrupted. Every file is whole; `charter-hook run` finishes the job.")
         return Exit.INTERRUPTED

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import chain
 
 from charter_hook.charter import names
 from charter_hook.config import FILE_NAME, Options
@@ -115,14 +116,37 @@ def orphaned_stems(workspace: Workspace) -> list[str]:
     tree = workspace.tree
     paths = (path for path in tree.paths() if names.is_generated(path) and tree.has(path))
     stems = {generated_stem(path) for path in paths if not _is_excluded(workspace, path)}
-    return sorted(stem for stem in stems if not _owner(workspace, stem))
+    gone = sorted(stem for stem in stems if not _owner(workspace, stem))
+    # A submodule, or a charter that is yet to be added, is in no commit and still is not gone.
+    return [stem for stem in gone if not (workspace.staged and _is_on_disk(workspace, stem))]
+
+
+def renamed_charters(workspace: Workspace) -> list[Target]:
+    """Charters that git sees moved to a name that discovery would not find."""
+    gone = set(orphaned_stems(workspace)) if workspace.settings.charters is None else set()
+    found = set()
+    for old, new in workspace.git.renamed() if gone and workspace.git else ():
+        if names.is_record(new) and not names.conventional_charter(new) and not _is_excluded(workspace, new):
+            inner = next((old.removeprefix(folder) for folder in _folders(old) if folder in gone), None)
+            if names.stem(old) in gone:
+                found.add(new)
+            elif inner and new.endswith(inner):
+                found.add(new.removesuffix(inner))
+    return [
+        Target(path, workspace.settings.options(), certain=False) for path in sorted(found) if _exists(workspace, path)
+    ]
+
+
+def _is_on_disk(workspace: Workspace, stem: str) -> bool:
+    tree = workspace.work_tree
+    return any(tree.has(stem + ending) for ending in names.FORMATS) or bool(tree.under(stem))
 
 
 def _owner(workspace: Workspace, stem: str) -> str | None:
     """The file or folder that a summary with this stem is named after."""
     tree = workspace.tree
-    endings = ("", *names.FORMATS, *names.UNREADABLE)
-    files = (stem + spelling for ending in endings for spelling in (ending, ending.upper()))
+    usual = (stem + ending for ending in names.FORMATS)
+    files = chain(usual, (path for path in tree.paths() if path.startswith(stem) and names.stem(path) == stem))
     return next((path for path in files if tree.has(path)), None) or (stem if _records(workspace, stem) else None)
 
 

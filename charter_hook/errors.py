@@ -28,6 +28,9 @@ class CharterError(Exception):
         problem = f"{place}: {self.cause}" if place else self.cause
         return f"{problem}\n{self.remedy}" if self.remedy else problem
 
+    def as_json(self) -> dict[str, object]:
+        return {"path": self.path, "line": self.line, "cause": self.cause, "remedy": self.remedy}
+
 
 class NoEntries(CharterError):
     """The file is readable but is no decision log."""

@@ -84,6 +84,11 @@ class Git:
         """Both names of a rename, and deletions too: hook managers pass on neither."""
         return self.names("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff")
 
+    def renamed(self) -> list[tuple[str, str]]:
+        """The old and new name of each staged rename."""
+        rows = self.names("diff", "--cached", "--name-status", "--find-renames", "--diff-filter=R", "--no-relative")
+        return list(zip(rows[1::3], rows[2::3], strict=True))
+
     def has_unstaged(self, path: str) -> bool:
         return bool(self.names("ls-files", "--modified", "--others", "--exclude-standard", "--", literal(path)))
 

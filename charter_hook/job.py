@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from charter_hook.charter import names
-from charter_hook.charter.model import Charter, Hints
+from charter_hook.charter.model import Charter, Hints, Notice
 from charter_hook.charter.read import read_charter
+from charter_hook.charter.references import Directory
+from charter_hook.config import FILE_NAME
 from charter_hook.discovery import Target, charter_files, orphaned_stems
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
@@ -30,8 +32,18 @@ NO_CHARTERS = (
 
 def read_target(workspace: Workspace, target: Target) -> Charter:
     options = target.options
+    if any("\ud800" <= sign <= "\udfff" for sign in target.path):
+        raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
     hints = Hints(options.statuses, options.fields, tuple(options.entries))
-    return read_charter(target.path, charter_files(workspace, target), hints)
+    charter = read_charter(target.path, charter_files(workspace, target), hints)
+    message = "this symbolic link was not followed. If it leads to a record, move that here."
+    charter.notices += [Notice(link, 1, "unread record", message) for link in workspace.work_tree.links_in(target.path)]
+    directory = Directory(charter.entries) if options.governs else None
+    for id_ in options.governs:
+        if directory and not directory.lookup(id_):
+            message = f"'{id_}', under `governs`, is no entry of {target.path}."
+            charter.notices.append(Notice(FILE_NAME, 1, "dangling link", message))
+    return charter
 
 
 def is_ours(path: str, text: str) -> bool:
@@ -103,7 +115,7 @@ class Errors:
         warn(error)
 
     def as_json(self) -> list[dict[str, object]]:
-        return [{"path": e.path, "line": e.line, "cause": e.cause, "remedy": e.remedy} for e in self.raised]
+        return [error.as_json() for error in self.raised]
 
 
 def open_jobs(workspace: Workspace, targets: Iterable[Target], errors: Errors) -> Iterator[Job]:
@@ -114,4 +126,5 @@ def open_jobs(workspace: Workspace, targets: Iterable[Target], errors: Errors) -
             if isinstance(error, NoEntries) and not target.certain:
                 warn(f"{target.path}: skipped, as it holds no decisions. List it under `exclude` to silence this.")
             else:
+                error.remedy += "" if target.certain else " If this is no charter, list it under `exclude`."
                 errors.add(error)

@@ -24,15 +24,20 @@ class LastPass:
             contents = [(t.certain, t.options.values, self._contents(t)) for t in targets]
         except CharterError:
             contents = None  # the check itself will report it
+        index = os.path.join(workspace.git.directory, "index") if workspace.git else ""
+        self._index = os.stat(index).st_mtime_ns if os.path.exists(index) else 0
         self._key = contents and (BUILD, question, workspace.settings.values, contents)
 
     def answer(self) -> str | None:
-        stored = self._workspace.cache.get("passed", self._name, self._key) if self._key else None
-        return stored[0] if stored and stored[1] == self._digests(stored[1]) else None
+        if not (self._key and (stored := self._workspace.cache.get("passed", self._name, self._key))):
+            return None
+        answer, also_read, index = stored
+        return str(answer) if also_read == self._digests(also_read) and index in (None, self._index) else None
 
-    def remember(self, answer: str, also_read: Iterable[str]) -> None:
+    def remember(self, answer: str, also_read: Iterable[str], *, until_staging: bool) -> None:
         if self._key:
-            self._workspace.cache.put("passed", self._name, (answer, self._digests(also_read)), self._key)
+            stored = (answer, self._digests(also_read), self._index if until_staging else None)
+            self._workspace.cache.put("passed", self._name, stored, self._key)
 
     def _contents(self, target: Target) -> dict[str, bytes | None]:
         files = charter_files(self._workspace, target)

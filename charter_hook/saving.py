@@ -9,12 +9,11 @@ from charter_hook.charter import names
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text, read_bytes, unlinked_path, write_atomically
 from charter_hook.job import refuse_foreign
+from charter_hook.ranking.lock import CONFLICT_MARKERS
 from charter_hook.terminal import warn
 from charter_hook.wiring.blocks import with_block
 from charter_hook.wiring.copies import Stale, block_on_disk
 from charter_hook.workspace import Workspace
-
-_CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
 
 class Saver:
@@ -67,7 +66,7 @@ class Saver:
         git, written = self.workspace.git, self.workspace.cache.get("written", path)
         if not git or old == written:
             return
-        strange = {line for line in old.split("\n") if not line.startswith(_CONFLICT_MARKERS)}
+        strange = {line for line in old.split("\n") if not line.startswith(CONFLICT_MARKERS)}
         strange -= {*new.split("\n"), *(written or "").split("\n")}
         for revision in ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"):
             strange -= set((as_text(git.committed(revision, path)) or "").split("\n")) if strange else set()

@@ -14,10 +14,10 @@ _CONTROLS = dict.fromkeys(
 
 
 def prepare() -> None:
-    """A terminal that can't show a character should cost that character, not the run."""
+    """Pipes get UTF-8 in any locale. A terminal that can't show a character costs that character, not the run."""
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")
+            reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def harmless(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from charter_hook.charter.limits import MAX_BYTES
-from charter_hook.charter.names import is_record
+from charter_hook.charter.names import is_record, looks_numbered
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.git import Git, literal
@@ -100,6 +100,12 @@ class WorkTree:
             listed = [path for path in found if path != folder]
         # A folder that git ignores, or a submodule, is still a charter if the user names it.
         return [path for path in listed or self._walk(folder) if is_record(path) and self.has(path)]
+
+    def links_in(self, folder: str) -> list[str]:
+        """The symbolic links that are named like numbered records."""
+        full = os.path.join(self.root, folder)
+        found = (name for name in os.listdir(full) if looks_numbered(name)) if os.path.isdir(full) else ()
+        return sorted(f"{folder}/{name}" for name in found if is_record(name) and os.path.islink(f"{full}/{name}"))
 
     def read(self, path: str) -> bytes | None:
         return self.read_all(path, [path])[path] if self.has(path) else None

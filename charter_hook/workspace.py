@@ -28,9 +28,10 @@ class Workspace:
         self.settings = self._read_settings()
 
     def _read_settings(self) -> Settings:
-        content = self.git.committed(":0", FILE_NAME) if self.staged and self.git else None
+        real = inside(self.root, FILE_NAME)
+        content = self.git.committed(":0", real) if self.staged and self.git else None
         if content is None:  # settings that were never added to git still hold for their owner's commits
-            content = read_bytes(os.path.join(self.root, inside(self.root, FILE_NAME)), _LARGEST_SETTINGS + 1)
+            content = read_bytes(os.path.join(self.root, real), _LARGEST_SETTINGS + 1)
         if content is None:
             if os.path.exists(os.path.join(self.root, misnamed := FILE_NAME.replace(".yaml", ".yml"))):
                 raise CharterError("settings are not read from this name", f"Rename it to {FILE_NAME}.", path=misnamed)

@@ -11,19 +11,18 @@ from charter_hook.discovery import Target
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
 from charter_hook.job import Job, orphans
-from charter_hook.summary.frame import Frame, frame_for, ids_in
+from charter_hook.summary.frame import Frame, frame_for, ids_in, items_in
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import some
 from charter_hook.workspace import Workspace
 
-_ITEM = re.compile(r"^- \*\*.*(?:\n+  .*)*", re.MULTILINE)
 _LABELS = {Status.REJECTED: "[rejected option]\n", Status.PROPOSED: "[proposal, not decided]\n"}
 
 
 def examine(workspace: Workspace, target: Target) -> Findings:
     found = Findings(target.path)
     try:
-        found.loaded = _ITEM.findall(as_text(workspace.tree.read(target.summary)) or "")
+        found.loaded = items_in(as_text(workspace.tree.read(target.summary)) or "")
         job = Job(workspace, target)
         job.refuse_foreign_files()
         fresh = job.paste(job.placed)
@@ -81,6 +80,6 @@ def _items(summary: str, frame: Frame) -> Iterator[tuple[str, str, Status | None
     statuses = {frame.rejected: Status.REJECTED, frame.proposed: Status.PROPOSED}
     statuses |= dict.fromkeys((frame.decided, frame.named), Status.ACCEPTED)
     for section in summary.split("\n## "):
-        for item in _ITEM.findall(section):
+        for item in items_in(section):
             for id_ in ids_in(item):
                 yield id_, item, statuses.get(section.partition("\n")[0])

@@ -41,5 +41,6 @@ def main(arguments: Namespace) -> Exit:
     for line in check.warnings:
         warn(line)
     if last and check.is_spotless and not lost:
-        last.remember(answer, check.also_read)
+        # An agent's copy holds every summary, and a check of one charter lists no others. Git's index shows a new one.
+        last.remember(answer, check.also_read, until_staging=check.compared_copies and scope.stems is not None)
     return Exit.ERROR if check.errors.raised else Exit.OK if check.passes else Exit.STALE

@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> Exit:
             files[path] = lookup.for_file(asked, limit=arguments.limit)
     if arguments.json:
         listed = [{"path": path, "decisions": list(map(_as_json, matches))} for path, matches in files.items()]
-        failures = [{key: getattr(error, key) for key in ("path", "line", "cause", "remedy")} for error in errors]
+        failures = [error.as_json() for error in errors]
         say_json({"files": listed, "errors": failures})
     elif lookup.has_rules and files:
         say("\n\n".join(_as_text(path, matches, arguments.limit) for path, matches in files.items()))

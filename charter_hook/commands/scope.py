@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from charter_hook.discovery import Target, all_charters, named_charters, touched_stems
+from charter_hook.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
 from charter_hook.errors import CharterError
 from charter_hook.wiring import may_hold_copy
 from charter_hook.workspace import Workspace
@@ -31,6 +31,9 @@ class Scope:
         else:
             self.targets = named_charters(workspace, [] if arguments.all else arguments.paths)
             self.stems = {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
+        if self.stems is None or (self.stems and arguments.staged):
+            known = {target.stem for target in self.targets}
+            self.targets += [target for target in renamed_charters(workspace) if target.stem not in known]
 
     @property
     def is_empty(self) -> bool:

@@ -18,7 +18,7 @@ from charter_hook.github.markdown import block, code
 from charter_hook.github.outcome import Outcome
 from charter_hook.governs.lookup import Lookup
 from charter_hook.governs.match import CITED, DECLARED, MENTIONED, Match
-from charter_hook.summary.frame import ids_in, is_generated_summary
+from charter_hook.summary.frame import ids_in, is_generated_summary, items_in
 from charter_hook.terminal import counted, some
 from charter_hook.wiring.agent import all_homes
 from charter_hook.wiring.view import View
@@ -62,7 +62,7 @@ def _base(api: Api, event: Event, workspace: Workspace) -> str:
 
 def _rules(summary: str) -> dict[str, str]:
     """By id, the text of each entry that has an item of its own."""
-    items = re.findall(r"^- \*\*.*(?:\n+ .*)*", summary, re.MULTILINE) if is_generated_summary(summary) else []
+    items = items_in(summary) if is_generated_summary(summary) else []
     return {id_: item.removeprefix("- ") for item in items for id_ in ids_in(item)[:1]}
 
 

@@ -14,12 +14,13 @@ from charter_hook.config import FILE_NAME
 from charter_hook.errors import CharterError, nearest
 from charter_hook.globs import is_glob, needle, translate, translate_path
 from charter_hook.governs import cited
-from charter_hook.governs.index import IN_RULE, IN_TEXT
+from charter_hook.governs.match import IN_RULE, IN_TEXT
 from charter_hook.governs.places import declared_places, mentioned_places
 from charter_hook.governs.similar import entry_terms
 from charter_hook.governs.terms import Stems
 from charter_hook.job import Job
 from charter_hook.summary.choice import Marks
+from charter_hook.summary.frame import items_in
 from charter_hook.summary.lines import Appearances
 
 
@@ -39,8 +40,7 @@ class Digest:
         self.globs: list[tuple[str, str, str, int]] = []  # needle, pattern, exceptions and entry
         self.links: list[tuple[str, int, int]] = []  # see `Index.linked`
         stems = Stems(self.common)
-        # An item of the summary, with the lines indented under it.
-        quoted = set(re.findall(r"(?m)^- .*(?:\n+ .*)*", job.stored_summary or ""))
+        quoted = set(items_in(job.stored_summary or ""))
         for position, entry in enumerate(charter.entries):
             ways = Appearances(entry, charter, job.lock.marks.get(entry.id, Marks()))
             text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text

@@ -7,8 +7,7 @@ from collections import Counter
 from charter_hook.charter.names import is_generated
 from charter_hook.globs import matches
 from charter_hook.governs.cited import cited_by_id, cited_by_name
-from charter_hook.governs.index import IN_RULE
-from charter_hook.governs.match import CITED, DECLARED, MENTIONED, SIMILAR
+from charter_hook.governs.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
 from charter_hook.governs.source import Source, neighbours, read_source, resolved
 
 TYPE_CHECKING = False

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from charter_hook.workspace import Workspace
 
 _LONG, _SLOTS = 5_000, 64
-IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
 
 
 class Lost(Exception):

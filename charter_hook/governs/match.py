@@ -12,6 +12,8 @@ _REASONS = {
     SIMILAR: "similar words",
 }
 
+IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
+
 
 class Match:
     def __init__(

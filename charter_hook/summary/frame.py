@@ -98,6 +98,11 @@ def is_generated_summary(text: str) -> bool:
     return bool(_HEADER.search("\n".join(text.split("\n", 6)[:6])))
 
 
+def items_in(summary: str) -> list[str]:
+    """The text of each entry that has an item of its own, with the lines indented under it."""
+    return re.findall(r"^- \*\*.*(?:\n+  .*)*", summary, re.MULTILINE)
+
+
 def ids_in(summary: str) -> list[str]:
     """The ids that have a line of their own in a summary."""
     return [id_.replace("\\", "") for id_ in re.findall(r"^- \*\*((?:\\.|[^*\\\n])+)\*\*", summary, re.MULTILINE)]

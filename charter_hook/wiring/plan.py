@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from charter_hook.charter import names
+from charter_hook.errors import CharterError
 from charter_hook.wiring.agent import Agent, Home, all_homes, known_agents
 from charter_hook.wiring.blocks import COPY, Block, find_block, with_block, without_block
 from charter_hook.wiring.copies import Copies, size_warnings
@@ -22,6 +24,14 @@ class Plan:
         self._bodies: dict[str, str] = {}
         self._first_wired: dict[str, tuple[bytes | None, bytes | None]] = {}
         self.edits = [*(self._block(path, home) for path, home in all_homes(self._view).items()), *self._settings()]
+        self._spare_charters()
+
+    def _spare_charters(self) -> None:
+        stems = {summary.removesuffix(names.SUMMARY) for summary in self._copies.summaries} if self.layout.homes else ()
+        for path in self.layout.homes:
+            if any(names.stem(path) == stem or path.startswith(f"{stem}/") for stem in stems):
+                cause = "an agent loads this file at start, but it is also a charter, and a charter is never modified"
+                raise CharterError(cause, "Move the decisions to a file of their own, or pass --agent none.", path=path)
 
     def apply(self, keep_hand_edits: Callable[[str, str, str], None]) -> None:
         cache = self._workspace.cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import suppress
 
 from charter_hook.errors import CharterError
@@ -15,7 +15,7 @@ from charter_hook.wiring.text import BOM, decoded
 from charter_hook.workspace import Workspace
 
 _IMPORT = re.compile(
-    r"^[ \t]*(?P<fence>```|~~~).*?^[ \t]*(?P=fence)|`[^`\n]*`|<!--.*?-->|(?<!\S)@(?P<path>[^\s#]+)",
+    r"^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)|(?<!\S)@(?P<path>[^\s#]+)",
     re.DOTALL | re.MULTILINE,
 )
 _DEEPEST_IMPORT = 5
@@ -54,13 +54,21 @@ class View:
         """What the user wrote there."""
         return decoded(without_block(self.read(path), path), path).lstrip(BOM)
 
-    def imported(self, path: str, above: tuple[str, ...] = ()) -> Iterator[str]:
-        """The files that the user's `@path` lines bring in, at any depth."""
+    def imported(self, path: str) -> list[str]:
+        """The files that the user's `@path` lines bring in, at any depth. One that comes twice is listed twice."""
+        arrivals: Counter[str] = Counter()
+        chains: list[tuple[str, ...]] = [(path,)]
+        for chain in chains:
+            for found in self._named_in(chain[-1]) if len(chain) <= _DEEPEST_IMPORT else ():
+                # Files that import each other have more routes than could ever be followed.
+                if found not in chain and arrivals[found] < 2:
+                    arrivals[found] += 1
+                    chains.append((*chain, found))
+        return [chain[-1] for chain in chains[1:]]
+
+    def _named_in(self, path: str) -> list[str]:
         if path not in self._imports:
             named = (match["path"] for match in _IMPORT.finditer(self.own_text(path)) if match["path"])
             paths = (self.real(posixpath.join(posixpath.dirname(path), name)) for name in named)
             self._imports[path] = [found for found in dict.fromkeys(paths) if found]
-        for found in self._imports[path] if len(above) < _DEEPEST_IMPORT else ():
-            if found not in (path, *above):
-                yield found
-                yield from self.imported(found, (*above, path))
+        return self._imports[path]

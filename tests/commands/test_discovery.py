@@ -95,3 +95,39 @@ def test_symbolic_links_lead_no_read_or_write_outside(repo):
     (repo.path / SUMMARY).symlink_to("../planted.md")
     assert repo.tool("run").code == 2
     assert not repo.exists("../planted.md")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "summary"), [(CHARTER, "RULES.md", "RULES"), ("adr", "design/notes", "design/notes")]
+)
+@pytest.mark.parametrize("mode", [[], ["--staged"]])
+def test_a_charter_renamed_to_any_name_keeps_its_summary(repo, old, new, summary, mode):
+    repo.write("adr/0001-part.md", record(1))
+    (repo.start().path / "design").mkdir()
+    repo.git("mv", old, new)
+    repo.ok("run", *mode)
+    assert repo.exists(f"{summary}.summary.md")
+    assert len(repo.ok("check").out.splitlines()) == 2
+
+
+def test_an_ending_in_mixed_case_keeps_its_summary(repo):
+    repo.start(name="Decisions.Md").ok("run")
+    assert repo.status() == ""
+
+
+def test_the_hook_keeps_the_files_of_a_charter_that_is_not_added_yet(repo):
+    repo.write(CHARTER, log())
+    repo.ok("run")
+    repo.git("add", SUMMARY)
+    repo.ok("run", "--staged")
+    assert repo.exists(SUMMARY)
+
+
+def test_init_never_writes_its_block_into_a_charter(repo):
+    repo.write("AGENTS.md", log())
+    result = repo.tool("init", "AGENTS.md", "--agent", "codex")
+    assert (result.code, repo.read("AGENTS.md")) == (2, log())
+
+
+def test_a_failure_before_any_charter_is_read_is_still_json(repo):
+    assert repo.tool("list", "nope.md", "--json").json["errors"][0]["path"] == "nope.md"
