@@ -121,6 +121,10 @@ class Entry:
     amended_by: list[str] = field(default_factory=list)
     refers_to: list[str] = field(default_factory=list)
 
+    def as_json(self) -> dict[str, object]:
+        keys = ("id", "title", "status", "source", "line", "superseded_by", "amended_by")
+        return {key: getattr(self, key) for key in keys}
+
 
 @dataclass(slots=True)
 class Charter:

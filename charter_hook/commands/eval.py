@@ -17,7 +17,7 @@ from charter_hook.files import write_atomically
 from charter_hook.models.calling import run_seconds
 from charter_hook.models.choosing import choose_team
 from charter_hook.progress import showing_progress
-from charter_hook.report import notices_in_brief
+from charter_hook.running.report import notices_in_brief
 from charter_hook.terminal import counted, say, say_json, some, warn
 from charter_hook.threads import stopping_cleanly
 from charter_hook.workspace import Workspace

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from charter_hook.commands.run import advise_on_ranking, policy_for
 from charter_hook.discovery import named_charters
 from charter_hook.errors import CharterError, Exit
-from charter_hook.refresh import Refresh
-from charter_hook.report import Report, notices_in_brief
-from charter_hook.saving import Saver
+from charter_hook.running.deciding import policy_for
+from charter_hook.running.refresh import Refresh
+from charter_hook.running.report import Report, advise_on_ranking, notices_in_brief
+from charter_hook.running.saving import Saver
 from charter_hook.terminal import say, say_json, warn
 from charter_hook.wiring import offers
 from charter_hook.wiring.adding import staging_command, unstaged_files

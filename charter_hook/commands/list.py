@@ -5,12 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import asdict
 
-from charter_hook.charter.model import Entry
 from charter_hook.config import DEFAULT_BUDGET
 from charter_hook.discovery import named_charters
 from charter_hook.errors import CharterError, Exit
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
-from charter_hook.report import advice
+from charter_hook.running.report import advice
 from charter_hook.summary.pack import Summary
 from charter_hook.summary.reasons import reasons
 from charter_hook.terminal import counted, say, say_json, warn
@@ -39,23 +38,11 @@ def main(arguments: Namespace) -> Exit:
     return Exit.ERROR if errors.raised else Exit.OK
 
 
-def entry_json(entry: Entry) -> dict[str, object]:
-    return {
-        "id": entry.id,
-        "title": entry.title,
-        "status": entry.status,
-        "source": entry.source,
-        "line": entry.line,
-        "superseded_by": entry.superseded_by,
-        "amended_by": entry.amended_by,
-    }
-
-
 def _as_json(job: Job, summary: Summary) -> dict[str, object]:
     why, rows = dict(reasons(summary)), job.placed.rows
     entries = [
         {
-            **entry_json(entry),
+            **entry.as_json(),
             "excerpts": summary.appearances[entry.id].rule.excerpts,
             "shown": summary.shown(entry.id),
             "why": why[entry.id],

@@ -10,15 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
 
-    from charter_hook.deciding import Policy
-    from charter_hook.report import Report
-    from charter_hook.workspace import Workspace
-
-_NO_MODEL = (
-    "No model ranked this: the offline ranker did, and it picks less well. Set ANTHROPIC_API_KEY (and "
-    "GEMINI_API_KEY for the review), or name one with --ranker, then run `charter-hook run`."
-)
-
 
 def main(arguments: Namespace) -> Exit:
     if arguments.budget is not None and not arguments.dry_run:
@@ -32,27 +23,12 @@ def main(arguments: Namespace) -> Exit:
     return _refresh(scope, arguments)
 
 
-def policy_for(workspace: Workspace, arguments: Namespace, *, force: bool = False, strict: bool = False) -> Policy:
-    from charter_hook.deciding import Policy
-    from charter_hook.models.calling import run_seconds
-    from charter_hook.models.choosing import choose_team
-
-    settings = workspace.settings
-    team = choose_team(settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline)
-    return Policy(team, force, strict, run_seconds(arguments.timeout))
-
-
-def advise_on_ranking(reports: list[Report], policy: Policy) -> None:
-    unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
-    if unranked and not policy.team.ranker and not policy.team.chose_offline:
-        warn(_NO_MODEL)
-
-
 def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     from charter_hook.job import NO_CHARTERS
-    from charter_hook.refresh import Refresh
-    from charter_hook.report import notices_in_brief
-    from charter_hook.staging import saver_for
+    from charter_hook.running.deciding import policy_for
+    from charter_hook.running.refresh import Refresh
+    from charter_hook.running.report import advise_on_ranking, notices_in_brief
+    from charter_hook.running.staging import saver_for
 
     policy = policy_for(scope.workspace, arguments, force=arguments.force, strict=arguments.strict)
     saver = saver_for(scope.workspace, quiet=arguments.json)
@@ -73,7 +49,7 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
             say(f"{'Would remove' if arguments.dry_run else 'Removed'} {path}: its charter is gone.")
         for path in refresh.copied:
             say(f"{'Would update' if arguments.dry_run else 'Updated'} charter-hook's block in {path}.")
-    advise_on_ranking(reports, policy)
+    advise_on_ranking(reports, policy.team)
     if not (reports or refresh.removed or refresh.errors.raised or arguments.staged):
         warn(NO_CHARTERS)
     may_commit = saver.finish()

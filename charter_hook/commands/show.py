@@ -6,7 +6,6 @@ from argparse import Namespace
 
 from charter_hook.charter.model import Entry
 from charter_hook.charter.references import Directory
-from charter_hook.commands.list import entry_json
 from charter_hook.discovery import named_charters
 from charter_hook.errors import CharterError, Exit, nearest
 from charter_hook.job import Errors, Job, open_jobs
@@ -30,9 +29,7 @@ def main(arguments: Namespace) -> Exit:
                 shown[entry] = job
                 found += [(job.charter.by_id[newer], job) for newer, _ in _newer(entry, job)]
     if arguments.json:
-        entries = [
-            {**entry_json(entry), "charter": job.charter.path, "text": entry.text} for entry, job in shown.items()
-        ]
+        entries = [{**entry.as_json(), "charter": job.charter.path, "text": entry.text} for entry, job in shown.items()]
         say_json({"entries": entries, "errors": errors.as_json()})
     elif shown:
         say("\n\n".join(f"{_caption(entry, job)}\n{entry.text}" for entry, job in shown.items()))

@@ -15,7 +15,7 @@ from charter_hook.github.outcome import Findings, Outcome
 from charter_hook.github.tool import Tool, Written
 from charter_hook.job import Errors, open_jobs
 from charter_hook.ranking.lock import parse_lock
-from charter_hook.saving import Saver
+from charter_hook.running.saving import Saver
 from charter_hook.terminal import say
 from charter_hook.workspace import Workspace
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from charter_hook.wiring import agents
 from charter_hook.wiring.blocks import COPY
-from charter_hook.wiring.entries import Entry
+from charter_hook.wiring.entries import JsonEntry
 from charter_hook.wiring.view import View
 
 
@@ -43,8 +43,8 @@ class Agent:
     personal: tuple[Home, ...] = ()
     settings = ""  # the JSON file with its hooks
     allows_comments = False
-    hooks: tuple[Entry, ...] = ()
-    optional: tuple[Entry, ...] = ()  # those that `extras` may ask for
+    hooks: tuple[JsonEntry, ...] = ()
+    optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
     first_use = ""  # what a person must do before the hooks run
 
@@ -64,7 +64,7 @@ class Agent:
                 yield Load(real, False, expanded)
                 yield from (Load(found, True, True) for found in (view.imported(real) if expanded else ()))
 
-    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | Entry]:
+    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         """What it needs besides, given the blocks that are placed and how they reach it."""
         return []
 

@@ -13,7 +13,7 @@ HOOK = "charter-hook hook"
 _MISSING = "charter-hook is not installed, so the decisions that govern each file are not shown: search the charter."
 
 
-class Entry(NamedTuple):
+class JsonEntry(NamedTuple):
     keys: tuple[str, ...]  # of the list that holds it
     item: Any
 
@@ -29,7 +29,7 @@ def _calls_us(hook: Any) -> bool:
     return isinstance(hook, dict) and HOOK in str(hook.get("command"))
 
 
-def hook_entry(event: str, matcher: str = "") -> Entry:
+def hook_entry(event: str, matcher: str = "") -> JsonEntry:
     # A client may report a hook that leaves its input unread, and exit code 2 would block the agent's tool.
     otherwise = "cat >/dev/null 2>&1"
     if event == "SessionStart":
@@ -40,11 +40,11 @@ def hook_entry(event: str, matcher: str = "") -> Entry:
         otherwise += f"; echo '{json.dumps(told, separators=(',', ':'))}'"
     command = f"if command -v charter-hook >/dev/null 2>&1; then {HOOK}; else {otherwise}; fi; exit 0"
     group = {"hooks": [{"type": "command", "command": command}]}
-    return Entry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
+    return JsonEntry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
 
 
 def with_entries(
-    content: bytes | None, path: str, wanted: Sequence[Entry], known: Sequence[Entry], *, comments: bool = False
+    content: bytes | None, path: str, wanted: Sequence[JsonEntry], known: Sequence[JsonEntry], *, comments: bool = False
 ) -> bytes | None:
     """The file with the `wanted` entries and no other of the `known` ones. None where it was ours alone."""
     text = decoded(content, path)

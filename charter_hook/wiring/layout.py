@@ -7,7 +7,7 @@ from itertools import product
 
 from charter_hook.wiring.agent import Agent, Home, Load
 from charter_hook.wiring.blocks import COPY
-from charter_hook.wiring.entries import Entry
+from charter_hook.wiring.entries import JsonEntry
 from charter_hook.wiring.view import View
 
 
@@ -24,7 +24,7 @@ class Layout:
         self.entries = {agent: list(agent.hooks) for agent in agents}
         for agent in agents:
             for extra in agent.extras(view, self.homes, self.routes[agent]):
-                if isinstance(extra, Entry):
+                if isinstance(extra, JsonEntry):
                     self.entries[agent].append(extra)
                 elif (real := view.real(extra.path)) and real not in self.homes:
                     self.homes[real], self.readers[real] = extra, [agent.name]

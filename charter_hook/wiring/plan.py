@@ -11,7 +11,7 @@ from charter_hook.wiring.agent import Agent, Home, all_homes, known_agents
 from charter_hook.wiring.blocks import COPY, Block, find_block, with_block, without_block
 from charter_hook.wiring.copies import Copies, size_warnings
 from charter_hook.wiring.edits import Edit
-from charter_hook.wiring.entries import HOOK, Entry, with_entries
+from charter_hook.wiring.entries import HOOK, JsonEntry, with_entries
 from charter_hook.wiring.layout import Layout
 from charter_hook.wiring.text import decoded, is_wide
 
@@ -84,5 +84,5 @@ class Plan:
         return changed if before is None else before
 
 
-def _with_entries(agent: Agent, path: str, content: bytes | None, wanted: Sequence[Entry]) -> bytes | None:
+def _with_entries(agent: Agent, path: str, content: bytes | None, wanted: Sequence[JsonEntry]) -> bytes | None:
     return with_entries(content, path, wanted, [*agent.hooks, *agent.optional], comments=agent.allows_comments)

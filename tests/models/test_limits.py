@@ -8,9 +8,9 @@ import pytest
 from model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer, usual_reply
 from repos import CHARTER, SUMMARY, entry, log
 
-from charter_hook import deciding
 from charter_hook.models import anthropic_api
 from charter_hook.models.protocol import Reply
+from charter_hook.running import deciding
 
 SDKS = ["anthropic", "gemini"]
 

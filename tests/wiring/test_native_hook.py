@@ -217,7 +217,7 @@ def test_a_commit_that_touches_no_charter_loads_none_of_the_wiring(wired):
     result = commit(wired, "-a", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert "charter_hook.commands.scope" in result.err
     assert "charter_hook.wiring." not in result.err
-    assert "charter_hook.refresh" not in result.err
+    assert "charter_hook.running.refresh" not in result.err
 
 
 def start(repo, *command):

@@ -14,12 +14,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from charter_hook.wiring.agent import SHARED, Agent, Home, Load
-from charter_hook.wiring.entries import Entry, hook_entry
+from charter_hook.wiring.entries import JsonEntry, hook_entry
 from charter_hook.wiring.view import View
 
 _RULE = Home(".claude/rules/charter-hook.md")
 _LOCAL = Home("CLAUDE.local.md", personal=True)
-_NOT_AT_THE_ROOT = Entry(("claudeMdExcludes",), f"**/{_RULE.path}")
+_NOT_AT_THE_ROOT = JsonEntry(("claudeMdExcludes",), f"**/{_RULE.path}")
 
 
 class Wiring(Agent):
@@ -47,8 +47,8 @@ class Wiring(Agent):
         """Claude reads a file once, however many ways lead to it."""
         return list({load.path: load for load in sorted(super().loads(view), key=lambda x: not x.imported)}.values())
 
-    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | Entry]:
-        extras: list[Home | Entry] = []
+    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
+        extras: list[Home | JsonEntry] = []
         if routes and all(route.imported for route in routes):
             extras += [_RULE, _NOT_AT_THE_ROOT]
         # A private CLAUDE.local.md turns AGENTS.md off for its owner alone.

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from charter_hook.wiring.agent import SHARED, Agent, Home, Load
-from charter_hook.wiring.entries import Entry, hook_entry
+from charter_hook.wiring.entries import JsonEntry, hook_entry
 from charter_hook.wiring.view import View
 
 _OVERRIDE = Home("AGENTS.override.md", personal=True)
@@ -29,5 +29,5 @@ class Wiring(Agent):
     limits = dict.fromkeys((SHARED.path, _OVERRIDE.path), 32 * 1024)
     first_use = "Codex skips new hooks until you have reviewed them: start it here once, and accept them."
 
-    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | Entry]:
+    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         return [_OVERRIDE] if view.own_text(_OVERRIDE.path).strip() else []

@@ -11,7 +11,7 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.git import Git
 from charter_hook.git_changes import as_typed, stage, staged_entry, using_index
-from charter_hook.saving import Saver
+from charter_hook.running.saving import Saver
 from charter_hook.terminal import command, say, warn
 from charter_hook.wiring.blocks import with_block
 from charter_hook.wiring.copies import Copies, Stale, block_on_disk

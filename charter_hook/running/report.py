@@ -9,11 +9,17 @@ from dataclasses import asdict, dataclass
 from charter_hook.charter.model import Charter
 from charter_hook.charter.status import usual_proposal_word
 from charter_hook.job import Job
+from charter_hook.models.choosing import Team
 from charter_hook.ranking.lock import NO_REVIEWER, OFFLINE
 from charter_hook.ranking.pipeline import Ranked
 from charter_hook.summary.frame import ids_in
 from charter_hook.summary.pack import Summary
-from charter_hook.terminal import command, counted, some
+from charter_hook.terminal import command, counted, some, warn
+
+_NO_MODEL = (
+    "No model ranked this: the offline ranker did, and it picks less well. Set ANTHROPIC_API_KEY (and "
+    "GEMINI_API_KEY for the review), or name one with --ranker, then run `charter-hook run`."
+)
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,12 @@ class Report:
             "failure": str(self.ranked.failure) if self.ranked.failure else None,
             "notices": [asdict(notice) for notice in self.job.charter.notices],
         }
+
+
+def advise_on_ranking(reports: list[Report], team: Team) -> None:
+    unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
+    if unranked and not team.ranker and not team.chose_offline:
+        warn(_NO_MODEL)
 
 
 def notices_in_brief(charter: Charter) -> Iterator[str]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from charter_hook.deciding import Policy, decide, remember, without_models
 from charter_hook.discovery import Target, generated_stem
 from charter_hook.errors import CharterError
 from charter_hook.job import Errors, Job, open_jobs, orphans
 from charter_hook.ranking.pipeline import Ranked, forecast
-from charter_hook.report import Report
-from charter_hook.saving import Saver
+from charter_hook.running.deciding import Policy, decide, remember, without_models
+from charter_hook.running.report import Report
+from charter_hook.running.saving import Saver
 from charter_hook.summary.verify import verify
 from charter_hook.terminal import some, warn
 from charter_hook.wiring.choosing import lost_routes

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from charter_hook.checking.freshness import Verdict, difference, judge
 from charter_hook.discovery import Target, generated_stem
 from charter_hook.errors import CharterError
-from charter_hook.freshness import Verdict, difference, judge
 from charter_hook.job import NO_CHARTERS, Errors, open_jobs, orphans
 from charter_hook.models.choosing import named
 from charter_hook.terminal import counted, some

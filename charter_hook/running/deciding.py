@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from charter_hook.files import as_text
 from charter_hook.job import Job
-from charter_hook.models.calling import RUN_SECONDS, Caller
-from charter_hook.models.choosing import Team
+from charter_hook.models.calling import RUN_SECONDS, Caller, run_seconds
+from charter_hook.models.choosing import Team, choose_team
 from charter_hook.progress import showing_progress
 from charter_hook.ranking.lock import OFFLINE, Lock, is_generated_lock, parse_lock
 from charter_hook.ranking.pipeline import Pipeline, Ranked
@@ -27,6 +28,11 @@ class Policy:
     force: bool = False
     strict: bool = False
     seconds: float = RUN_SECONDS
+
+
+def policy_for(workspace: Workspace, flags: Namespace, *, force: bool = False, strict: bool = False) -> Policy:
+    team = choose_team(workspace.settings, ranker=flags.ranker, reviewer=flags.reviewer, offline=flags.offline)
+    return Policy(team, force, strict, run_seconds(flags.timeout))
 
 
 def without_models(job: Job, policy: Policy) -> tuple[Lock, bool]:
