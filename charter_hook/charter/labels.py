@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from charter_hook.charter.dates import first_date
@@ -36,8 +37,9 @@ class Label(NamedTuple):
 class LabelReader:
     def __init__(self, labels: Labels, statuses: Statuses) -> None:
         self.labels, self.statuses = labels, statuses
+        self.label = lru_cache(maxsize=4096)(self._label)  # finding the entries and splitting them both ask
 
-    def label(self, text: str, start: int = 0) -> Label | None:
+    def _label(self, text: str, start: int = 0) -> Label | None:
         """The label at `start`. Its kind is None if it has a label's shape but unknown words."""
         return self._usual_label(text, start) or self._status_label(text, start)
 

@@ -17,7 +17,7 @@ from charter_hook.charter.model import Entry
 from charter_hook.charter.vocabulary import Words, fold, listed, words
 
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
-_EDGE = r"(?<![0-9A-Za-z_À-ɏͰ-ӿ])"  # Chinese and Japanese put an id straight after a word
+_EDGE = r"(?<![0-9A-Za-z_À-ÿ])"  # not \w: Chinese and Japanese put an id straight after a word
 _HINT = re.compile(r"[\d\[\"“«]|[-_.‑]#?[A-Za-z]")  # every reference holds one of these, and they are quick to find
 _CANDIDATE = re.compile(
     rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once

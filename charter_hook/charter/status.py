@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,10 +38,12 @@ class Statuses:
 
     def __init__(self, own: Mapping[str, str]) -> None:
         self._own = Phrases(own.items())
+        # A log repeats a few wordings throughout.
+        self.read, self.opening = lru_cache(maxsize=256)(self._read), lru_cache(maxsize=256)(self._opening)
         self._own_signs = {sign: meaning for sign, meaning in own.items() if not words(sign)}
         self._headings = Phrases([*own.items(), *listed("section"), *listed("status")])
 
-    def read(self, text: str) -> Reading | None:
+    def _read(self, text: str) -> Reading | None:
         """The status that a field gives, or None if its opening words are not one that we know."""
         written = inline.unlinked(text[:2000])
         if inline.is_struck(written) and not inline.standing(written):
@@ -67,7 +70,7 @@ class Statuses:
         """Whether the text says no more than a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
         return self._alone(phrases("grammar.self").without(words(undated(text)))) is not None
 
-    def opening(self, text: str) -> tuple[Reading, Words] | None:
+    def _opening(self, text: str) -> tuple[Reading, Words] | None:
         """The status that the text begins with, and the words after it."""
         sequence = words(undated(inline.unlinked(text[:300])))
         extent = phrases("grammar.extent").at(sequence)

@@ -34,8 +34,15 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> Words:
+    return _remembered_words(text) if len(text) < 1000 else _words(text)
+
+
+def _words(text: str) -> Words:
     text = fold(text)
     return tuple((_ASCII_WORD if text.isascii() else _any_word()).findall(text))
+
+
+_remembered_words = lru_cache(maxsize=4096)(_words)  # each step asks about the same labels, titles and rules
 
 
 @cache

@@ -93,7 +93,7 @@ class _Setup:
         for report in self.reports:
             for line in notices_in_brief(report.job.charter):
                 warn(line)
-        advise_on_ranking(self.reports, policy)
+        advise_on_ranking(self.reports, policy.team)
         return refresh
 
     def _generated(self) -> list[str]:
