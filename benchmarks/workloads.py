@@ -40,7 +40,8 @@ def write_repository(root: Path, *, files: int, charters: int) -> None:
     chance, charter = random.Random(0), charter_of(100_000)
     contents = {"DECISIONS.md": charter, SOURCE: "\n".join(f"{word}_total = 0" for word in _WORDS[:300]) + "\n"}
     for number in range(1, charters):
-        contents[f"services/service{number}/DECISIONS.md"] = charter.replace("D-", f"S{'ABCDEFGHIJ'[number % 10]}-")
+        own = charter_of(100_000 + number).replace("`src/", f"`services/service{number}/src/")
+        contents[f"services/service{number}/DECISIONS.md"] = own
     for number in range(files):
         contents[f"src/area{number % 500}/module{number}.py"] = f"def {'_'.join(chance.choices(_WORDS, k=3))}(): ...\n"
     for name, text in contents.items():
