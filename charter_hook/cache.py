@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import marshal
+import mmap
 import os
 import zlib
 
 from charter_hook import __version__
-from charter_hook.files import read_bytes, write_atomically
+from charter_hook.files import write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,11 +31,15 @@ class Cache:
 
     def get(self, kind: str, name: str, key: object = None) -> Any:
         try:
-            content = read_bytes(self.path(kind, name) or "")
-            # `marshal` is the fastest loader, but must never see damaged bytes.
-            if not content or zlib.crc32(memoryview(content)[4:]).to_bytes(4) != content[:4]:
-                return None
-            stored_name, stored_key, value = marshal.loads(memoryview(content)[4:])
+            with (
+                open(self.path(kind, name) or "", "rb") as file,
+                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped,
+                memoryview(mapped)[4:] as content,
+            ):
+                # `marshal` is the fastest loader, but must never see damaged bytes.
+                if zlib.crc32(content).to_bytes(4) != mapped[:4]:
+                    return None
+                stored_name, stored_key, value = marshal.loads(content)
         except (OSError, ValueError, EOFError, TypeError):
             return None
         return value if (stored_name, stored_key) == (name, key) else None

@@ -4,6 +4,7 @@ python tests/fuzzing.py markdown CORPUS_FOLDER -max_total_time=300
 """
 
 import contextlib
+import json
 import sys
 from functools import partial
 
@@ -12,6 +13,9 @@ with contextlib.ExitStack() as stack:
         import atheris
 
         stack.enter_context(atheris.instrument_imports(include=["charter_hook"]))
+        import charter_hook.agents.after_tool
+        import charter_hook.agents.shell  # noqa: F401 (loaded late otherwise, and so not instrumented)
+    from charter_hook.agents.answering import answer_to
     from charter_hook.charter.read import read_charter
     from charter_hook.config_file import parse_settings
     from charter_hook.errors import CharterError
@@ -58,6 +62,16 @@ def settings(content):
         assert error.remedy
 
 
+def hook_event(content):
+    """The command swallows every failure, so look behind it. To reach the rules, fuzz inside a repository."""
+    try:
+        payload = json.loads(content.decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return
+    answer = answer_to(payload)
+    assert answer is None or set(answer["hookSpecificOutput"]) == {"hookEventName", "additionalContext"}
+
+
 TARGETS = {
     "markdown": partial(charter, "DECISIONS.md", "DECISIONS.md"),
     "record": partial(charter, "adr", "adr/0001-first.md"),
@@ -66,6 +80,7 @@ TARGETS = {
     "json": partial(charter, "decisions.json", "decisions.json"),
     "lock": lock,
     "settings": settings,
+    "hook": hook_event,
 }
 
 if __name__ == "__main__":

@@ -90,9 +90,12 @@ class Tool:
                     warn(said[-1])
             result.seek(0)
             try:
-                return Exit(process.returncode), json.load(result)
+                code, answer = Exit(process.returncode), json.load(result)
             except ValueError:
                 raise CharterError("\n".join(said[-2:]) or f"`charter-hook {command}` was stopped") from None
+        if "charters" not in answer:  # it failed before it came to any
+            raise _errors(answer)[0]
+        return code, answer
 
 
 def _errors(answer: Any) -> list[CharterError]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import repeat
 from math import hypot, log, sqrt
-from operator import mul
+from operator import mul, truediv
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ RARITY = 0.75
 PADDING = 25  # added to an entry's squared length, so that one word in common is no perfect match
 _SCALE = 16  # an entry's weights are kept as bytes
 _FINALISTS = 20
+_MOST_SCORED = 1_000  # entries; those less alike could never be offered for it
 _MOST_ROWS = 10_000  # past this much work, the commoner terms are passed over
 
 
@@ -102,7 +103,9 @@ class Similarity:
             for entry, weight in self._table.rows(span):
                 sums[entry] += factor * weight
         length = _length(weights, rarities)
-        return {entry: total / length / self._lengths[entry] for entry, total in enumerate(sums) if total}
+        scores = list(map(truediv, sums, self._lengths))
+        floor = sorted(scores)[-_MOST_SCORED] if len(scores) > _MOST_SCORED else 0.0
+        return {entry: score / length for entry, score in enumerate(scores) if score and score >= floor}
 
 
 def _weights(counts: Mapping[str, int], commented: set[str], named: set[str]) -> dict[str, float]:

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from agent_events import REFUNDS, context, event, read, send_bytes, set_up
@@ -98,6 +99,7 @@ def test_an_agent_that_stops_listening_still_sees_exit_0(shop):
 
 
 def test_a_warm_event_starts_no_process_and_imports_nothing_slow(shop):
+    time.sleep(0.1)  # the index distrusts the times of files written a moment ago
     read(shop, session_id="warming")
     payload = event(shop, "PostToolUse", tool_name="Bash", tool_input={"command": "cat src/pay.py"})
     script = "import sys; had = set(sys.modules); from charter_hook.cli import main; main(['hook']);"

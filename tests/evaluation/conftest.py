@@ -47,7 +47,7 @@ class ScriptedStudy:
         self.server.calls.clear()
         flags += ("--judge", "gemini:judge") * judged + ("--strategy", only) * bool(only)
         result = self.repo.tool("eval", CHARTER, "--json", *flags)
-        self.strategies = {each["name"]: each for each in result.json["strategies"]} if result.out else {}
+        self.strategies = {each["name"]: each for each in result.json.get("strategies", [])}
         return result
 
     def first(self, strategy):
