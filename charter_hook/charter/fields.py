@@ -18,7 +18,7 @@ class FieldReader(LabelReader):
         """`base_depth` is the list depth of the entry's own text: 1 for an entry that is a list item."""
         splitter = _Splitter(self)
         for block in blocks:
-            splitter.add(replace(block, depth=max(block.depth - base_depth, 0)) if base_depth else block)
+            splitter.add(block._replace(depth=max(block.depth - base_depth, 0)) if base_depth else block)
         return [reconsidered(field) for field in splitter.fields if field.blocks or field.label]
 
 
@@ -83,7 +83,7 @@ class _Splitter:
         if label and (kind := self._admitted(label, piece)):
             self._labelled(label, kind, piece)
             if label.kind:
-                piece = replace(piece, text=piece.text[label.end :].lstrip(), marker="")
+                piece = piece._replace(text=piece.text[label.end :].lstrip(), marker="")
         elif self.fields[-1].blocks and not (label and {label.kind, self.fields[-1].kind} <= EXPLANATION):
             self._unlabelled(piece, opens_paragraph=first)
         if piece.text:

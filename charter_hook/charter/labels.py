@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -132,5 +131,5 @@ def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) ->
 def _piece(block: Block, start: int, end: int, label: Label | None, line: int) -> tuple[Label | None, Block]:
     if start == 0 and end == len(block.text):
         return label, block
-    piece = replace(block, text=block.text[start:end].rstrip(), line=line, marker="" if start else block.marker)
+    piece = block._replace(text=block.text[start:end].rstrip(), line=line, marker="" if start else block.marker)
     return label and label._replace(end=label.end - start), piece

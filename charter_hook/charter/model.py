@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Status(StrEnum):
@@ -46,14 +47,12 @@ class Form(StrEnum):
     TABLE = "table"
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     line: int
     cells: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """A paragraph, heading, code block or table. Lists are flat: see `depth` and `marker`."""
 
     form: Form
@@ -80,8 +79,7 @@ class Field:
         return "\n\n".join(block.text for block in self.blocks)
 
 
-@dataclass(frozen=True, slots=True)
-class Notice:
+class Notice(NamedTuple):
     """Something that was not understood, or not read."""
 
     source: str
@@ -146,10 +144,9 @@ class Charter:
         return [link for link in chain if link.status is not Status.SUPERSEDED]
 
 
-@dataclass(frozen=True, slots=True)
-class Hints:
+class Hints(NamedTuple):
     """What the settings say about how to read a charter."""
 
-    statuses: Mapping[str, str] = field(default_factory=dict)
-    fields: Mapping[str, str] = field(default_factory=dict)
+    statuses: Mapping[str, str] = {}
+    fields: Mapping[str, str] = {}
     entries: tuple[str, ...] = ()  # "h1" to "h6", "bullet", "row"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import undated
@@ -68,4 +67,4 @@ def take_banner(blocks: Sequence[Block], statuses: Statuses) -> tuple[list[str],
     if labels_a_list or is_limited or has("field.decision", words(match[0])[-1:]):
         return [], list(blocks)
     status = " ".join(phrases("grammar.self").without(words(undated(match[0]))))
-    return [status], [*([replace(first, text=rest)] if rest else []), *blocks[1:]]
+    return [status], [*([first._replace(text=rest)] if rest else []), *blocks[1:]]

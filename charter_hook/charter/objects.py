@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from charter_hook.charter.citing import MARK, REACH, WINDOW, Sentence, content, first_of, is_joiner
 from charter_hook.charter.model import Entry
@@ -14,8 +14,7 @@ _OPENS_ASIDE = frozenset(":(—–")
 _PAUSES = frozenset(",:—–")
 
 
-@dataclass(frozen=True)
-class Objects:
+class Objects(NamedTuple):
     sentence: Sentence
     entry: Entry  # the one that is speaking
     passive: bool

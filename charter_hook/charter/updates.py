@@ -34,9 +34,9 @@ def _with_update_apart(field: Field) -> Iterator[Field]:
         starts = [*([0] if index or field.continues else []), *(gap.end() for gap in _START.finditer(block.text))]
         at = next((at for at in starts if _opens_update(block.text[at : at + 70], alone=not at)), None)
         if at is not None:
-            before = [replace(block, text=block.text[:at].rstrip())] if at else []
+            before = [block._replace(text=block.text[:at].rstrip())] if at else []
             yield replace(field, blocks=[*field.blocks[:index], *before])
-            update = replace(block, text=block.text[at:], marker="")
+            update = block._replace(text=block.text[at:], marker="")
             yield Field(Kind.AMENDMENT, "", [update], block.line)
             if rest := field.blocks[index + 1 :]:
                 yield Field(Kind.CONTEXT, "", rest, rest[0].line, continues=True)

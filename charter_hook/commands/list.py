@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import asdict
 
 from charter_hook.config import DEFAULT_BUDGET
 from charter_hook.discovery import named_charters
@@ -47,11 +46,11 @@ def _as_json(job: Job, summary: Summary) -> dict[str, object]:
             "shown": summary.shown(entry.id),
             "why": why[entry.id],
             "pending": rows[entry.id].pending,
-            "review": asdict(rows[entry.id].marks),
+            "review": rows[entry.id].marks._asdict(),
         }
         for entry in job.charter.entries
     ]
-    notices = [asdict(notice) for notice in job.charter.notices]
+    notices = [notice._asdict() for notice in job.charter.notices]
     return {"path": job.target.path, "summary": job.target.summary, "entries": entries, "notices": notices}
 
 

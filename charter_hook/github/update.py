@@ -84,7 +84,7 @@ def _carry_over(paid: dict[str, str], workspace: Workspace) -> None:
         ours = parse_lock(paid[job.target.lock], job.target.lock, job.hashes)[0]
         rows = {id_: row for id_, row in ours.rows.items() if not row.pending and row.hash == job.hashes.get(id_)}
         if rows and job.placed.pending:
-            Saver(workspace).save(job.target.lock, replace(ours, rows={**job.lock.rows, **rows}).dump())
+            Saver(workspace).save(job.target.lock, ours._replace(rows={**job.lock.rows, **rows}).dump())
 
 
 def _with_errors(found: Findings, written: Written) -> Findings:

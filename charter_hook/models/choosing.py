@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 from charter_hook.config import Settings
 from charter_hook.errors import CharterError
@@ -12,8 +12,7 @@ from charter_hook.models.protocol import Model
 from charter_hook.models.specs import KEY_VARIABLES, NOBODY, PROVIDERS, api_key, spec_problem
 
 
-@dataclass(frozen=True)
-class Team:
+class Team(NamedTuple):
     ranker: Model | None = None
     reviewer: Model | None = None
     chose_offline: bool = False  # as opposed to having no key

@@ -5,15 +5,13 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     prefix: str  # the same for every step on one charter, and so worth caching
     task: str
     schema: Json
@@ -23,8 +21,7 @@ class Request:
         return f"{self.prefix}\n{self.task}"
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     text: str
     input_tokens: int = 0
     output_tokens: int = 0

@@ -10,8 +10,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from charter_hook.charter.model import Charter
 from charter_hook.errors import CharterError
@@ -27,17 +26,15 @@ _SETTING = re.compile(r"(format|ranker|reviewer) ([\w.:@/-]+)")
 _MARK_KEYS = ("reversed_by", "narrowed_by", "restore")
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     hash: str
     rank: int  # lower is more critical
     pending: bool = False  # no model has ranked the entry as it now stands
-    marks: Marks = Marks()  # noqa: RUF009 (it is frozen)
+    marks: Marks = Marks()
 
 
-@dataclass(frozen=True)
-class Lock:
-    rows: Mapping[str, Row] = field(default_factory=dict)
+class Lock(NamedTuple):
+    rows: Mapping[str, Row] = {}
     ranker: str = OFFLINE
     reviewer: str = NO_REVIEWER
 
@@ -126,4 +123,4 @@ def _row(line: str) -> tuple[str, Row] | None:
 def _better(one: Row, other: Row, current: str | None) -> Row:
     """Of two sides' lines for one entry: the current one, then a model's, then the more critical."""
     best = min(one, other, key=lambda row: (row.hash != current, row.pending, row.rank))
-    return replace(best, marks=one.marks | other.marks)
+    return best._replace(marks=one.marks | other.marks)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from charter_hook.charter.model import Charter
@@ -89,10 +89,10 @@ def _without_doubtful_marks(lock: Lock, changed: set[str]) -> Lock:
         return tuple(other for other in newer if not {id_, other} & changed)
 
     marks = {
-        id_: replace(old, reversed_by=still(id_, old.reversed_by), narrowed_by=still(id_, old.narrowed_by))
+        id_: old._replace(reversed_by=still(id_, old.reversed_by), narrowed_by=still(id_, old.narrowed_by))
         for id_, old in lock.marks.items()
     }
-    return replace(lock, rows={id_: replace(row, marks=marks[id_]) for id_, row in lock.rows.items()})
+    return lock._replace(rows={id_: row._replace(marks=marks[id_]) for id_, row in lock.rows.items()})
 
 
 class Pipeline:
@@ -105,7 +105,7 @@ class Pipeline:
         assert ranker
         ranked = Ranked(lock)
         if afresh:
-            lock = replace(lock, rows={i: replace(row, pending=True, marks=Marks()) for i, row in lock.rows.items()})
+            lock = lock._replace(rows={i: row._replace(pending=True, marks=Marks()) for i, row in lock.rows.items()})
         draft = self.paste(lock)
         previous = [id_ for id_ in draft.ranked if not lock.rows[id_].pending]
         changed = [id_ for id_ in draft.ranked if lock.rows[id_].pending]
@@ -122,7 +122,7 @@ class Pipeline:
         in_force = set(draft.ranked)
         if not (first := rank("rank", lock, None)):
             return ranked
-        ranked.lock = replace(first, ranker=ranker.name, reviewer=NO_REVIEWER)
+        ranked.lock = first._replace(ranker=ranker.name, reviewer=NO_REVIEWER)
         if not reviewer:
             return ranked
         open_to_review = _without_doubtful_marks(first, set(lock.pending))
@@ -130,9 +130,9 @@ class Pipeline:
         review = self._ask(ranked, "review", reviewer, task, REVIEW_SCHEMA, lambda r: read_review(r, self.charter))
         if review is None:
             return ranked
-        rows = {i: replace(r, marks=r.marks | review.marks.get(i, Marks())) for i, r in open_to_review.rows.items()}
+        rows = {i: r._replace(marks=r.marks | review.marks.get(i, Marks())) for i, r in open_to_review.rows.items()}
         try:
-            self.paste(marked := replace(ranked.lock, rows=rows, reviewer=reviewer.name))
+            self.paste(marked := ranked.lock._replace(rows=rows, reviewer=reviewer.name))
         except CharterError:
             error = ModelError("its marks leave the pinned decisions no room", "Raise `budget`, then run with --force.")
             ranked.failure = Failure("review", reviewer.name, error)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from charter_hook.ranking.lock import Lock, Row
@@ -18,10 +17,10 @@ def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[
     rows: dict[str, Row] = {}
     for id_, hash_ in hashes.items():
         if row := lock.rows.get(id_) or orphans.pop(hash_, None):  # the second: only its id changed
-            rows[id_] = row if row.hash == hash_ else replace(row, hash=hash_, pending=True)
+            rows[id_] = row if row.hash == hash_ else row._replace(hash=hash_, pending=True)
     if new := [id_ for id_ in hashes if id_ not in rows]:
         rows |= {id_: Row(hashes[id_], rank, pending=True) for id_, rank in offline_ranks(new).items()}
-    return replace(lock, rows=rows)
+    return lock._replace(rows=rows)
 
 
 def with_order(lock: Lock, order: Sequence[str]) -> Lock:
@@ -29,8 +28,8 @@ def with_order(lock: Lock, order: Sequence[str]) -> Lock:
     old = [lock.rows[id_].rank for id_ in order]
     first_time = all(row.pending for row in lock.rows.values())
     ranks = dict(zip(order, (not first_time and _moved(old)) or _dealt(old), strict=True))
-    rows = {id_: replace(row, rank=ranks.get(id_, row.rank), pending=False) for id_, row in lock.rows.items()}
-    return replace(lock, rows=rows)
+    rows = {id_: row._replace(rank=ranks.get(id_, row.rank), pending=False) for id_, row in lock.rows.items()}
+    return lock._replace(rows=rows)
 
 
 def _dealt(old: Sequence[int]) -> list[int]:

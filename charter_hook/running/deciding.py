@@ -6,7 +6,7 @@ import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from charter_hook.files import as_text
 from charter_hook.job import Job
@@ -22,8 +22,7 @@ from charter_hook.workspace import Workspace
 SIDE_BY_SIDE = 4
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     team: Team
     force: bool = False
     strict: bool = False

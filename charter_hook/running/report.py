@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from typing import NamedTuple
 
 from charter_hook.charter.model import Charter
 from charter_hook.charter.status import usual_proposal_word
@@ -22,8 +23,7 @@ _NO_MODEL = (
 )
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     job: Job
     ranked: Ranked
     summary: Summary
@@ -94,7 +94,7 @@ class Report:
             "came_in": came_in,
             "went_out": went_out,
             "failure": str(self.ranked.failure) if self.ranked.failure else None,
-            "notices": [asdict(notice) for notice in self.job.charter.notices],
+            "notices": [notice._asdict() for notice in self.job.charter.notices],
         }
 
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from charter_hook.charter.dates import is_before
 from charter_hook.charter.model import Charter, Entry, Status
 
 
-@dataclass(frozen=True, slots=True)
-class Marks:
+class Marks(NamedTuple):
     """What a reviewer found about one entry."""
 
     reversed_by: tuple[str, ...] = ()
@@ -25,11 +24,10 @@ class Marks:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(NamedTuple):
     order: Sequence[str]  # most critical first
     budget: int
-    marks: Mapping[str, Marks] = field(default_factory=dict)
+    marks: Mapping[str, Marks] = {}
     pins: Sequence[str] = ()
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 
 from charter_hook.charter.model import Charter, Entry, Kind, Status
@@ -47,13 +46,11 @@ class Appearances:
         title = title_only(self.entry)
         if self.rule.size <= title.size + LITTLE_MORE:
             return self.quoted
-        return replace(self._line(replace(title, whole=self.entry.titled)), section=Section.NAMED)
+        return self._line(title._replace(whole=self.entry.titled))._replace(section=Section.NAMED)
 
     @cached_property
     def bare(self) -> Line:
-        return (
-            replace(self._line(None), section=Section.NAMED) if self._section is Section.DECIDED else self._line(None)
-        )
+        return self._line(None)._replace(section=Section.NAMED if self._section is Section.DECIDED else self._section)
 
     @cached_property
     def listings(self) -> list[Line]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from charter_hook.charter.model import Charter, Status
 from charter_hook.charter.references import Directory
@@ -19,8 +19,7 @@ TITLES_SHARE = 1 / 4  # of the budget, kept for the decisions that are only name
 NAMED_FIRST = 0.45  # of the room for decisions: the titles that are placed before any is quoted
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     text: str
     budget: int
     lines: Mapping[str, Line]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from charter_hook.summary.escaping import escaped_name
 from charter_hook.summary.frame import MORE, Frame
@@ -19,8 +19,7 @@ class Section(Enum):
     PROPOSED = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """How one entry appears. With no passage and no marks it is a bare id, and shares a line with others."""
 
     id: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from charter_hook.charter import inline
@@ -21,8 +21,7 @@ _STOPS = ".!?:;,。！？：—–"
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """`lines[0]` follows the id; the others are indented under it."""
 
     lines: tuple[str, ...]

@@ -1,4 +1,3 @@
-from dataclasses import replace
 
 import pytest
 from markdown_it import MarkdownIt
@@ -83,7 +82,7 @@ def test_verification_stops_a_paste_that_is_not_the_charters():
     with pytest.raises(CharterError, match="not the charter's"):
         verify(summary, charter)
     with pytest.raises(CharterError, match="over its budget"):
-        verify(replace(summary, budget=100), charter)
+        verify(summary._replace(budget=100), charter)
 
 
 def test_a_stray_backtick_cannot_pair_with_a_later_one():

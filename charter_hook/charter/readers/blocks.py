@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -92,7 +91,7 @@ def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
             cause = f"lists and quotes are nested more than {MAX_NESTING} deep"
             raise CharterError(cause, "Flatten them.", path=source, line=line)
         for block in found:
-            blocks.append(replace(block, depth=depth, marker=marker) if depth else block)
+            blocks.append(block._replace(depth=depth, marker=marker) if depth else block)
             marker = ""
     return blocks
 

@@ -19,11 +19,11 @@ class Builder:
 
     def of_item(self, item: Item) -> Entry:
         first, *rest = item.blocks
-        opening = replace(first, text=item.head.text, marker="")
+        opening = first._replace(text=item.head.text, marker="")
         blocks = [opening, *rest]
         if first.marker and any(block.depth == 1 and block.marker for block in rest):
             base = 0  # its fields are the items beside it
-            blocks[0] = replace(opening, depth=0)
+            blocks[0] = opening._replace(depth=0)
         else:
             base = first.depth
         entry = self._entry(first.line, item.blocks[-1].end, blocks, base)

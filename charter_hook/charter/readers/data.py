@@ -212,7 +212,7 @@ class _Finder:
         if node.text and "\n" in node.text:
             for block in parse_blocks(node.text, self.source, self.reading):
                 form = Form.TEXT if block.form is Form.HEADING else block.form
-                yield replace(block, form=form, line=node.line, end=node.line, depth=block.depth + depth)
+                yield block._replace(form=form, line=node.line, end=node.line, depth=block.depth + depth)
         elif node.text:
             yield Block(Form.TEXT, node.text, node.line, node.line, depth)
         for child in node.children or []:
@@ -220,7 +220,7 @@ class _Finder:
                 if position == 0 and child.key and child.text is None:
                     yield Block(Form.TEXT, "", child.line, child.line, depth + 1, "-", key=child.key)
                 if position == 0 and child.text is not None:
-                    block = replace(block, marker="-", depth=depth + 1, key=child.key)
+                    block = block._replace(marker="-", depth=depth + 1, key=child.key)
                 yield block
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from charter_hook.charter.model import Block, Entry, Form
 
@@ -18,7 +17,7 @@ def take_footnotes(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, Bloc
     for block in blocks:
         if block.form is Form.TEXT and _DEFINITION.match(block.text):
             for text in filter(None, _DEFINITION.split(block.text)):
-                notes[text.partition(":")[0]] = replace(block, text=text.strip(), depth=0, marker="")
+                notes[text.partition(":")[0]] = block._replace(text=text.strip(), depth=0, marker="")
         else:
             rest.append(block)
     return rest, notes

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from charter_hook.charter import inline
@@ -37,7 +36,7 @@ def _one_entry_a_line(block: Block, heads: HeadReader) -> list[Block]:
 
     starts = [0, *(n for n, line in enumerate(lines) if n and opens_entry(line)), len(lines)]
     return [
-        replace(block, text="\n".join(lines[start:end]), line=block.line + start, end=block.line + end - 1)
+        block._replace(text="\n".join(lines[start:end]), line=block.line + start, end=block.line + end - 1)
         for start, end in pairwise(starts)
     ]
 
@@ -49,7 +48,7 @@ def _with_group_headings(blocks: Sequence[Block], heads: HeadReader, reading: Re
         assert block
         lifting = lifting and block.depth - bool(block.marker) >= 1
         if lifting:
-            yield replace(block, depth=block.depth - 1)
+            yield block._replace(depth=block.depth - 1)
         elif following and _names_group(block, following, heads, reading):
             lifting = bool(block.depth)
             yield Block(Form.HEADING, block.text, block.line, block.end, level=_GROUP_LINE)
@@ -80,6 +79,6 @@ def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[
         if head and (head.id or head.date) and head.text:
             yield Block(Form.HEADING, first, block.line, block.line, level=BOLD_LINE)
             if rest:
-                yield replace(block, text=rest, line=block.line + 1)
+                yield block._replace(text=rest, line=block.line + 1)
         else:
             yield block

@@ -7,8 +7,8 @@ under a heading that gives a status, or in a file that has no strong ones and pr
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from charter_hook.charter import inline
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Form, Kind, Status
@@ -25,8 +25,7 @@ from charter_hook.charter.vocabulary import has, language_of, phrases, words
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     """What an entry inherits from the sections around it."""
 
     status: Status | None = None
@@ -148,7 +147,7 @@ class _Walk:
             if child in chosen:
                 self._add_section(child, place)
             elif not place.aside and self.signs.lists_decisions(child, among_groups=among_groups):
-                self._group(child, replace(place, weak=True))
+                self._group(child, place._replace(weak=True))
             else:
                 self._group(child, place)
 
