@@ -10,6 +10,7 @@ from string import Template
 
 from charter_hook.charter.model import Charter, Entry, Kind
 from charter_hook.ranking.replies import Review, restorable
+from charter_hook.summary.lines import Appearances
 from charter_hook.summary.pack import FAIR_SHARE, Summary
 from charter_hook.summary.quote import whole_rule
 
@@ -48,7 +49,7 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
     in_force = set(draft.ranked)
     shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
     wanted = min(len(in_force), max(_FEWEST_IDS, 2 * len(shown)))
-    costs = (f"{id_}: {ways.quoted.cost}" for id_, ways in draft.appearances.items() if id_ in in_force)
+    costs = (_costs(ways, in_force) for id_, ways in draft.appearances.items() if id_ in in_force)
     earlier = fill("previous", order=_ids(previous[:wanted]), changed=_ids(changed) or "none") if previous else ""
     return fill(
         "rank",
@@ -58,9 +59,20 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
         fair=int(draft.budget * FAIR_SHARE),
         costs="\n".join(costs),
         previous=earlier,
-        review=fill("rerank", order=_ids(draft.ranked[:wanted]), points=_points(review)) if review else "",
+        review=_rerank(draft, wanted, review) if review else "",
         wanted=wanted,
     )
+
+
+def _costs(ways: Appearances, in_force: set[str]) -> str:
+    brought = _ids([id_ for id_ in ways.newer if id_ in in_force])
+    return f"{ways.entry.id}: {ways.quoted.cost}, {ways.named.cost}" + f" (brings {brought})" * bool(brought)
+
+
+def _rerank(draft: Summary, wanted: int, review: Review) -> str:
+    order = draft.ranked[:wanted]
+    quoted, named = ([id_ for id_ in draft.ranked if draft.shown(id_) == how] for how in ("quoted", "listed"))
+    return fill("rerank", order=_ids(order), quoted=_ids(quoted), named=_ids(named) or "none", points=_points(review))
 
 
 def review_task(draft: Summary) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +14,7 @@ from charter_hook.charter.sentences import sentences
 from charter_hook.charter.titles import statement
 from charter_hook.charter.vocabulary import has, words
 from charter_hook.summary.escaping import around_stray_ticks, at_line_start, escaped, fence_for
-from charter_hook.summary.selection import kept_fields
+from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 
 _INDENT = "  "
 _IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
@@ -52,6 +53,8 @@ def _written(entry: Entry, restored: Collection[str]) -> Passage:
 
 
 def title_only(entry: Entry) -> Passage:
+    if not entry.titled and len(entry.title) < _TERSE and not beyond_bookkeeping(entry.title):
+        return _first_sentences(entry, 2)  # "Supersedes D-32." names no subject
     writer = _Writer(entry)
     text = writer.lines[0] if writer.lines else writer.paste(entry.title)
     return Passage((text,), tuple(writer.excerpts), whole=False)
@@ -64,11 +67,13 @@ def opening(entry: Entry) -> Passage:
     limits = [n + 1 for n, sentence in enumerate(said) if n >= lead and has("prose.limit", words(sentence))]
     terse = not entry.titled and len(entry.title) < _TERSE
     count = max([*limits, 2 if terse else 0])
-    if not count:
-        return title_only(entry)
-    writer = _Writer(entry)
-    writer.field(Field(Kind.BODY, "", [Block(Form.TEXT, " ".join(said[:count]), entry.line)], entry.line))
-    return Passage(tuple(writer.lines), tuple(writer.excerpts), whole=False)
+    return _first_sentences(entry, count) if count else title_only(entry)
+
+
+def _first_sentences(entry: Entry, count: int) -> Passage:
+    writer, text = _Writer(entry), " ".join(islice(sentences(statement(entry)), count))
+    writer.field(Field(Kind.BODY, "", [Block(Form.TEXT, text, entry.line)], entry.line))
+    return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts), whole=False)
 
 
 class _Writer:

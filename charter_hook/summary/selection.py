@@ -87,11 +87,17 @@ def _description_of(option: Words, field: Field) -> list[Field]:
     return [replace(field, label="", blocks=item)] if says_more else []
 
 
-def _has_remark(field: Field) -> bool:
-    """Whether it limits the rule, as "Accepted for the app only" does and "Accepted, amends D-3" does not."""
-    said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(field.text))))
+def beyond_bookkeeping(text: str) -> Words:
+    """What a text says, less its statuses, links and dates."""
+    said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(text))))
     for name in ("link", "status", "grammar.filler"):
         said = phrases(name).without(said)
+    return said
+
+
+def _has_remark(field: Field) -> bool:
+    """Whether it limits the rule, as "Accepted for the app only" does and "Accepted, amends D-3" does not."""
+    said = beyond_bookkeeping(field.text)
     limits = any(has(name, said) for name in ("grammar.extent", "grammar.negation", "prose.limit", "prose.scoping"))
     return len(said) > _REMARK or (len(said) > 1 and limits)
 

@@ -90,3 +90,9 @@ def test_the_frame_says_so_when_even_the_ids_do_not_fit():
 def test_rejections_use_the_room_that_no_decision_needs():
     texts = ["Opening the warehouse to the public at weekends and on holidays."] * 40
     assert summarise(log(2) + listed("Rejected", texts)).lines["R-40"].passage
+
+
+def test_a_decision_that_opens_with_a_bare_link_is_named_by_its_subject_too():
+    rules = "".join(f"- **D-{n}** Rule {n} holds for all orders. {LONG}\n" for n in range(2, 9))
+    summary = summarise(f"- **D-1** Supersedes D-2. Invoices go out monthly. {LONG * 3}\n{rules}")
+    assert summary.lines["D-1"].text == "- **D-1** Supersedes D-2. Invoices go out monthly. […]"

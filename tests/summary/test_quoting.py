@@ -1,4 +1,3 @@
-
 import pytest
 from markdown_it import MarkdownIt
 from summaries import summarise
