@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from charter_hook.charter.decoding import decode
+from charter_hook.charter.formats.yaml import documents as yaml_documents
 from charter_hook.charter.model import Kind, Status
 from charter_hook.charter.readers.nodes import Node
-from charter_hook.charter.readers.yaml_nodes import yaml_documents
 from charter_hook.config import FILE_NAME
 from charter_hook.errors import CharterError, nearest
 from charter_hook.models.specs import spec_problem

@@ -5,19 +5,14 @@ Every commit runs this, so it imports nothing slow.
 
 from __future__ import annotations
 
+import os
 import re
 
-FORMATS = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "markdown",
-    ".rst": "rst",
-    ".yaml": "yaml",
-    ".yml": "yaml",
-    ".json": "json",
-    ".jsonl": "json",
-    ".ndjson": "json",
-}
+_MODULES = [
+    name[:-3] for name in os.listdir(os.path.join(os.path.dirname(__file__), "formats")) if name.endswith(".py")
+]
+_SPELLINGS = {".markdown": "md", ".mdx": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "json"}
+FORMATS = {f".{name}": name for name in ("md", *sorted(_MODULES)) if name != "__init__"} | _SPELLINGS
 UNREADABLE = (".adoc", ".asciidoc", ".txt", ".org")  # records that we report rather than pass over
 SUMMARY, LOCK = ".summary.md", ".summary.lock"
 

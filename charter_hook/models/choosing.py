@@ -40,7 +40,7 @@ def model_for(spec: str) -> Model | None:
     provider, _, name = spec.partition(":")
     if provider in NOBODY.values():
         return None
-    model: Model = import_module(f"charter_hook.models.{PROVIDERS[provider]}").Provider(name)
+    model: Model = import_module(f"charter_hook.models.providers.{PROVIDERS[provider]}").Provider(name)
     return model
 
 

@@ -1,4 +1,4 @@
-"""`PROVIDER[:MODEL]`. To add a provider, write a module with a `Provider` class and list it here."""
+"""`PROVIDER[:MODEL]`, where a provider is a module in `providers/`."""
 
 from __future__ import annotations
 
@@ -7,13 +7,8 @@ import re
 
 from charter_hook.errors import nearest
 
-PROVIDERS = {
-    "anthropic": "anthropic_api",
-    "gemini": "gemini_api",
-    "claude-cli": "claude_cli",
-    "antigravity-cli": "antigravity_cli",
-    "command": "command",
-}
+_FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "providers")))
+PROVIDERS = {name[:-3].replace("_", "-"): name[:-3] for name in _FILES if name.endswith(".py") and name[0] != "_"}
 NOBODY = {"ranker": "offline", "reviewer": "none"}
 # The only credentials that are picked up unasked. Google's SDK gives its two this order as well.
 KEY_VARIABLES = {"anthropic": ("ANTHROPIC_API_KEY",), "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}

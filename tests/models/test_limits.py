@@ -8,8 +8,8 @@ import pytest
 from model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer, usual_reply
 from repos import CHARTER, SUMMARY, entry, log
 
-from charter_hook.models import anthropic_api
 from charter_hook.models.protocol import Reply
+from charter_hook.models.providers import anthropic
 from charter_hook.running import deciding
 
 SDKS = ["anthropic", "gemini"]
@@ -69,7 +69,7 @@ def test_charters_run_side_by_side_up_to_a_bound(repo, models, monkeypatch):
         inside.remove(request)
         return Reply('{"ranking": ["D-1"]}')
 
-    monkeypatch.setattr(anthropic_api.Provider, "ask", ask)
+    monkeypatch.setattr(anthropic.Provider, "ask", ask)
     for number in range(2 * deciding.SIDE_BY_SIDE):
         repo.write(f"part{number}/DECISIONS.md", log())
     repo.ok("run", "--reviewer", "none", "--strict")

@@ -7,14 +7,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import permutations
+from types import ModuleType
 
 from charter_hook.charter.fields import reconsidered
+from charter_hook.charter.formats import format_of
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.ids import key_of, names_decisions
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
-from charter_hook.charter.readers.nodes import Node, json_documents
+from charter_hook.charter.readers.nodes import Node
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
 from charter_hook.charter.vocabulary import has, label_words, phrases, words
 
@@ -23,23 +25,19 @@ _TYPE_KEYS = frozenset({("type",), ("kind",), ("tipo",)})
 _STATING = frozenset({Kind.DECISION, Kind.TITLE})
 
 
-def read_yaml(text: str, source: str, reading: Reading) -> list[Entry]:
-    return _Finder(source, reading).find(_yaml(text, source, reading))
-
-
-def read_json(text: str, source: str, reading: Reading) -> list[Entry]:
-    return _Finder(source, reading).find(json_documents(text, source))
+def read_data(text: str, source: str, reading: Reading) -> list[Entry]:
+    return _Finder(source, reading).find(_documents(format_of(source), text, source, reading))
 
 
 def front_matter_fields(text: str, source: str, reading: Reading) -> list[Field]:
-    documents = _yaml(text, source, reading)
+    documents = _documents(format_of("front.yaml"), text, source, reading)
     return [field for node in documents if node.is_mapping for field in _Finder(source, reading).fields(node)]
 
 
-def _yaml(text: str, source: str, reading: Reading) -> list[Node]:
-    from charter_hook.charter.readers.yaml_nodes import yaml_documents
-
-    return yaml_documents(text, source, lambda line, message: reading.report(source, line, "unread text", message))
+def _documents(form: ModuleType, text: str, source: str, reading: Reading) -> list[Node]:
+    return list(
+        form.documents(text, source, lambda line, message: reading.report(source, line, "unread text", message))
+    )
 
 
 class _Finder:

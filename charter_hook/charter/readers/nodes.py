@@ -1,16 +1,14 @@
-"""A tree of text with line numbers, and JSON as such a tree. Nothing is coerced: `010` stays "010"."""
+"""A tree of text with line numbers. Nothing is coerced: `010` stays "010"."""
 
 from __future__ import annotations
 
-import json
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from charter_hook.charter.decoding import clean
 from charter_hook.charter.limits import MAX_NESTING
 from charter_hook.errors import CharterError
 
-_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
+Report = Callable[[int, str], None]  # tells of text that was not read, by its line
 
 
 @dataclass(slots=True)
@@ -55,32 +53,3 @@ class Builder:
     def close(self) -> None:
         self.keys.pop()
         self.add(self.stack.pop())
-
-
-def json_documents(text: str, source: str) -> list[Node]:
-    """One value, or several in a row as in JSON Lines. `json` checks the syntax but keeps no positions."""
-    builder, line, seen = Builder(source), 1, 0
-    _check_json(text, source)
-    for token in _JSON_TOKEN.finditer(text):
-        line, seen = line + text.count("\n", seen, token.start()), token.start()
-        if token[0] in ("{", "["):
-            builder.open(Node(line, children=[], is_mapping=token[0] == "{"))
-        elif token[0] in ("}", "]"):
-            builder.close()
-        else:
-            value = clean(json.loads(token[0], strict=False)).strip() if token[0][0] == '"' else token[0]
-            builder.add(Node(line, "" if token[0] == "null" else value, size=len(value) + 1))
-    return builder.root.children or []
-
-
-def _check_json(text: str, source: str) -> None:
-    decoder, at = json.JSONDecoder(strict=False, parse_int=str, parse_float=str), 0
-    while start := re.compile(r"\S").search(text, at):
-        try:
-            at = decoder.raw_decode(text, start.start())[1]
-        except json.JSONDecodeError as error:
-            remedy = "Mend the syntax there. JSON allows no comments and no trailing commas."
-            raise CharterError(f"not valid JSON: {error.msg}", remedy, path=source, line=error.lineno) from None
-        except RecursionError:
-            line = text.count("\n", 0, start.start()) + 1
-            raise CharterError(f"nested more than {MAX_NESTING} deep", "Flatten it.", path=source, line=line) from None

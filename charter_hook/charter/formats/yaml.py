@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import yaml
 
 from charter_hook.charter.decoding import clean
 from charter_hook.charter.limits import MAX_ALIASED_CHARACTERS
-from charter_hook.charter.readers.nodes import Builder, Node
+from charter_hook.charter.readers.nodes import Builder, Node, Report
 from charter_hook.errors import CharterError
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = frozenset({"null", "Null", "NULL", "~"})
 _TIGHT_COMMENT = re.compile(r" #\w")
 
-Report = Callable[[int, str], None]
 
-
-def yaml_documents(text: str, source: str, report: Report) -> list[Node]:
+def documents(text: str, source: str, report: Report) -> list[Node]:
     builder, anchors, aliased = Builder(source), dict[str, Node](), 0
     lines = text.split("\n")
     for event in _events(text, source):
