@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -11,6 +12,9 @@ from charter_hook.errors import CharterError, Exit
 
 
 def main(words: list[str] | None = None) -> int:
+    # Nearly all that we allocate lives to the end, so sweeps for cycles find little, and the last one is wasted.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     terminal.prepare()
     words = sys.argv[1:] if words is None else words
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
@@ -44,8 +48,6 @@ def _dispatch(words: list[str]) -> int:
     from importlib import import_module
 
     from charter_hook.arguments import parse
-
-    gc.set_threshold(50_000)  # nearly all that we allocate lives to the end, so frequent sweeps find nothing
 
     arguments = parse(words)
     outcome: int = import_module(f"charter_hook.commands.{arguments.command}").main(arguments)

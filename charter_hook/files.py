@@ -41,6 +41,12 @@ def read_bytes(full_path: str, most: int = -1) -> bytes | None:
         return None
 
 
+def modules_in(package: str) -> list[str]:
+    """The modules in one of our own folders. `pkgutil` is too slow to import on every commit."""
+    names = os.listdir(os.path.join(os.path.dirname(__file__), package))
+    return sorted(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")
+
+
 def as_text(content: bytes | None) -> str | None:
     """A generated file's text, whatever line endings git checked it out with. An empty file is no file."""
     return content.decode("utf-8-sig", "replace").replace("\r\n", "\n") if content and content.strip() else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -14,14 +13,15 @@ from charter_hook.charter.ranges import with_ranges_listed
 from charter_hook.charter.references import Directory, Reference
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.vocabulary import UNSPACED, Words, fold, listed, phrases, words
+from charter_hook.patterns import pattern
 
 MARK = "\ue000"  # stands for a reference, so that the dots and words in it confuse nothing
 SIGNS = frozenset(";:,()—–")
 WINDOW = 40  # words around a verb that can bear on it
 REACH = 8  # words between a verb and the entry that it names
-_LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
-_PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
-_TOKEN = re.compile(rf"{MARK}|[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]|'s|[;:,()§—–]")
+_LINE_END = pattern(r"\n(?=\W*[A-ZÀ-Þ])")
+_PASSAGE_END = pattern(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
+_TOKEN = pattern(rf"{MARK}|[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]|'s|[;:,()§—–]")
 
 
 class Sentence(NamedTuple):

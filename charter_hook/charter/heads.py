@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import leading_date, undated
@@ -14,20 +15,21 @@ from charter_hook.charter.model import Status
 from charter_hook.charter.notes import closing_note, crosses, is_note
 from charter_hook.charter.status import Statuses
 from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.patterns import pattern
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
-_GAP = re.compile(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
-_BRACKET = re.compile(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
-_ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
-_DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
-_LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
-_SLUG = re.compile(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
-_SHOUTED = re.compile(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
-_ANCHOR = re.compile(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
-_TAIL = re.compile(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
-_TAIL_GAP = re.compile(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
-_STRIKE = re.compile(r"~~|</?(?:del|s|strike)>")
-_PLACEHOLDER = re.compile(
+_GAP = pattern(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
+_BRACKET = pattern(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
+_ID = pattern(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
+_DELIMITER = pattern(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
+_LEADING_WORD = pattern(r"([^\W\d_]{3,14})\s*[:：]?\s+")
+_SLUG = pattern(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
+_SHOUTED = pattern(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
+_ANCHOR = pattern(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
+_TAIL = pattern(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
+_TAIL_GAP = pattern(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
+_STRIKE = pattern(r"~~|</?(?:del|s|strike)>")
+_PLACEHOLDER = pattern(
     r"^\W*(?:[A-Za-z]{1,10}[- ]?)?(?<![A-Z])[0<{\[]*(?:XXX?X?|NNN?N?|xxxx?|nnnn?|###)\b"
     r"|^\W*(?:\w+\W+)?(?:YYYY|AAAA|JJJJ)-MM|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
 )
@@ -58,6 +60,7 @@ class HeadReader:
 
     def __init__(self, statuses: Statuses, openings: Iterable[str] = ()) -> None:
         self._statuses = statuses
+        self._is_label = lru_cache(maxsize=256)(self._is_only_words)  # labels recur in every entry
         self._numbers: dict[str, set[str]] = defaultdict(set)
         for text in openings:
             text = text[:80].lstrip("*_~`[( ")
@@ -65,8 +68,8 @@ class HeadReader:
                 self._numbers[match["prefix"].lower()].add(match["number"])
 
     def heading(self, text: str) -> Head:
-        head = Head("", anchors=[one or other for one, other in _ANCHOR.findall(text)])
-        text = inline.joined(inline.unbold(inline.unlinked(_ANCHOR.sub("", text))))
+        head = Head("")
+        text = inline.joined(inline.unbold(inline.unlinked(_take_anchors(text, head, within=len(text)))))
         head.text = self._trim_tail(self._trim(self._unstrike(text, head), head, numbers=True), head)
         head.notes += crosses(text, head.id, at_end=True)
         head.is_template = _is_template(text, head)
@@ -74,8 +77,11 @@ class HeadReader:
 
     def statement(self, text: str) -> Head:
         """The head of a list item, a paragraph or a cell. A bold lead stays bold."""
-        head = Head("", anchors=[one or other for one, other in _ANCHOR.findall(text[:200])])
-        rest = self._unstrike(_ANCHOR.sub("", text).strip(), head)
+        head = Head("")
+        rest = self._unstrike(_take_anchors(text, head, within=200).strip(), head)
+        if (lead := inline.bold_lead(rest)) and rest[0] == "*" and lead[0][-1] == ":" and self._is_label(lead[0]):
+            head.text = rest
+            return head
         while lead := inline.bold_lead(rest[_gap(rest) :]):
             inner = self._trim(inline.unlinked(lead[0]), head, numbers=True)
             if title := self._trim_tail(inner, head):
@@ -91,6 +97,13 @@ class HeadReader:
             head.notes += crosses(text, head.id, at_end=False) + closing_note(rest, self._statuses)
         head.is_template = _is_template(text[:200], head)
         return head
+
+    def _is_only_words(self, text: str) -> bool:
+        """Whether it holds no id, date, status or placeholder."""
+        probe = Head("")
+        return self._trim_tail(
+            self._trim(inline.unlinked(text), probe, numbers=True), probe
+        ) == text and not _PLACEHOLDER.match(text)
 
     def _after_id(self, rest: str, head: Head) -> str:
         if not (lead := inline.bold_lead(rest)):
@@ -238,6 +251,13 @@ class HeadReader:
         else:
             return not text
         return True
+
+
+def _take_anchors(text: str, head: Head, *, within: int) -> str:
+    if "{#" not in text and "<a " not in text:
+        return text
+    head.anchors = [one or other for one, other in _ANCHOR.findall(text[:within])]
+    return _ANCHOR.sub("", text)
 
 
 def _opens_range(match: re.Match[str]) -> bool:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from charter_hook.charter.dates import is_before
 from charter_hook.charter.model import Entry, Notice
 from charter_hook.charter.vocabulary import fold, phrases, words
+from charter_hook.patterns import pattern
 
 NUMBER = r"\d{1,14}(?:[.-]\d{1,8}(?![^\W\d_]{2})){0,4}(?:-?[a-zA-Z](?![^\W_]))?"
 PREFIX = r"[^\W\d_]{1,14}(?:[-_][A-Za-z]{1,14}){0,3}"
-_PARTS = re.compile(rf"(?:(?P<prefix>{PREFIX})?[-_ .‑–]?#?)(?P<number>{NUMBER})")
+_PARTS = pattern(rf"(?:(?P<prefix>{PREFIX})?[-_ .‑–]?#?)(?P<number>{NUMBER})")
 _SLUG_LENGTH = 20
 
 
@@ -34,6 +35,7 @@ def key_of(written: str) -> Key | None:
     return Key(fold(match["prefix"] or ""), number)
 
 
+@lru_cache(maxsize=256)
 def names_decisions(prefix: str) -> bool:
     """Whether the prefix is one that logs use for decisions, such as ADR, D or DEC-API."""
     return any(part in phrases("id.prefix") for part in re.split("[-_]", fold(prefix)))

@@ -11,8 +11,9 @@ from charter_hook.charter.dates import first_date
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Kind, Status
 from charter_hook.charter.status import Statuses
 from charter_hook.charter.vocabulary import Labels, phrases, words
+from charter_hook.patterns import pattern
 
-_LABEL = re.compile(
+_LABEL = pattern(
     r"[^\w\s*`\[(\"'«“~<]{0,3} ?(?:"
     r"(?P<mark>\*\*|__|\*|_)(?P<marked>[^\s*_][^*\n]{0,110}?)(?P=mark)(?P<aside> ?\([^()\n]{1,80}\))?"
     r"(?P<stop> ?[:：](?![a-z_]+:)|\.(?= )| [—–-](?= ))?"
@@ -20,9 +21,10 @@ _LABEL = re.compile(
     r")\s*"
 )
 # A status with no colon, or with its value inside the marks: "Status - Rejected", "**Status: Rejected**".
-_STATUS_LABEL = re.compile(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
+_STATUS_LABEL = pattern(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
 # Where a label may begin: a line, a sentence, or the next item of a one-line header.
-_START = re.compile(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
+_START = pattern(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
+_SIGN_OF_LABEL = pattern(r"[-:：*_\n—–=](?<!\S-)")  # where there is none, no later label is looked for
 OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
 
 
@@ -87,7 +89,7 @@ class LabelReader:
         """A paragraph, cut before each label."""
         text, start, line = block.text, 0, block.line
         label = self.label(text)
-        for gap in _START.finditer(text):
+        for gap in _START.finditer(text) if _SIGN_OF_LABEL.search(text, label.end if label else 0) else ():
             if gap.end() < (label.end if label else 0) or not (found := self.label(text, gap.end())):
                 if not (label and label.kind in BOOKKEEPING and _ends_one_liner(text, label, gap)):
                     continue

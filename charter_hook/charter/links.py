@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ from charter_hook.charter.model import Entry, Field, Form, Kind, Notice, Status
 from charter_hook.charter.references import Directory, Reference
 from charter_hook.charter.status import Statuses, status_fields
 from charter_hook.charter.vocabulary import has, label_words, phrases, words
+from charter_hook.patterns import pattern
 
-_ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
+_ONLY_A_LINK = pattern(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
 _MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 
 

@@ -5,14 +5,13 @@ Every commit runs this, so it imports nothing slow.
 
 from __future__ import annotations
 
-import os
 import re
 
-_MODULES = [
-    name[:-3] for name in os.listdir(os.path.join(os.path.dirname(__file__), "formats")) if name.endswith(".py")
-]
+from charter_hook.files import modules_in
+from charter_hook.patterns import pattern
+
 _SPELLINGS = {".markdown": "md", ".mdx": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "json"}
-FORMATS = {f".{name}": name for name in ("md", *sorted(_MODULES)) if name != "__init__"} | _SPELLINGS
+FORMATS = {f".{name}": name for name in ("md", *modules_in("charter/formats"))} | _SPELLINGS
 UNREADABLE = (".adoc", ".asciidoc", ".txt", ".org")  # records that we report rather than pass over
 SUMMARY, LOCK = ".summary.md", ".summary.lock"
 
@@ -31,7 +30,7 @@ _WORDS = frozenset(
         "adrs",
     ]
 )
-_WHOLE_NAME = re.compile(r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?")
+_WHOLE_NAME = pattern(r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?")
 _RECORD_FOLDERS = frozenset(
     [
         "adr",
@@ -48,7 +47,7 @@ _RECORD_FOLDERS = frozenset(
     ]
 )
 # The first record that adr-tools, MADR and log4brains write, in a folder of any name.
-_FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
+_FIRST_RECORD = pattern(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
 

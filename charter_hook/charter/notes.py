@@ -10,11 +10,12 @@ from charter_hook.charter.dates import undated
 from charter_hook.charter.model import Block, Form, Status
 from charter_hook.charter.status import Statuses
 from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.patterns import pattern
 
-_BANNER = re.compile(
+_BANNER = pattern(
     r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee )|(?<=\d\*\*)(?::| (?=\())|(?<=\d):\*\* )"
 )
-_CLOSING = re.compile(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
+_CLOSING = pattern(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
 _CROSSES = "❌✗✖"
 
 

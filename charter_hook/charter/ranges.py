@@ -6,9 +6,10 @@ import re
 
 from charter_hook.charter.references import Directory
 from charter_hook.charter.vocabulary import fold, phrases
+from charter_hook.patterns import pattern
 
 _LONGEST_RANGE = 30
-_RANGE = re.compile(
+_RANGE = pattern(
     r"\b(?P<prefix>[A-Za-z]{1,10}[- ]?)(?P<first>\d{1,5})"
     r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
     r"(?P<last>\d{1,5})\b(?![-.]\d)"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
 from charter_hook.charter.decoding import decode
@@ -18,8 +17,9 @@ from charter_hook.charter.titles import settle_title
 from charter_hook.charter.updates import settle_updates
 from charter_hook.charter.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
+from charter_hook.patterns import pattern
 
-_ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
+_ID_LINE = pattern(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 
 
 def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = None) -> Charter:

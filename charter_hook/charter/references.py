@@ -15,11 +15,13 @@ from charter_hook.charter.dates import leading_date
 from charter_hook.charter.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.model import Entry
 from charter_hook.charter.vocabulary import Words, fold, listed, words
+from charter_hook.patterns import pattern
 
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
 _EDGE = r"(?<![0-9A-Za-z_À-ÿ])"  # not \w: Chinese and Japanese put an id straight after a word
-_HINT = re.compile(r"[\d\[\"“«]|[-_.‑]#?[A-Za-z]")  # every reference holds one of these, and they are quick to find
-_CANDIDATE = re.compile(
+# Every reference holds a digit, a bracket, a quote or a joined word. A pattern that opens with a set is quick to find.
+_HINT = pattern(r"[-_.‑\d\[\"“«](?:(?<![-_.‑])|#?[A-Za-z])")
+_CANDIDATE = pattern(
     rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once
     r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
     r"|[\"“«](?P<quoted>[^\"“”«»]{8,200})[\"”»]"
@@ -27,9 +29,9 @@ _CANDIDATE = re.compile(
     rf"|{_EDGE}(?<!-)(?:(?P<word>[^\W\d_]{{2,14}})s? #?|#)?(?P<token>\d\w*(?:[-.]\w+)*)"
     rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*))"
 )
-_LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
-_PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
-_EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
+_LEADING_ID = pattern(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
+_PART_OF_ID = pattern(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
+_EXTENSION = pattern(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
 
 
 def _word_before(text: str, hint: re.Match[str]) -> int:
@@ -47,9 +49,14 @@ class Reference(NamedTuple):
 
 
 @cache
-def _entry_above() -> re.Pattern[str]:
-    spellings = (r"\s+".join(map(re.escape, phrase.split())) for phrase, _ in listed("grammar.above"))
-    return re.compile(rf"(?:{'|'.join(spellings)})\b")
+def _ways_to_say_above() -> list[tuple[str, re.Pattern[str]]]:
+    """Each after its last word, which is quicker to look for."""
+    spellings = (phrase.split() for phrase, _ in listed("grammar.above"))
+    return [(said[-1], pattern(r"\s+".join(map(re.escape, said)) + r"\b")) for said in spellings]
+
+
+def _entry_above(text: str) -> re.Match[str] | None:
+    return next((match for last, way in _ways_to_say_above() if last in text and (match := way.search(text))), None)
 
 
 def _has_digits(entry: Entry, digits: str) -> bool:
@@ -109,7 +116,7 @@ class Directory:
     def find_from(self, speaker: Entry, text: str) -> list[Reference]:
         """As `find`, in the text of an entry, which can also name its neighbour by position."""
         found = list(self.find(text))
-        if (above := self._above.get(speaker)) and (match := _entry_above().search(text)):
+        if (above := self._above.get(speaker)) and (match := _entry_above(text)):
             at = sum(reference.start < match.end() for reference in found)
             if not at or found[at - 1].end <= match.start():
                 found.insert(at, Reference(*match.span(), match[0], (above,)))

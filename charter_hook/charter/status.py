@@ -13,6 +13,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.dates import first_date, undated
 from charter_hook.charter.model import Entry, Field, Kind, Notice, Status
 from charter_hook.charter.vocabulary import Phrases, Words, has, listed, phrases, words
+from charter_hook.patterns import pattern
 
 _EMOJI = {
     **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
@@ -21,10 +22,10 @@ _EMOJI = {
     **dict.fromkeys("🗑🪦⚰", Status.SUPERSEDED),
 }
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
-_CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
-_PART = re.compile(r"[/&(,:;—–·]| - | and | y ")
-_SHORTCODE = re.compile(r":[a-z_]+:")
-_TICKED = re.compile(r"\[[xX]\]\s*([^[\n]+)")
+_CLAUSE = pattern(r"[;,.\n(—–·|/→]| - |->")
+_PART = pattern(r"[/&(,:;—–·]| - | and | y ")
+_SHORTCODE = pattern(r":[a-z_]+:")
+_TICKED = pattern(r"\[[xX]\]\s*([^[\n]+)")
 
 
 class Reading(NamedTuple):

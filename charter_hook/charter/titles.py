@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from charter_hook.charter import inline
@@ -10,8 +9,9 @@ from charter_hook.charter.dates import first_date
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.vocabulary import phrases, words
+from charter_hook.patterns import pattern
 
-_ENDS_LEAD = re.compile(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
+_ENDS_LEAD = pattern(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
 
 
 def settle_title(entry: Entry) -> None:

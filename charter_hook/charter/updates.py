@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,9 +11,10 @@ from charter_hook.charter.model import Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.status import Statuses
 from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.patterns import pattern
 
-_START = re.compile(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
-_LEAD = re.compile(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
+_START = pattern(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
+_LEAD = pattern(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
 
 
 def settle_updates(entry: Entry, statuses: Statuses) -> None:

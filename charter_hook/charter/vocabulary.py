@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 import unicodedata
 from collections import Counter
@@ -12,14 +11,17 @@ from itertools import compress, count
 from pathlib import Path
 
 from charter_hook.charter.model import EXPLANATION, Kind
+from charter_hook.patterns import pattern
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
-_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_FULL_WIDTH = re.compile("[０-９ａ-ｚ]")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
+_ASCII_WORD = pattern(r"[a-z0-9]+(?:'[a-z]+)?")
+_ANY_WORD = pattern(rf"[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]")
+_SIGNS_AS_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_ACCENT = pattern("[\u0300-\u036f]")
+_FULL_WIDTH = pattern("[０-９ａ-ｚ]")
+_CAMEL = pattern(r"(?<=[a-z])(?=[A-Z][a-z])")
+_ASIDE = pattern(r"[(（][^()（）]*[)）]")
+_NUMBERING = pattern(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
 
 Words = tuple[str, ...]
 
@@ -39,16 +41,12 @@ def words(text: str) -> Words:
 
 def _words(text: str) -> Words:
     text = fold(text)
-    return tuple((_ASCII_WORD if text.isascii() else _any_word()).findall(text))
+    if text.isascii() and "'" not in text:
+        return tuple(text.encode().translate(_SIGNS_AS_SPACES).decode().split())  # five times as fast as a pattern
+    return tuple((_ASCII_WORD if text.isascii() else _ANY_WORD).findall(text))
 
 
 _remembered_words = lru_cache(maxsize=4096)(_words)  # each step asks about the same labels, titles and rules
-
-
-@cache
-def _any_word() -> re.Pattern[str]:
-    """Ranges this wide take milliseconds to compile."""
-    return re.compile(rf"[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]")
 
 
 def label_words(label: str) -> Words:
@@ -68,7 +66,7 @@ class Phrases:
         self.open_ended: set[Words] = set()
         self._longest: dict[str, int] = {}
         for phrase, meaning in meanings:
-            if not (key := words(phrase)):
+            if not (key := _words(phrase)):
                 continue
             if phrase.endswith("*"):
                 self._stems.setdefault(key[0], meaning)

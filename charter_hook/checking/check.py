@@ -11,8 +11,7 @@ from charter_hook.job import NO_CHARTERS, Errors, open_jobs, orphans
 from charter_hook.models.choosing import named
 from charter_hook.terminal import counted, some
 from charter_hook.wiring.agent import all_homes, known_agents
-from charter_hook.wiring.choosing import lost_routes
-from charter_hook.wiring.copies import Copies
+from charter_hook.wiring.copies import Copies, lost_routes
 from charter_hook.workspace import Workspace
 
 

@@ -28,10 +28,14 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     from charter_hook.running.deciding import policy_for
     from charter_hook.running.refresh import Refresh
     from charter_hook.running.report import advise_on_ranking, notices_in_brief
-    from charter_hook.running.staging import saver_for
+    from charter_hook.running.saving import Saver
 
     policy = policy_for(scope.workspace, arguments, force=arguments.force, strict=arguments.strict)
-    saver = saver_for(scope.workspace, quiet=arguments.json)
+    saver = Saver(scope.workspace)
+    if scope.workspace.staged and (git := scope.workspace.git):
+        from charter_hook.running.staging import hook_saver
+
+        saver = hook_saver(scope.workspace, git, quiet=arguments.json)
     refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)
     reports = refresh.preview(policy) if arguments.dry_run else refresh.write(policy)
     for report in reports:

@@ -15,11 +15,11 @@ from charter_hook.evaluation.prompting import fill, judge_task, judged_lines, st
 from charter_hook.evaluation.results import Results, Trial, Written
 from charter_hook.evaluation.start import Start
 from charter_hook.evaluation.verdicts import CRITICAL_SCHEMA, MOST_CRITICAL, VERDICT_SCHEMA, read_critical, read_verdict
-from charter_hook.models.calling import Usage
 from charter_hook.models.choosing import Team
-from charter_hook.models.protocol import Json, Model, ModelError, last_json_object, object_schema
+from charter_hook.models.protocol import Json, Model, ModelError, Usage, last_json_object, object_schema
 from charter_hook.ranking.lock import Lock
-from charter_hook.ranking.pipeline import Failure, Pipeline
+from charter_hook.ranking.outcome import Failure
+from charter_hook.ranking.pipeline import Pipeline
 from charter_hook.ranking.replies import read_ranking, read_review
 from charter_hook.terminal import counted
 from charter_hook.threads import side_by_side

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from time import monotonic, sleep
+from typing import TYPE_CHECKING
 
 from charter_hook.errors import CharterError
-from charter_hook.models.protocol import Json, Model, ModelError, Request, last_json_object
-from charter_hook.progress import Progress
+from charter_hook.models.protocol import Json, Model, ModelError, Request, Usage, last_json_object
+
+if TYPE_CHECKING:
+    from charter_hook.progress import Progress
 
 RUN_SECONDS = 600.0
 CALL_SECONDS = 240.0
 _ATTEMPTS = 3
 _LONGEST_WAIT = 30.0  # a longer Retry-After is not worth holding up a commit for
-
-
-@dataclass
-class Usage:
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
 
 
 def run_seconds(flag: float | None) -> float:

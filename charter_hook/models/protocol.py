@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
@@ -23,6 +24,13 @@ class Request(NamedTuple):
 
 class Reply(NamedTuple):
     text: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass
+class Usage:
+    calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
 

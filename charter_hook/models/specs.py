@@ -6,9 +6,9 @@ import os
 import re
 
 from charter_hook.errors import nearest
+from charter_hook.files import modules_in
 
-_FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "providers")))
-PROVIDERS = {name[:-3].replace("_", "-"): name[:-3] for name in _FILES if name.endswith(".py") and name[0] != "_"}
+PROVIDERS = {name.replace("_", "-"): name for name in modules_in("models/providers")}
 NOBODY = {"ranker": "offline", "reviewer": "none"}
 # The only credentials that are picked up unasked. Google's SDK gives its two this order as well.
 KEY_VARIABLES = {"anthropic": ("ANTHROPIC_API_KEY",), "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}

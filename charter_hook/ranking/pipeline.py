@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import TypeVar
 
 from charter_hook.charter.model import Charter
 from charter_hook.errors import CharterError
-from charter_hook.models.calling import Caller, Usage
+from charter_hook.models.calling import Caller
 from charter_hook.models.choosing import Team
 from charter_hook.models.protocol import Json, Model, ModelError, Request, estimate_tokens
 from charter_hook.ranking.lock import NO_REVIEWER, Lock
+from charter_hook.ranking.outcome import Failure, Ranked
 from charter_hook.ranking.placing import with_order
 from charter_hook.ranking.prompting import charter_prefix, rank_task, review_task
 from charter_hook.ranking.replies import RANKING_SCHEMA, REVIEW_SCHEMA, Review, read_ranking, read_review
@@ -20,33 +20,6 @@ from charter_hook.summary.pack import Summary
 
 T = TypeVar("T")
 Paste = Callable[[Lock], Summary]
-_OUTCOMES = {
-    "rank": "The locked order stays, and new entries were placed offline.",
-    "review": "The first ranking stands, unreviewed.",
-    "rerank": "The first ranking stands, with the reviewer's marks.",
-}
-
-
-@dataclass(frozen=True)
-class Failure:
-    step: str
-    model: str
-    error: ModelError
-
-    def __str__(self) -> str:
-        return f"{self.model} could not {self.step}: {self.error.cause}. {self.error.remedy}"
-
-    @property
-    def outcome(self) -> str:
-        return _OUTCOMES[self.step]
-
-
-@dataclass
-class Ranked:
-    lock: Lock
-    usage: Usage = field(default_factory=Usage)
-    failure: Failure | None = None
-    notes: list[str] = field(default_factory=list)
 
 
 def request_for(model: Model, charter: Charter, task: str, schema: Json) -> tuple[Request, bool]:

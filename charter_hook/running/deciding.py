@@ -12,11 +12,9 @@ from charter_hook.files import as_text
 from charter_hook.job import Job
 from charter_hook.models.calling import RUN_SECONDS, Caller, run_seconds
 from charter_hook.models.choosing import Team, choose_team
-from charter_hook.progress import showing_progress
 from charter_hook.ranking.lock import OFFLINE, Lock, is_generated_lock, parse_lock
-from charter_hook.ranking.pipeline import Pipeline, Ranked
+from charter_hook.ranking.outcome import Ranked
 from charter_hook.ranking.placing import with_entries
-from charter_hook.threads import side_by_side, stopping_cleanly
 from charter_hook.workspace import Workspace
 
 SIDE_BY_SIDE = 4
@@ -75,6 +73,10 @@ def decide(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
 
 
 def _ask_models(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
+    from charter_hook.progress import showing_progress
+    from charter_hook.ranking.pipeline import Pipeline
+    from charter_hook.threads import side_by_side, stopping_cleanly
+
     team = policy.team
     with stopping_cleanly(), showing_progress() as progress, _one_run_at_a_time(jobs[0].workspace, policy.seconds):
         caller = Caller(progress, policy.seconds)

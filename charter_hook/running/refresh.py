@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from charter_hook.discovery import Target, generated_stem
 from charter_hook.errors import CharterError
 from charter_hook.job import Errors, Job, open_jobs, orphans
-from charter_hook.ranking.pipeline import Ranked, forecast
+from charter_hook.ranking.outcome import Ranked
 from charter_hook.running.deciding import Policy, decide, remember, without_models
 from charter_hook.running.report import Report
 from charter_hook.running.saving import Saver
 from charter_hook.summary.verify import verify
 from charter_hook.terminal import some, warn
-from charter_hook.wiring.choosing import lost_routes
-from charter_hook.wiring.copies import Copies, size_warnings
+from charter_hook.wiring.copies import Copies, lost_routes, size_warnings
 from charter_hook.workspace import Workspace
 
 
@@ -50,6 +49,8 @@ class Refresh:
             self.removed = []  # the charter that failed may be the renamed owner of these
 
     def preview(self, policy: Policy) -> list[Report]:
+        from charter_hook.ranking.pipeline import forecast
+
         reports = []
         for job in self.jobs:
             lock, asks = without_models(job, policy)

@@ -12,7 +12,7 @@ from charter_hook.charter.status import usual_proposal_word
 from charter_hook.job import Job
 from charter_hook.models.choosing import Team
 from charter_hook.ranking.lock import NO_REVIEWER, OFFLINE
-from charter_hook.ranking.pipeline import Ranked
+from charter_hook.ranking.outcome import Ranked
 from charter_hook.summary.frame import ids_in
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import command, counted, some, warn

@@ -19,12 +19,10 @@ from charter_hook.wiring.program import program_to_type
 from charter_hook.workspace import Workspace
 
 
-def saver_for(workspace: Workspace, *, quiet: bool = False) -> Saver:
-    if not (workspace.staged and workspace.git):
-        return Saver(workspace)
+def hook_saver(workspace: Workspace, git: Git, *, quiet: bool) -> Saver:
     # Staging under pre-commit makes it drop every unstaged edit if the summary had one.
     kind = _ManagedSaver if os.environ.get("PRE_COMMIT") else _StagingSaver
-    return kind(workspace, workspace.git, quiet)
+    return kind(workspace, git, quiet)
 
 
 class _HookSaver(Saver):

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from charter_hook.patterns import pattern
+
 MORE = "[…]"
-_HEADER = re.compile(r"^<!-- .*`charter-hook run`.* -->$", re.MULTILINE)
+_HEADER = pattern(r"^<!-- .*`charter-hook run`.* -->$", re.MULTILINE)
 
 
 class Frame(NamedTuple):

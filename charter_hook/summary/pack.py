@@ -122,7 +122,8 @@ class _Packer:
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
     def _all_fit(self) -> bool:
-        return len(self.decisions) * 10 < self.budget and self.page.put([w.quoted for w in self.decisions], self.budget)
+        may_fit = sum(ways.rule.size for ways in self.decisions) < self.budget
+        return may_fit and self.page.put([w.quoted for w in self.decisions], self.budget)
 
     def _title(self, ways: Appearances) -> Line:
         return ways.named if ways.named.cost <= self.fair else ways.bare
@@ -130,8 +131,9 @@ class _Packer:
     def _name(self, ways: Appearances, limit: int) -> bool:
         if ways.entry.id in self.page.lines:
             return True
-        if limit - self.page.size < len(ways.entry.id) + min(len(ways.entry.title), 20):
-            return False
+        title = len(ways.entry.title)
+        if limit - self.page.size < len(ways.entry.id) + (title if title < self.fair // 2 else 20):
+            return False  # without the cost of writing its line
         return self.page.put([self._title(ways)], limit)
 
     def _quote(self, ways: Appearances, longest: int, *, with_newer: int | None = None) -> bool:

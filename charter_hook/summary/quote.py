@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
@@ -13,11 +12,12 @@ from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.titles import statement
 from charter_hook.charter.vocabulary import has, words
+from charter_hook.patterns import pattern
 from charter_hook.summary.escaping import around_stray_ticks, at_line_start, escaped, fence_for
 from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 
 _INDENT = "  "
-_IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
+_IMAGES_ONLY = pattern(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
 _STOPS = ".!?:;,。！？：—–"
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
 

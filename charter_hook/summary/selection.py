@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import takewhile, zip_longest
@@ -13,10 +12,11 @@ from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, F
 from charter_hook.charter.sentences import sentences
 from charter_hook.charter.titles import stating_field
 from charter_hook.charter.vocabulary import Words, has, phrases, words
+from charter_hook.patterns import pattern
 
-_SHOUTED_RULE = re.compile(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
-_LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
-_OPTION_NAME = re.compile(r'["“](.+?)["”]|([^,.:]+)')
+_SHOUTED_RULE = pattern(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
+_LINK_OR_ID = pattern(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
+_OPTION_NAME = pattern(r'["“](.+?)["”]|([^,.:]+)')
 _REMARK = 3  # words beyond its status and links that make a status field worth quoting
 
 

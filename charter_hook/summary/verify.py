@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
 from charter_hook.summary.pack import Summary
 from charter_hook.summary.page import Line, Section
 
-_NOT_WORDS = re.compile(r"\]\([^()\s]*\)|[\W_]")
+_NOT_WORDS = pattern(r"\]\([^()\s]*\)|[\W_]")
 
 
 def verify(summary: Summary, charter: Charter) -> None:

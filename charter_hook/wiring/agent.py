@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import pkgutil
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from charter_hook.files import modules_in
 from charter_hook.wiring import agents
 from charter_hook.wiring.blocks import COPY
 from charter_hook.wiring.entries import JsonEntry
@@ -72,7 +72,7 @@ class Agent:
 @cache
 def known_agents() -> dict[str, Agent]:
     found = {}
-    for module in sorted(each.name for each in pkgutil.iter_modules(agents.__path__)):
+    for module in modules_in("wiring/agents"):
         found[module] = agent = import_module(f"{agents.__name__}.{module}").Wiring()
         agent.name = module
     return found

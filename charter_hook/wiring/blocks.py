@@ -6,18 +6,19 @@ import re
 from typing import NamedTuple
 
 from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
 from charter_hook.wiring.text import BOM, decoded, encoded, line_ending
 
 COPY, IMPORTS = "copy", "imports"
 _END = "<!-- charter-hook:end -->"
 _MARKER = r"<!-- charter-hook:(?P<edge>begin|end)\b(?P<label>[^\r\n]*)-->[ \t]*(?=\r?$)"
 _LINE_START = rf"(?:^|(?<=\A{BOM}))"
-_MARKERS = re.compile(_LINE_START + _MARKER, re.MULTILINE)
+_MARKERS = pattern(_LINE_START + _MARKER, re.MULTILINE)
 # A file may show our markers in a code block, as an example.
-_OUTSIDE_CODE = re.compile(
+_OUTSIDE_CODE = pattern(
     rf"^(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)^(?P=fence)[`~]*[ \t]*\r?$|{_LINE_START}{_MARKER}", re.MULTILINE
 )
-_LABEL = re.compile(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
+_LABEL = pattern(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
 
 
 class Block(NamedTuple):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 from charter_hook.errors import CharterError, nearest
 from charter_hook.wiring.agent import Agent, all_homes, known_agents
@@ -40,16 +39,6 @@ def choose_agents(view: View, typed: Sequence[str], *, undo: bool) -> list[Agent
         names = names or {name for name, agent in known.items() if any(map(shutil.which, agent.programs))}
         names = names or {_FALLBACK}
     return [agent for name, agent in known.items() if name in names]
-
-
-def lost_routes(view: View) -> Iterator[str]:
-    """A file added since `init`, such as a first CLAUDE.md, can keep an agent from the block that it used to read."""
-    with suppress(CharterError):  # broken markers are reported where the blocks are compared
-        blocks = {path: block for path in all_homes(view) if (block := find_block(view.read(path), path))}
-        for name, agent in known_agents().items():
-            if any(name in block.agents for block in blocks.values()):
-                if not any(load.path in blocks for load in agent.loads(view)):
-                    yield f"The summary no longer reaches {agent.title} at start. Run `charter-hook init`."
 
 
 def _wired(view: View) -> set[str]:

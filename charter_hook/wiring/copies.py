@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -79,3 +80,13 @@ def size_warnings(view: View, path: str, block: Block, size: int) -> Iterator[st
                     f"{path} has {size:,} bytes, and {agent.title} reads only the first {limit:,}. Shorten it, move "
                     "charter-hook's block up, or lower `budget` in .charter-hook.yaml."
                 )
+
+
+def lost_routes(view: View) -> Iterator[str]:
+    """A file added since `init`, such as a first CLAUDE.md, can keep an agent from the block that it used to read."""
+    with suppress(CharterError):  # broken markers are reported where the blocks are compared
+        blocks = {path: block for path in all_homes(view) if (block := find_block(view.read(path), path))}
+        for name, agent in known_agents().items():
+            if any(name in block.agents for block in blocks.values()):
+                if not any(load.path in blocks for load in agent.loads(view)):
+                    yield f"The summary no longer reaches {agent.title} at start. Run `charter-hook init`."

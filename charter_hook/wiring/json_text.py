@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
 from charter_hook.wiring.text import BOM, line_ending
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
-_TOKEN = re.compile(rf'{_STRING}|[][{{}}]|[^][{{}}\s,:"]+')
+_COMMENT = pattern(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_TOKEN = pattern(rf'{_STRING}|[][{{}}]|[^][{{}}\s,:"]+')
 
 
 @dataclass

@@ -10,11 +10,12 @@ from contextlib import suppress
 
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
+from charter_hook.patterns import pattern
 from charter_hook.wiring.blocks import without_block
 from charter_hook.wiring.text import BOM, decoded
 from charter_hook.workspace import Workspace
 
-_IMPORT = re.compile(
+_IMPORT = pattern(
     r"^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)|(?<!\S)@(?P<path>[^\s#]+)",
     re.DOTALL | re.MULTILINE,
 )

@@ -9,8 +9,9 @@ from charter_hook.charter.decoding import clean
 from charter_hook.charter.limits import MAX_NESTING
 from charter_hook.charter.readers.nodes import Builder, Node, Report
 from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
 
-_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_JSON_TOKEN = pattern(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
 
 
 def documents(text: str, source: str, _: Report) -> list[Node]:

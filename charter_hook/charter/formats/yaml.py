@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 import yaml
@@ -11,10 +10,11 @@ from charter_hook.charter.decoding import clean
 from charter_hook.charter.limits import MAX_ALIASED_CHARACTERS
 from charter_hook.charter.readers.nodes import Builder, Node, Report
 from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = frozenset({"null", "Null", "NULL", "~"})
-_TIGHT_COMMENT = re.compile(r" #\w")
+_TIGHT_COMMENT = pattern(r" #\w")
 
 
 def documents(text: str, source: str, report: Report) -> list[Node]:

@@ -15,17 +15,18 @@ from charter_hook.charter.limits import MAX_NESTING
 from charter_hook.charter.model import Block, Form, Hints, Row
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
-_TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
-_LINK_DEFINITION = re.compile(r"\[[^][^][^][]*\]: +\S")
-_TIGHT_HEADING = re.compile(r"(#{2,4})([^\W_].*)")
-_DELIMITER_ROW = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
-_PIPE = re.compile(r"\\.|(\|)")
-_PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
-_SUMMARY_TAG = re.compile(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
+_FRONT_MATTER = pattern(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+_TOML_FRONT_MATTER = pattern(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
+_LINK_DEFINITION = pattern(r"\[[^][^][^][]*\]: +\S")
+_TIGHT_HEADING = pattern(r"(#{2,4})([^\W_].*)")
+_DELIMITER_ROW = pattern(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
+_PIPE = pattern(r"\\.|(\|)")
+_PIPE_OUTSIDE_CODE = pattern(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
+_SUMMARY_TAG = pattern(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
 _MOST_COLUMNS = 100  # short rows are padded to the header's width
-_ALERT = re.compile(r"^\[![A-Z]+\]\s*")
+_ALERT = pattern(r"^\[![A-Z]+\]\s*")
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
@@ -33,7 +34,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
     if not (match := _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)):
         return "", text
     before = "\n" * text.count("\n", 0, match.start(1))
-    front = re.sub(r"(?m)^([\w-]+) *= *", r"\1: ", match[1]) if match.re is _TOML_FRONT_MATTER else match[1]
+    front = re.sub(r"(?m)^([\w-]+) *= *", r"\1: ", match[1]) if text.startswith("+++") else match[1]
     return before + front, "\n" * match[0].count("\n") + text[match.end() :]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from charter_hook.charter.model import Block, Entry, Form
+from charter_hook.patterns import pattern
 
-_NAME = re.compile(r"\[\^[^][\s]{1,40}\]")
-_DEFINITION = re.compile(rf"(?m)^(?={_NAME.pattern}:)")
+_NAME = pattern(r"\[\^[^][\s]{1,40}\]")
+_DEFINITION = pattern(rf"(?m)^(?={_NAME.pattern}:)")
 
 
 def take_footnotes(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, Block]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,10 +10,11 @@ from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.model import Block, Form
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.vocabulary import words
+from charter_hook.patterns import pattern
 
 BOLD_LINE = 7  # the level of a bold line that serves as a heading
 _GROUP_LINE = BOLD_LINE + 1
-_OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
+_OPENING = pattern(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
 
 
 def formalised(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> list[Block]:
