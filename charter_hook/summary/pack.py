@@ -38,11 +38,12 @@ def pack(charter: Charter, choice: Choice) -> Summary:
     packer.place_pins()
     room = min(packer.page.size + int(choice.budget * LISTS_SHARE), choice.budget)
     packer.list_ids(room)
-    packer.explain_lists(room)
+    # Where entries have no titles, few decisions can be named at all, and a proposal binds no one.
+    packer.explain_lists(room, [ways for ways in packer.proposals if ways.entry.titled])
     packer.place_decisions()
     if all(ways.entry.id in packer.page.lines for ways in packer.decisions):
         packer.list_ids(choice.budget)
-        packer.explain_lists(choice.budget)
+        packer.explain_lists(choice.budget, packer.proposals)
     ranked = [ways.entry.id for ways in packer.decisions]
     in_force = set(ranked)
     order = [*ranked, *(entry.id for entry in charter.entries if entry.id not in in_force)]
@@ -83,11 +84,11 @@ class _Packer:
                 if not self.page.put([line], limit):
                     break
 
-    def explain_lists(self, limit: int) -> None:
+    def explain_lists(self, limit: int, proposals: list[Appearances]) -> None:
         """Give rejections their text, then their limits, and only then proposals theirs."""
         if self.page.says_more:
             return
-        for group, step in ((self.rejections, 0), (self.rejections, 1), (self.proposals, 0)):
+        for group, step in ((self.rejections, 0), (self.rejections, 1), (proposals, 0)):
             for ways in group:
                 for line in ways.listings[step : step + 1]:
                     if self.page.lines[line.id].cost < line.cost <= self.fair:

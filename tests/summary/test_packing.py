@@ -96,3 +96,10 @@ def test_a_decision_that_opens_with_a_bare_link_is_named_by_its_subject_too():
     rules = "".join(f"- **D-{n}** Rule {n} holds for all orders. {LONG}\n" for n in range(2, 9))
     summary = summarise(f"- **D-1** Supersedes D-2. Invoices go out monthly. {LONG * 3}\n{rules}")
     assert summary.lines["D-1"].text == "- **D-1** Supersedes D-2. Invoices go out monthly. […]"
+
+
+@pytest.mark.parametrize(("decisions", "explained"), [(300, ["P-1"]), (2, ["P-1", "P-2"])])
+def test_a_proposal_without_a_title_gets_its_sentence_only_from_spare_room(decisions, explained):
+    texts = ["**Gift cards.** Sell them online.", "Open the warehouse to the public at weekends."]
+    summary = summarise(log(decisions) + listed("Proposed", texts))
+    assert [id_ for id_ in ("P-1", "P-2") if summary.lines[id_].passage] == explained
