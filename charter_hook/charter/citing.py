@@ -19,6 +19,7 @@ MARK = "\ue000"  # stands for a reference, so that the dots and words in it conf
 SIGNS = frozenset(";:,()—–")
 WINDOW = 40  # words around a verb that can bear on it
 REACH = 8  # words between a verb and the entry that it names
+_WIDE_SIGNS = str.maketrans("，、；：（）", ",,;:()")
 _LINE_END = pattern(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = pattern(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
 _TOKEN = pattern(rf"{MARK}|[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]|'s|[;:,()§—–]")
@@ -46,7 +47,9 @@ def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line
     for sentence in (sentence for line in lines for sentence in sentences(line.replace(MARK, f"X{MARK}"))):
         count = sentence.count(MARK)
         if count and not sentence.endswith("?"):
-            tokens = _verbs_first(_TOKEN.findall(fold(undated(sentence.replace(f"X{MARK}", f" {MARK}")))))
+            tokens = _verbs_first(
+                _TOKEN.findall(fold(undated(sentence.replace(f"X{MARK}", f" {MARK}"))).translate(_WIDE_SIGNS))
+            )
             positions = (at for at, token in enumerate(tokens) if token == MARK)
             yield Sentence(tokens, dict(zip(positions, references[seen : seen + count], strict=False)))
         seen += count

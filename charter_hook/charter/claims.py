@@ -85,8 +85,11 @@ class _Claims:
         if subject := self._other_entry(opening, verb.start):
             acts_on_this = has("grammar.self", after[:2])
             plain = ends_rule and not content(after[: first_of(after, SIGNS)])
-            if not passive and (acts_on_this or has("grammar.agent", before)):
-                yield Claim(subject, True, plain)  # "D-9 replaces this decision", or "被 D-9 取代"
+            if not passive and (agents := phrases("grammar.agent").find(before)):
+                yield from self._with_agent_first(opening, opening + agents[-1][1], verb.start, plain=plain)
+                return
+            if not passive and acts_on_this:
+                yield Claim(subject, True, plain)  # "D-9 replaces this decision"
                 return
             if passive and acts_on_this:
                 yield Claim(subject, False, plain and not content(before))  # "D-1 is replaced by this decision"
@@ -102,6 +105,15 @@ class _Claims:
         objects = Objects(self.sentence, self.entry, passive=passive, formal=self.formal)
         for reference, plainly in objects.between(verb.end, verb.stop):
             yield Claim(reference, passive, ends_rule and plainly and not limited)
+
+    def _with_agent_first(self, opening: int, agent: int, verb: int, *, plain: bool) -> Iterator[Claim]:
+        """ "[X] 被 Y 取代" says that Y replaces X. Either may be this entry, and X may be only a part of one."""
+        older, newer = self._other_entry(opening, agent), self._other_entry(agent, verb)
+        whole = plain and not content(self.tokens[opening:agent], statuses=True)
+        if newer and not older:
+            yield Claim(newer, True, whole)
+        elif older and not newer and has("grammar.self", self.tokens[agent:verb]):
+            yield Claim(older, False, whole)
 
     def _clause_start(self, verb: int) -> int:
         depth = 0

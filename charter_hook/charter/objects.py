@@ -42,7 +42,7 @@ class Objects(NamedTuple):
             if self.entry not in reference.entries:
                 found.append((reference, plainly and not limited))
             # "D-1 and D-2 for mobile only" limits both.
-            limits_all = limited and "(" not in qualifier and (at >= stop or tokens[at] in _ENDS_LIST)
+            limits_all = limited and "(" not in qualifier
             gap = ()
         return [(reference, plain and not limits_all) for reference, plain in found]
 

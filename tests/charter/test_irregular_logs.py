@@ -1,5 +1,5 @@
 import pytest
-from charter_samples import overview, quoted, read, statuses, titles
+from charter_samples import overview, quoted, read, read_folder, statuses, titles
 
 from charter_hook.errors import NoEntries
 
@@ -189,3 +189,46 @@ def test_short_padded_number_is_not_an_id():
     text = "## D-001 Stock\n\nCount it.\n\n## D-002 Orders\n\nAmended by D-003, which broke phase 01.\n\n"
     text += "## D-003 Bins\n\nLabel them.\n"
     assert overview(read(text)) == "D-001, D-002 amended by D-003, D-003"
+
+
+def test_limit_after_the_last_of_several_ids_spares_them_all_however_long_it_is():
+    limit = "for the handheld scanners " + "and their many small spare parts " * 8
+    assert set(statuses(read(f"{FULL}## D-4 Start again\n\nSupersedes D-1 and D-2 {limit}alone.\n"))) == {"accepted"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("D-1 被 D-2 取代。", "D-1, D-2, D-3, D-4"),
+        ("D-1 已被本决策取代。", "D-1 superseded by D-4, D-2, D-3, D-4"),
+        ("D-1 的舍入方式被本决策取代。", "D-1 amended by D-4, D-2, D-3, D-4"),
+        ("本决策已被 D-3 取代。", "D-1, D-2, D-3, D-4 superseded by D-3"),
+        ("缓存方案已被 D-3 取代。", "D-1, D-2, D-3, D-4 amended by D-3"),
+    ],
+)
+def test_agent_before_the_verb_is_the_newer_entry(sentence, expected):
+    assert overview(read(f"{FULL}## D-4 Start again\n\n{sentence}\n")) == expected
+
+
+def test_milestone_among_plain_groups_is_a_group_too():
+    def group(name):
+        return f"## {name}\n\n" + "".join(f"### {name} keeps rule {n} in mind\n\nIt is simpler.\n\n" for n in (1, 2))
+
+    assert len(titles(read("# Decisions\n\n" + "".join(map(group, ["Spring", "Summer", "Autumn", "M1", "M2"]))))) == 10
+
+
+def test_option_that_cites_a_record_is_part_of_its_entry():
+    options = "- **ADR-0017 in full**\n- **An exception for reports**\n"
+    entries = "".join(f"## {n}. Table {n} is renamed\n\n**Why:** One style.\n\n" for n in (1, 2, 3))
+    assert overview(read(f"# Decisions\n\n{entries}## 4. Views are renamed as well\n\n{options}")) == "1, 2, 3, 4"
+
+
+def test_section_may_say_who_rejected_its_options():
+    charter = read(f"# Decisions\n\n{FULL}## Rejected by the board\n\n- Gift cards.\n- Paper invoices.\n")
+    assert statuses(charter)[3:] == ["rejected", "rejected"]
+
+
+def test_title_of_a_record_needs_no_space_after_its_hash():
+    assert titles(read_folder({"0007-queue.md": "#7. Use a queue\n\n## Decision\n\nQueue all mail.\n"})) == [
+        "Use a queue"
+    ]

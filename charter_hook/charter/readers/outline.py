@@ -63,7 +63,7 @@ class Section:
         table = phrases("heading.furniture")
         sequence = words(re.split(r"[(（:/&]", self.head.text[:300])[0])
         hit = table.at(sequence)
-        if not hit or self.head.identified or self.head.date:
+        if not hit or self.head.identified or self.head.date or self.head.text.startswith("["):
             return False
         if sequence[: hit[1]] in table.open_ended:
             return not self.kinds[Kind.STATUS] or "templ" in self.head.text.lower() or len(sequence) <= 4

@@ -6,6 +6,7 @@ Strong signs are an id, fields or a date. A plain heading or bullet has only wea
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import cache
 
 from charter_hook.charter import inline
@@ -25,6 +26,8 @@ class Signs:
         self.top = first if first and not first.head.identified and not first.status else root  # the file's title
         self.has_id_headings = sum(part.head.identified and part.has_fields for part in root.walk()) >= 3
         self._series = {key.prefix for part in root.walk() if part.has_fields and (key := key_of(part.head.id))}
+        groups = Counter((part.level, part.head.identified) for part in root.walk() if _only_groups(part))
+        self._group_levels = {level for level, _ in groups if groups[level, False] > groups[level, True]}
         self.is_strong = cache(self._is_strong)
         self.holds_strong = cache(self._holds_strong)
         self.tables = cache(self._tables)
@@ -46,6 +49,8 @@ class Signs:
             return False
         if self.has_id_headings and not (head.date or TELLING & section.kinds.keys()):
             return False  # beside ids, labels that merely recur are not enough
+        if section.has_fields and not states and not head.date and _is_long_list(section):
+            return False  # one stray "Why:" does not make a page of points one decision
         if section.has_fields:
             decides = section.kinds[Kind.DECISION] and not any(child.head.identified for child in section.children)
             return bool(decides) or not self.holds_strong(section)
@@ -63,11 +68,15 @@ class Signs:
         inner = [child.head.id for child in section.children if child.head.identified]
         if len(inner) >= 2 and not section.has_fields and _size(section) < 300:
             return True
-        if not is_of_decisions(section.head.id) and _has_bold_points(section):
+        if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_a_lone_group(section)):
             return True
         inner += [item.head.id for item in section.items if item.head.identified]
         inner += [row.written_id for table in self.tables(section) for row in row_entries(table, "", self.heads)]
         return section.head.id in inner or (not is_of_decisions(section.head.id) and any(map(is_of_decisions, inner)))
+
+    def _is_a_lone_group(self, section: Section) -> bool:
+        """Whether it holds only plain subheadings, and most of the headings beside it do so without an id."""
+        return _only_groups(section) and section.level in self._group_levels
 
     def _holds_strong(self, section: Section) -> bool:
         if any(table.is_log for table in self.tables(section)) and not section.has_fields:
@@ -88,6 +97,8 @@ class Signs:
         if self.reading.shapes:
             return items if "bullet" in self.reading.shapes else []
         strong = [i for i in items if i.head.text and (i.head.identified or i.head.date or i.has_fields)]
+        if len(strong) == 1 < len(items) and _cites(strong[0]):
+            return []
         if self.has_id_headings and not section.status:  # beside full entries, "T-4 Search" is a task
             strong = [i for i in strong if i.has_fields or not i.head.identified or self._is_in_series(i.head.id)]
         if section.has_fields and not repeats_fields(section):
@@ -192,6 +203,15 @@ def _has_bold_points(section: Section) -> bool:
     return len(sentences) >= 2 and len(sentences) * 3 >= len(openings) * 2
 
 
+def _only_groups(section: Section) -> bool:
+    plain = [child for child in section.children if not child.kind]
+    return len(plain) == len(section.children) >= 2 and not section.blocks
+
+
+def _is_long_list(section: Section) -> bool:
+    return len(section.items) >= 8 and section.kinds.total() == 1 and _has_bold_points(section)
+
+
 def _is_list(section: Section, share: float = 2 / 3) -> bool:
     return sum(len(block.text) for item in section.items for block in item.blocks) > _size(section) * share
 
@@ -203,6 +223,16 @@ def _is_short(section: Section) -> bool:
 
 def _size(section: Section) -> int:
     return sum(len(block.text) for block in section.blocks)
+
+
+def _cites(item: Item) -> bool:
+    """ "ADR-7 applies in full" speaks of an entry, and opens none."""
+    opening = item.head.text.lstrip("*")[:1]
+    return (
+        opening.islower()
+        and not item.has_fields
+        and item.blocks[0].text.lstrip("*").startswith(f"{item.head.id} {opening}")
+    )
 
 
 def _is_link(item: Item) -> bool:
