@@ -16,6 +16,7 @@ from charter_hook.summary.page import Line, Page, Section
 FAIR_SHARE = 1 / 5  # of the budget: a longer decision is named, unless there is room to spare
 LISTS_SHARE = 1 / 3  # of the budget, for rejections and proposals
 TITLES_SHARE = 1 / 4  # of the budget, kept for the decisions that are only named
+OPENINGS_SHARE = 1 / 3  # the same where they have no titles: a first sentence costs more, and says more
 NAMED_FIRST = 0.45  # of the room for decisions: the titles that are placed before any is quoted
 
 
@@ -108,7 +109,8 @@ class _Packer:
             if not self._name(ways, titles_limit):
                 break
             named.append(ways)
-        for_quotes = room - min(int(self.budget * TITLES_SHARE), room // 2)
+        untitled = sum(not ways.entry.titled for ways in self.decisions) * 2 > len(self.decisions)
+        for_quotes = room - min(int(self.budget * (OPENINGS_SHARE if untitled else TITLES_SHARE)), room // 2)
         for ways in named:
             left = for_quotes - (self.page.cost_of(Section.DECIDED) - pins)
             self._quote(ways, min(self.fair, left), with_newer=left)

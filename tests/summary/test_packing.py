@@ -103,3 +103,9 @@ def test_a_proposal_without_a_title_gets_its_sentence_only_from_spare_room(decis
     texts = ["**Gift cards.** Sell them online.", "Open the warehouse to the public at weekends."]
     summary = summarise(log(decisions) + listed("Proposed", texts))
     assert [id_ for id_ in ("P-1", "P-2") if summary.lines[id_].passage] == explained
+
+
+def test_names_get_more_room_where_they_are_sentences():
+    rule = "Orders of kind {} are checked by two people before they leave the building. " + LONG[:234]
+    summary = summarise("".join(f"- **D-{n}** {rule.format(n)}\n" for n in range(1, 100)))
+    assert len(summary.text[summary.text.index("## Also decided") :]) > 4500 / 3
