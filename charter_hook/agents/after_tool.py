@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import time
 
 from charter_hook.agents.event import Event
-from charter_hook.agents.message import Rule, compose
+from charter_hook.agents.message import LIMIT, Rule, compose
 from charter_hook.agents.places import locate
 from charter_hook.agents.session import Session
 from charter_hook.charter.names import is_generated
@@ -18,13 +19,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from charter_hook.discovery import Target
+
 MOST_FILES = 20
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
 _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")  # an inlined summary cites every rule in it
+_NOT_ALL = (
+    "Some of this project's decision logs are still being read. For a minute, `charter-hook for FILE` may give more."
+)
+_PATIENCE = 60  # seconds, after which the background process is presumed dead
 
 
 def rules_for_files(event: Event, root: str, session: Session) -> str:
-    found = sorted(_matches(event, root), key=lambda each: (_STRENGTH.get(each[2].reason, 3), each[0]))
+    trees: dict[str, list[str]] = {}
+    places = dict.fromkeys(filter(None, (locate(root, file) for file in event.files[: MOST_FILES * 10])))
+    for tree, path in list(places)[:MOST_FILES]:
+        if not is_generated(path):
+            trees.setdefault(tree, []).append(path)
+    found, warning = [], ""
+    for tree, paths in trees.items():
+        try:
+            lookup, is_whole = _lookup(Workspace(start=tree), paths)
+            found += [each for path in paths for each in _matches(lookup, path)]
+        except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
+            continue
+        warning = warning or _NOT_ALL * (not is_whole and session.claim("backlog", ""))
+    found.sort(key=lambda each: (_STRENGTH.get(each[2].reason, 3), each[0]))
+    return "\n\n".join(filter(None, (_told(found, event, session, LIMIT - len(warning) - 2 * bool(warning)), warning)))
+
+
+def _told(found: list[tuple[int, str, Match]], event: Event, session: Session, room: int) -> str:
     if not found:
         return ""
     session.follow_transcript()
@@ -42,23 +66,41 @@ def rules_for_files(event: Event, root: str, session: Session) -> str:
             known = match.in_summary if loaded is None else rule.version in loaded
         if not known:
             rules.setdefault(rule.key, rule)
-    return compose(list(rules.values()), session, "charter-hook for FILE")
+    return compose(list(rules.values()), session, "charter-hook for FILE", room)
 
 
-def _matches(event: Event, root: str) -> Iterator[tuple[int, str, Match]]:
+class _Backlog(Exception):
+    """The charters that were not read would take too long."""
+
+
+def _lookup(workspace: Workspace, paths: list[str]) -> tuple[Lookup, bool]:
+    """The charters to ask, and whether they are all of them."""
+    key = (paths, int(time.time()) // _PATIENCE)
+    if ready := workspace.cache.get("nearest", "", key):
+        return Lookup(workspace, ready), False
+
+    def veto(unread: list[Target]) -> None:
+        from charter_hook.agents.backlog import is_backlog
+
+        if is_backlog(workspace, unread):
+            raise _Backlog
+
+    try:
+        return Lookup(workspace, veto=veto), True
+    except _Backlog:
+        from charter_hook.agents.backlog import catch_up, nearest
+        from charter_hook.discovery import all_charters
+
+    ready = [os.path.join(workspace.root, near.path) for near in nearest(workspace, all_charters(workspace), paths)]
+    workspace.cache.put("nearest", "", ready, key)
+    lookup = Lookup(workspace, ready)
+    catch_up(workspace)
+    return lookup, False
+
+
+def _matches(lookup: Lookup, path: str) -> Iterator[tuple[int, str, Match]]:
     """Each match, with its rank among those of its file, and that file."""
-    places = dict.fromkeys(filter(None, (locate(root, file) for file in event.files[: MOST_FILES * 10])))
-    lookups: dict[str, Lookup] = {}
-    for tree, path in list(places)[:MOST_FILES]:
-        if is_generated(path):
-            continue
-        try:
-            if tree not in lookups:
-                lookups[tree] = Lookup(Workspace(start=tree))
-            matches = lookups[tree].for_file(path)
-        except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
-            continue
-        for rank, match in enumerate(matches):
-            quotes_rules = f"{path}/".startswith(f"{match.charter}/") or path in _INSTRUCTIONS
-            if match.reason == DECLARED or not quotes_rules:
-                yield rank, path, match
+    for rank, match in enumerate(lookup.for_file(path)):
+        quotes_rules = f"{path}/".startswith(f"{match.charter}/") or path in _INSTRUCTIONS
+        if match.reason == DECLARED or not quotes_rules:
+            yield rank, path, match

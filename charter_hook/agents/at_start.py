@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 import zlib
 from itertools import zip_longest
 
+from charter_hook.agents.backlog import catch_up, is_backlog, nearest
 from charter_hook.agents.event import START, Event
 from charter_hook.agents.findings import Findings
 from charter_hook.agents.message import LIMIT, Rule, compose, size
@@ -29,7 +31,7 @@ def _corrections(event: Event, root: str, session: Session) -> str:
     if event.kind == START and event.source != "resume":
         session.forget()
     try:
-        findings = _examine_all(Workspace(start=root))
+        findings = examine_all(Workspace(start=root), near=os.path.relpath(event.cwd, root).replace(os.sep, "/") + "/")
     except CharterError as error:
         return f"charter-hook can't give this project's decisions until this is mended: {error}"[: LIMIT // 2]
     if event.kind == START:
@@ -60,9 +62,17 @@ def _rules(found: Findings) -> list[Rule]:
     return [Rule(found.charter, id_, title, quote, label + quote, heading) for id_, title, label, quote in found.rules]
 
 
-def _examine_all(workspace: Workspace) -> list[Findings]:
+def examine_all(workspace: Workspace, near: str | None = None) -> list[Findings]:
+    """Given a folder to start `near`, it leaves a backlog to the background."""
     targets = all_charters(workspace)
-    findings = [_examine(workspace, target) for target in targets]
+    known = {target: _remembered(workspace, target) for target in targets}
+    unread = now = [target for target in targets if not known[target][0]]
+    if near and is_backlog(workspace, unread):
+        now = nearest(workspace, unread, [near])
+    findings = [found or _examine(workspace, t, key) for t, (found, key) in known.items() if found or t in now]
+    if later := [target.summary for target in unread if target not in now]:
+        catch_up(workspace)
+        findings.append(Findings("", f"Not yet compared with their logs: {some(later)}. `charter-hook check` does it."))
     owned = {target.summary for target in targets}
     if any(path.endswith(SUMMARY) and path not in owned for path in workspace.tree.paths()):
         from charter_hook.agents.stale import orphaned
@@ -71,19 +81,22 @@ def _examine_all(workspace: Workspace) -> list[Findings]:
     return findings
 
 
-def _examine(workspace: Workspace, target: Target) -> Findings:
+def _remembered(workspace: Workspace, target: Target) -> tuple[Findings | None, object]:
+    """What is known without reading the entries, and the key to keep new findings under."""
     try:
         files = charter_files(workspace, target)
         files |= {path: workspace.tree.read(path) or b"" for path in (target.summary, target.lock)}
     except CharterError as error:
-        return Findings(target.path, f"{target.path} could not be read ({error.cause}).")
+        return Findings(target.path, f"{target.path} could not be read ({error.cause})."), None
     sums = {path: (len(content), zlib.crc32(content)) for path, content in files.items()}
     key = (BUILD, target.options.values, target.certain, sums)
-    found = Findings(target.path)
-    if stored := workspace.cache.get("at-start", target.path, key):
-        vars(found).update(stored)
-        return found
+    if not (stored := workspace.cache.get("at-start", target.path, key)):
+        return None, key
+    vars(found := Findings(target.path)).update(stored)
+    return found, key
 
+
+def _examine(workspace: Workspace, target: Target, key: object) -> Findings:
     from charter_hook.agents.stale import examine
 
     found = examine(workspace, target)

@@ -46,7 +46,7 @@ class Evidence:
             return  # a charter cites and resembles all its own rules
         source = read_source(root, real) if real else Source(path, b"")
         # The depth of each charter's part of the repository, or -1 if the file is outside it.
-        self._depths = [len(home) if path.startswith(home := _home(charter)) else -1 for charter, _ in index.charters]
+        self._depths = [len(home) if path.startswith(home := home_of(charter)) else -1 for charter, _ in index.charters]
         self.scores = index.likeness(source)
         self._add_links()
         self._add_mentions(path)
@@ -118,7 +118,7 @@ class Evidence:
         return found
 
 
-def _home(charter: str) -> str:
+def home_of(charter: str) -> str:
     """The part of the repository that a charter speaks for: `pay/` for pay/docs/adr."""
     home = ""
     for folder in charter.split("/")[:-1]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from charter_hook.governs.source import Source
+    from charter_hook.governs.surveying import Veto
     from charter_hook.workspace import Workspace
 
 _LONG, _SLOTS = 5_000, 64
@@ -28,7 +29,9 @@ class Lost(Exception):
 
 
 class Index:
-    def __init__(self, workspace: Workspace, typed: Sequence[str], *, afresh: bool = False) -> None:
+    def __init__(
+        self, workspace: Workspace, typed: Sequence[str], *, afresh: bool = False, veto: Veto | None = None
+    ) -> None:
         self._cache = cache = workspace.cache
         name, key = "\0".join(workspace.relative(path) for path in typed), (BUILD, workspace.settings.values)
         survey, built = None if afresh else cache.get("survey", name, key), None
@@ -39,7 +42,7 @@ class Index:
             from charter_hook.governs.surveying import Survey
 
             fresh = Survey(workspace, typed)
-            survey, built = fresh.finish(name, afresh=afresh)
+            survey, built = fresh.finish(name, afresh=afresh, veto=veto)
             self._rules = fresh.rules
             cache.put("survey", name, survey, key)
         self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a digest of its files' states

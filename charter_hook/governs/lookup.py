@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from charter_hook.governs.surveying import Veto
     from charter_hook.workspace import Workspace
 
 __all__ = ["Lookup", "Match", "render"]
@@ -18,10 +19,10 @@ MOST_REJECTIONS = 3  # that come along with the decisions on their subject
 
 
 class Lookup:
-    def __init__(self, workspace: Workspace, charters: Sequence[str] = ()) -> None:
+    def __init__(self, workspace: Workspace, charters: Sequence[str] = (), veto: Veto | None = None) -> None:
         """`charters` are paths as the user typed them. With none, all the charters answer."""
         self._workspace, self._typed = workspace, charters
-        self._index = Index(workspace, self._typed)
+        self._index = Index(workspace, self._typed, veto=veto)
         self.errors = self._index.errors  # the other charters still answer
         self.has_rules = self._index.starts[-1] > 0
 

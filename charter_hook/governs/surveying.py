@@ -16,10 +16,12 @@ from charter_hook.governs.watch import Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
     from charter_hook.workspace import Workspace
+
+    Veto = Callable[[list[Target]], None]  # is given the unread charters before they are read, and may raise
 
 _MOST_FOLDERS = 200  # watched for a new charter. One that lies deeper is found once it is staged.
 _BROAD = 30  # files, above which naming a folder says little about any of them
@@ -40,11 +42,14 @@ class Survey:
         self._states = {target: self._state(target) for target in self._targets(typed)}
         self._watch_top_folders()
 
-    def finish(self, name: str, *, afresh: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+    def finish(self, name: str, *, afresh: bool, veto: Veto | None) -> tuple[dict[str, Any], dict[str, Any]]:
         """What was found, and the index of it."""
         cache, charters = self._workspace.cache, [(target.path, state) for target, state in self._states.items()]
         if afresh or not (built := cache.get("index", name, charters)):
-            digests = [self._digest(target, state) for target, state in self._states.items()]
+            stored = {target: cache.get("digest", target.path, state) for target, state in self._states.items()}
+            if veto:
+                veto([target for target, digest in stored.items() if not digest])
+            digests = [self._digest(target, digest) for target, digest in stored.items()]
             built = build(digests) | {"errors": [error for digest in digests for error in digest["errors"]]}
             cache.put("index", name, built, charters)
         vague = self._vague(built["mentions"].split("\n"))
@@ -93,9 +98,8 @@ class Survey:
                         if (path := f"{folder}{each.name}/") in self._sizes or _is_bare(each.path):
                             folders.append(path)
 
-    def _digest(self, target: Target, state: str) -> dict[str, Any]:
-        cache = self._workspace.cache
-        digest: dict[str, Any] = cache.get("digest", target.path, state)
+    def _digest(self, target: Target, digest: dict[str, Any] | None) -> dict[str, Any]:
+        cache, state = self._workspace.cache, self._states[target]
         if not digest:
             cache.put("digest", target.path, digest := self._read(target), state)
         cache.put("rules", target.path, digest["rules"], state)
