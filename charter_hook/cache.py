@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Tells one installation from the next, even of the same version: what it computed may differ.
 BUILD = (__version__, os.stat(__file__).st_mtime_ns)
+BULK = "bulk"  # in a dict, bytes under this key come back as a view of the file: copying megabytes takes too long
 
 
 class Cache:
@@ -31,22 +32,22 @@ class Cache:
 
     def get(self, kind: str, name: str, key: object = None) -> Any:
         try:
-            with (
-                open(self.path(kind, name) or "", "rb") as file,
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped,
-                memoryview(mapped)[4:] as content,
-            ):
-                # `marshal` is the fastest loader, but must never see damaged bytes.
-                if zlib.crc32(content).to_bytes(4) != mapped[:4]:
-                    return None
-                stored_name, stored_key, value = marshal.loads(content)
+            with open(self.path(kind, name) or "", "rb") as file:
+                stored = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            # `marshal` is the fastest loader, but must never see damaged bytes.
+            if zlib.crc32(stored[4:]).to_bytes(4) != stored[:4]:
+                return None
+            stored_name, stored_key, value, bulk = marshal.loads(stored[4:])
         except (OSError, ValueError, EOFError, TypeError):
             return None
-        return value if (stored_name, stored_key) == (name, key) else None
+        if (stored_name, stored_key) != (name, key):
+            return None
+        return value | {BULK: stored[-bulk:]} if bulk else value
 
     def put(self, kind: str, name: str, value: Any, key: Any = None) -> None:
         if path := self.path(kind, name):
-            content = marshal.dumps((name, key, value))
+            bulk = value.get(BULK, b"") if isinstance(value, dict) else b""
+            content = marshal.dumps((name, key, value | {BULK: None} if bulk else value, len(bulk))) + bulk
             try:
                 write_atomically(path, zlib.crc32(content).to_bytes(4) + content, durable=False)
             except OSError:

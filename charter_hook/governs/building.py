@@ -6,6 +6,7 @@ from array import array
 from collections import defaultdict
 from itertools import accumulate
 
+from charter_hook.cache import BULK
 from charter_hook.governs.similar import Similarity, entry_length, rarity
 from charter_hook.governs.table import Table, pack
 from charter_hook.governs.terms import Stems
@@ -42,7 +43,7 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
     prefixes = {name.split(" ")[1] for name in names if name.startswith("id ")}
     return {
         "starts": starts,
-        "terms": packed,
+        BULK: packed,
         "lengths": lengths.tobytes(),
         "names": pack(names),
         "globs": globs,

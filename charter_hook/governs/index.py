@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from zlib import crc32
 
-from charter_hook.cache import BUILD
+from charter_hook.cache import BUILD, BULK
 from charter_hook.errors import CharterError
 from charter_hook.governs.similar import MOST_TEXT, Similarity
 from charter_hook.governs.table import Table
@@ -57,7 +57,7 @@ class Index:
         self.prefixes: list[str] = built["prefixes"]
         self.snake_names: bool = built["snake_names"]
         lengths = memoryview(built["lengths"]).cast("f")
-        self._similarity = Similarity(Table(built["terms"]), lengths, Stems(built["common"]))
+        self._similarity = Similarity(Table(built[BULK]), lengths, Stems(built["common"]))
 
     def charter_of(self, entry: int) -> int:
         return bisect_right(self.starts, entry) - 1

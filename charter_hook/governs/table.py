@@ -9,15 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    Packed = tuple[bytes, bytes, bytes, bytes]
-
 
 def _hash(name: str) -> int:
     spelled = name.encode("utf-8", "replace")
     return crc32(spelled) << 32 | adler32(spelled)
 
 
-def pack(rows: Mapping[str, Sequence[int]]) -> Packed:
+def pack(rows: Mapping[str, Sequence[int]]) -> bytes:
     """Each row alternates an entry's number and a value under 256."""
     from array import array
     from itertools import accumulate, chain
@@ -27,14 +25,17 @@ def pack(rows: Mapping[str, Sequence[int]]) -> Packed:
     starts = array("I", accumulate((len(hashed[key]) // 2 for key in hashes), initial=0))
     flat = list(chain.from_iterable(map(hashed.__getitem__, hashes)))
     entries = array("H" if max(flat, default=0) < 1 << 16 else "I", flat[::2])
-    return array("Q", hashes).tobytes(), starts.tobytes(), entries.tobytes(), bytes(flat[1::2])
+    return b"".join([array("Q", [len(hashes), *hashes]), starts, bytes(flat[1::2]), entries])
 
 
 class Table:
-    def __init__(self, packed: Packed) -> None:
-        hashes, starts, entries, self._values = packed
-        self._hashes, self._starts = memoryview(hashes).cast("Q"), memoryview(starts).cast("I")
-        self._entries = memoryview(entries).cast("H" if len(entries) == 2 * len(self._values) else "I")
+    def __init__(self, packed: bytes | memoryview) -> None:
+        view = memoryview(packed)
+        names = view[:8].cast("Q")[0]
+        self._hashes, view = view[8 : 8 * (names + 1)].cast("Q"), view[8 * (names + 1) :]
+        self._starts, view = view[: 4 * (names + 1)].cast("I"), view[4 * (names + 1) :]
+        self._values, view = view[: self._starts[-1]], view[self._starts[-1] :]
+        self._entries = view.cast("H" if len(view) == 2 * len(self._values) else "I")
 
     def span(self, name: str) -> slice | None:
         key = _hash(name)
