@@ -12,7 +12,8 @@ from charter_hook.charter.model import Entry
 from charter_hook.charter.ranges import with_ranges_listed
 from charter_hook.charter.references import Directory, Reference
 from charter_hook.charter.sentences import sentences
-from charter_hook.charter.vocabulary import UNSPACED, Words, fold, listed, phrases, words
+from charter_hook.charter.spelling import Words, fold, words
+from charter_hook.charter.vocabulary import listed, phrases
 from charter_hook.patterns import pattern
 
 MARK = "\ue000"  # stands for a reference, so that the dots and words in it confuse nothing
@@ -22,7 +23,7 @@ REACH = 8  # words between a verb and the entry that it names
 _WIDE_SIGNS = str.maketrans("，、；：（）", ",,;:()")
 _LINE_END = pattern(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = pattern(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
-_TOKEN = pattern(rf"{MARK}|[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]|'s|[;:,()§—–]")
+_TOKEN = pattern(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
 
 
 class Sentence(NamedTuple):
@@ -47,12 +48,15 @@ def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line
     for sentence in (sentence for line in lines for sentence in sentences(line.replace(MARK, f"X{MARK}"))):
         count = sentence.count(MARK)
         if count and not sentence.endswith("?"):
-            tokens = _verbs_first(
-                _TOKEN.findall(fold(undated(sentence.replace(f"X{MARK}", f" {MARK}"))).translate(_WIDE_SIGNS))
-            )
+            tokens = _verbs_first(_tokens(sentence.replace(f"X{MARK}", f" {MARK}")))
             positions = (at for at, token in enumerate(tokens) if token == MARK)
             yield Sentence(tokens, dict(zip(positions, references[seen : seen + count], strict=False)))
         seen += count
+
+
+def _tokens(sentence: str) -> list[str]:
+    found = _TOKEN.findall(fold(undated(sentence)).translate(_WIDE_SIGNS))
+    return [part for token in found for part in ((token,) if token.isascii() else words(token) or (token,))]
 
 
 @cache

@@ -7,13 +7,15 @@ partial, which leaves the older rule in force with a pointer.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from charter_hook.charter.citing import MARK, SIGNS, WINDOW, Sentence, citing_sentences, content, first_of, is_joiner
 from charter_hook.charter.model import Entry
 from charter_hook.charter.objects import Objects
 from charter_hook.charter.references import Directory, Reference
-from charter_hook.charter.vocabulary import Words, has, phrases
+from charter_hook.charter.spelling import Words, words
+from charter_hook.charter.vocabulary import has, listed, phrases
 
 _CLAUSE_BREAKS = frozenset(";:—–")
 
@@ -26,6 +28,8 @@ class Claim(NamedTuple):
 
 def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) -> Iterator[Claim]:
     """`formal` text is a status or link field: its subject is the entry, and a bare number is an id."""
+    if _telling_words().isdisjoint(words(text)):
+        return
     statements = list(citing_sentences(text, entry, directory, by_line=formal))
     # "Supersedes D-1. The rest of D-1 stands."
     surviving = {
@@ -37,6 +41,13 @@ def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) ->
     for sentence in statements:
         for claim in _Claims(sentence, entry, formal):
             yield claim._replace(whole=False) if claim.other.entries in surviving else claim
+
+
+@cache
+def _telling_words() -> frozenset[str]:
+    """Every claim holds one of these, and they are quicker to find than references."""
+    spelled = (words(phrase) for name in ("link", "split_link", "status.superseded") for phrase, _ in listed(name))
+    return frozenset(max(phrase, key=len) for phrase in spelled)
 
 
 class _Verb(NamedTuple):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from charter_hook.charter.vocabulary import fold, listed
+from charter_hook.charter.spelling import fold
+from charter_hook.charter.vocabulary import listed
 from charter_hook.patterns import pattern
 
 _MONTH = r"[^\W\d_]{3,10}\.?"

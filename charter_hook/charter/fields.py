@@ -8,7 +8,8 @@ from dataclasses import replace
 from charter_hook.charter import inline
 from charter_hook.charter.labels import OVERRIDES_CONTEXT, Label, LabelReader
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Field, Form, Kind
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import has, phrases
 
 _SHORT = 200  # characters; longer metadata is a list of references, in which any word may turn up
 

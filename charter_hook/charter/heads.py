@@ -13,8 +13,9 @@ from charter_hook.charter.dates import leading_date, undated
 from charter_hook.charter.ids import NUMBER, PREFIX, key_of, names_decisions
 from charter_hook.charter.model import Status
 from charter_hook.charter.notes import closing_note, crosses, is_note
+from charter_hook.charter.spelling import words
 from charter_hook.charter.status import Statuses
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.vocabulary import has, phrases
 from charter_hook.patterns import pattern
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from charter_hook.charter.dates import is_before
 from charter_hook.charter.model import Entry, Notice
-from charter_hook.charter.vocabulary import fold, phrases, words
+from charter_hook.charter.spelling import fold, words
+from charter_hook.charter.vocabulary import phrases
 from charter_hook.patterns import pattern
 
 NUMBER = r"\d{1,14}(?:[.-]\d{1,8}(?![^\W\d_]{2})){0,4}(?:-?[a-zA-Z](?![^\W_]))?"

@@ -6,8 +6,9 @@ import re
 
 from charter_hook.patterns import pattern
 
-CODE = r"(?<!`)(?P<ticks>`{1,20})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
-LINK = r"(?<!!)\[(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
+# A search is fast only if each choice opens with a plain character, so these look behind after they have matched it.
+CODE = r"`(?<!``)(?P<ticks>`{0,19})(?!`).{1,2000}?(?<!`)`(?P=ticks)(?!`)"
+LINK = r"\[(?<!!\[)(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
 CUT = "<!---->"  # left where words were taken out, so that no excerpt joins what the charter kept apart
 _LAYOUT = "(?:details|summary|p|div|center)"
 _GONE = pattern(
@@ -20,7 +21,7 @@ _GONE = pattern(
 _LINKED = pattern(rf"\\.|{CODE}|{LINK}", re.DOTALL)
 _BOLD_LEAD = pattern(r"(\*\*|__)(?=\S)((?:`[^`]{0,300}`|[^`]){1,1500}?(?<=\S)\*?)\1", re.DOTALL)
 _NOT_PROSE = pattern(rf"{CODE}|{LINK}|\b\w+(?:[-/.]\w+)+")
-_STARS = pattern(rf"\\.|{CODE}|(?P<stars>(?<![/*])\*\*(?!/))", re.DOTALL)
+_STARS = pattern(rf"\\.|{CODE}|\*(?<![/*]\*)(?P<stars>\*)(?!/)", re.DOTALL)
 
 
 def joined(text: str) -> str:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from charter_hook.charter.dates import first_date
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Kind, Status
+from charter_hook.charter.spelling import words
 from charter_hook.charter.status import Statuses
-from charter_hook.charter.vocabulary import Labels, phrases, words
+from charter_hook.charter.vocabulary import Labels, phrases
 from charter_hook.patterns import pattern
 
 _LABEL = pattern(

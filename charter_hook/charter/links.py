@@ -11,8 +11,9 @@ from charter_hook.charter.claims import Claim, claims_in
 from charter_hook.charter.dates import is_before
 from charter_hook.charter.model import Entry, Field, Form, Kind, Notice, Status
 from charter_hook.charter.references import Directory, Reference
+from charter_hook.charter.spelling import words
 from charter_hook.charter.status import Statuses, status_fields
-from charter_hook.charter.vocabulary import has, label_words, phrases, words
+from charter_hook.charter.vocabulary import has, label_words, phrases
 from charter_hook.patterns import pattern
 
 _ONLY_A_LINK = pattern(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from charter_hook.charter import inline
 from charter_hook.charter.dates import undated
 from charter_hook.charter.model import Block, Form, Status
+from charter_hook.charter.spelling import words
 from charter_hook.charter.status import Statuses
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.vocabulary import has, phrases
 from charter_hook.patterns import pattern
 
 _BANNER = pattern(

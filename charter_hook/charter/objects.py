@@ -7,7 +7,8 @@ from typing import NamedTuple
 from charter_hook.charter.citing import MARK, REACH, WINDOW, Sentence, content, first_of, is_joiner
 from charter_hook.charter.model import Entry
 from charter_hook.charter.references import Reference
-from charter_hook.charter.vocabulary import Words, has, phrases, words
+from charter_hook.charter.spelling import Words, words
+from charter_hook.charter.vocabulary import has, phrases
 
 _ENDS_LIST = frozenset(";)")
 _OPENS_ASIDE = frozenset(":(—–")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from charter_hook.charter.references import Directory
-from charter_hook.charter.vocabulary import fold, phrases
+from charter_hook.charter.spelling import fold
+from charter_hook.charter.vocabulary import phrases
 from charter_hook.patterns import pattern
 
 _LONGEST_RANGE = 30

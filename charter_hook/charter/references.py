@@ -14,7 +14,8 @@ from urllib.parse import unquote
 from charter_hook.charter.dates import leading_date
 from charter_hook.charter.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.model import Entry
-from charter_hook.charter.vocabulary import Words, fold, listed, words
+from charter_hook.charter.spelling import Words, fold, words
+from charter_hook.charter.vocabulary import listed
 from charter_hook.patterns import pattern
 
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from charter_hook.charter.inline import CODE
-from charter_hook.charter.vocabulary import fold, has, listed, words
+from charter_hook.charter.spelling import fold, words
+from charter_hook.charter.vocabulary import has, listed
 from charter_hook.patterns import pattern
 
 _SIGN = pattern(

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from charter_hook.charter import inline
 from charter_hook.charter.dates import first_date, undated
 from charter_hook.charter.model import Entry, Field, Kind, Notice, Status
-from charter_hook.charter.vocabulary import Phrases, Words, has, listed, phrases, words
+from charter_hook.charter.spelling import Words, words
+from charter_hook.charter.vocabulary import Phrases, has, listed, phrases
 from charter_hook.patterns import pattern
 
 _EMOJI = {

@@ -8,7 +8,8 @@ from charter_hook.charter import inline
 from charter_hook.charter.dates import first_date
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
-from charter_hook.charter.vocabulary import phrases, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import phrases
 from charter_hook.patterns import pattern
 
 _ENDS_LEAD = pattern(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")

@@ -9,8 +9,9 @@ from charter_hook.charter import inline
 from charter_hook.charter.dates import leading_date, undated
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.sentences import sentences
+from charter_hook.charter.spelling import words
 from charter_hook.charter.status import Statuses
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.vocabulary import has, phrases
 from charter_hook.patterns import pattern
 
 _START = pattern(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tomllib
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
@@ -11,42 +10,12 @@ from itertools import compress, count
 from pathlib import Path
 
 from charter_hook.charter.model import EXPLANATION, Kind
+from charter_hook.charter.spelling import Words, fold, words
 from charter_hook.patterns import pattern
 
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
-_ASCII_WORD = pattern(r"[a-z0-9]+(?:'[a-z]+)?")
-_ANY_WORD = pattern(rf"[^\W_{UNSPACED}]+(?:'[a-z]+)?|[^\W_]")
-_SIGNS_AS_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
-_ACCENT = pattern("[\u0300-\u036f]")
-_FULL_WIDTH = pattern("[０-９ａ-ｚ]")
 _CAMEL = pattern(r"(?<=[a-z])(?=[A-Z][a-z])")
 _ASIDE = pattern(r"[(（][^()（）]*[)）]")
 _NUMBERING = pattern(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
-
-Words = tuple[str, ...]
-
-
-def fold(text: str) -> str:
-    """Lower case and no accents, so that spelling habits don't matter."""
-    if text.isascii():
-        return text.lower()
-    bare = _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
-    bare = _FULL_WIDTH.sub(lambda char: unicodedata.normalize("NFKC", char[0]), bare)
-    return unicodedata.normalize("NFC", bare).replace("’", "'")
-
-
-def words(text: str) -> Words:
-    return _remembered_words(text) if len(text) < 1000 else _words(text)
-
-
-def _words(text: str) -> Words:
-    text = fold(text)
-    if text.isascii() and "'" not in text:
-        return tuple(text.encode().translate(_SIGNS_AS_SPACES).decode().split())  # five times as fast as a pattern
-    return tuple((_ASCII_WORD if text.isascii() else _ANY_WORD).findall(text))
-
-
-_remembered_words = lru_cache(maxsize=4096)(_words)  # each step asks about the same labels, titles and rules
 
 
 def label_words(label: str) -> Words:
@@ -66,7 +35,7 @@ class Phrases:
         self.open_ended: set[Words] = set()
         self._longest: dict[str, int] = {}
         for phrase, meaning in meanings:
-            if not (key := _words(phrase)):
+            if not (key := words(phrase)):
                 continue
             if phrase.endswith("*"):
                 self._stems.setdefault(key[0], meaning)

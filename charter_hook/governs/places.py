@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from charter_hook.charter import inline
 from charter_hook.charter.model import Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
-from charter_hook.charter.vocabulary import has, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import has
 from charter_hook.globs import is_glob
 from charter_hook.patterns import pattern
 from charter_hook.summary.selection import kept_fields

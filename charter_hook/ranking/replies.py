@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind, Status
 from charter_hook.charter.references import Directory
-from charter_hook.charter.vocabulary import words
+from charter_hook.charter.spelling import words
 from charter_hook.models.protocol import Json, ModelError, object_schema
 from charter_hook.summary.choice import Marks, may_follow
 

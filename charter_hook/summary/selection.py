@@ -10,8 +10,9 @@ from charter_hook.charter import inline
 from charter_hook.charter.dates import undated
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
 from charter_hook.charter.sentences import sentences
+from charter_hook.charter.spelling import Words, words
 from charter_hook.charter.titles import stating_field
-from charter_hook.charter.vocabulary import Words, has, phrases, words
+from charter_hook.charter.vocabulary import has, phrases
 from charter_hook.patterns import pattern
 
 _SHOUTED_RULE = pattern(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")

@@ -10,7 +10,8 @@ from charter_hook.patterns import pattern
 from charter_hook.summary.pack import Summary
 from charter_hook.summary.page import Line, Section
 
-_NOT_WORDS = pattern(r"\]\([^()\s]*\)|[\W_]")
+_LINK_TARGET = pattern(r"\]\([^()\s]*\)")
+_LETTERS = pattern(r"[^\W_]+")
 
 
 def verify(summary: Summary, charter: Charter) -> None:
@@ -24,7 +25,7 @@ def verify(summary: Summary, charter: Charter) -> None:
 
 
 def _letters(text: str) -> str:
-    return _NOT_WORDS.sub("", text.replace("\\", ""))
+    return "".join(_LETTERS.findall(_LINK_TARGET.sub("", text.replace("\\", ""))))
 
 
 def _faults(line: Line, entry: Entry, summary: str) -> Iterator[str]:

@@ -18,7 +18,8 @@ from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
 from charter_hook.charter.readers.nodes import Node
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
-from charter_hook.charter.vocabulary import has, label_words, phrases, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import has, label_words, phrases
 
 _NOT_ENTRIES = frozenset({"template", "_template", "schema", "$schema"})
 _TYPE_KEYS = frozenset({("type",), ("kind",), ("tipo",)})

@@ -12,8 +12,9 @@ from charter_hook.charter.readers.data import read_data
 from charter_hook.charter.readers.filing import note_filing
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.record import is_serial, name_entry, read_record, record_names
+from charter_hook.charter.spelling import words
 from charter_hook.charter.titles import settle_title
-from charter_hook.charter.vocabulary import has, words
+from charter_hook.charter.vocabulary import has
 from charter_hook.errors import CharterError
 
 

@@ -9,7 +9,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.model import Block, Form
 from charter_hook.charter.readers.reading import Reading
-from charter_hook.charter.vocabulary import words
+from charter_hook.charter.spelling import words
 from charter_hook.patterns import pattern
 
 BOLD_LINE = 7  # the level of a bold line that serves as a heading

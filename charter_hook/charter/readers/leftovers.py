@@ -9,7 +9,8 @@ from collections.abc import Collection, Sequence
 from charter_hook.charter.ids import key_of
 from charter_hook.charter.model import Block, Entry, Form, Kind
 from charter_hook.charter.readers.reading import Reading
-from charter_hook.charter.vocabulary import has, phrases, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import has, phrases
 
 LARGE_STRETCH = 1000  # characters
 LARGE_PREAMBLE = 2500

@@ -20,7 +20,8 @@ from charter_hook.charter.readers.outline import Item, Section, outline
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.signs import Signs, repeats_fields
 from charter_hook.charter.readers.tables import Table, row_entries
-from charter_hook.charter.vocabulary import has, language_of, phrases, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import has, language_of, phrases
 
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 

@@ -14,7 +14,8 @@ from charter_hook.charter.labels import Label
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.readers.improvised import formalised
 from charter_hook.charter.readers.reading import Reading
-from charter_hook.charter.vocabulary import Words, has, phrases, words
+from charter_hook.charter.spelling import Words, words
+from charter_hook.charter.vocabulary import has, phrases
 
 TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
 

@@ -17,7 +17,8 @@ from charter_hook.charter.readers.data import front_matter_fields
 from charter_hook.charter.readers.footnotes import attach_footnotes, take_footnotes
 from charter_hook.charter.readers.markdown import find_entries
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
-from charter_hook.charter.vocabulary import has, words
+from charter_hook.charter.spelling import words
+from charter_hook.charter.vocabulary import has
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 

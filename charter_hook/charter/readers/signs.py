@@ -16,7 +16,8 @@ from charter_hook.charter.model import EXPLANATION, Form, Kind
 from charter_hook.charter.readers.outline import TELLING, Item, Section
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.tables import Table, read_table, row_entries
-from charter_hook.charter.vocabulary import UNSPACED, has, words
+from charter_hook.charter.spelling import is_unspaced, words
+from charter_hook.charter.vocabulary import has
 
 
 class Signs:
@@ -218,7 +219,7 @@ def _is_list(section: Section, share: float = 2 / 3) -> bool:
 
 def _is_short(section: Section) -> bool:
     """Whether the heading is three words at most. In Chinese and Japanese, two characters count as one."""
-    return sum(1 if len(word) == 1 and word >= UNSPACED[0] else 2 for word in section.words) <= 6
+    return sum(1 if is_unspaced(word[0]) else 2 for word in section.words) <= 6
 
 
 def _size(section: Section) -> int:

@@ -12,7 +12,7 @@ from charter_hook.charter.fields import reconsidered
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Kind, Row
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
-from charter_hook.charter.vocabulary import words
+from charter_hook.charter.spelling import words
 from charter_hook.patterns import pattern
 
 _BARE_ID = pattern(r"[\w.#-]{1,60}")
