@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from charter_hook.charter import names
@@ -104,11 +103,11 @@ class Job:
         return self._pasted[1]
 
 
-@dataclass
 class Errors:
     """One broken charter doesn't keep the others from being done."""
 
-    raised: list[CharterError] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.raised: list[CharterError] = []
 
     def add(self, error: CharterError) -> None:
         self.raised.append(error)

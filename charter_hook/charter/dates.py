@@ -46,7 +46,7 @@ def _iso(match: re.Match[str]) -> str | None:
 
 def leading_date(text: str) -> tuple[str, int] | None:
     """The date that opens the text, and where it ends."""
-    match = _DATE.match(text)
+    match = _YEAR.search(text, 0, 40) and _DATE.match(text)
     iso = match and _iso(match)
     return (iso, match.end()) if match and iso else None
 

@@ -25,7 +25,8 @@ _LABEL = pattern(
 _STATUS_LABEL = pattern(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
 # Where a label may begin: a line, a sentence, or the next item of a one-line header.
 _START = pattern(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
-_SIGN_OF_LABEL = pattern(r"[-:：*_\n—–=](?<!\S-)")  # where there is none, no later label is looked for
+_SIGN_OF_LABEL = pattern(r"[-:：*_\n—–=](?<!\S-)")  # every label has one, and they are quick to find
+_LONGEST = 140  # characters before the colon of a bare label
 OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
 
 
@@ -43,6 +44,8 @@ class LabelReader:
 
     def _label(self, text: str, start: int = 0) -> Label | None:
         """The label at `start`. Its kind is None if it has a label's shape but unknown words."""
+        if not _SIGN_OF_LABEL.search(text, start, start + _LONGEST):
+            return None
         return self._usual_label(text, start) or self._status_label(text, start)
 
     def _status_label(self, text: str, start: int) -> Label | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from string import ascii_letters
 from typing import NamedTuple
@@ -88,6 +88,7 @@ class Directory:
                 del namesakes[_MOST_NAMESAKES:]
         self._above = {entry: above for above, entry in pairwise(entries) if above.source == entry.source}
         self._by_id = {fold(entry.id): entry for entry in entries}
+        self._named = lru_cache(maxsize=4096)(self._with_name)
         self.prefixes = {key.prefix for key in self._keys}
 
     def lookup(self, name: str) -> list[Entry]:
@@ -165,7 +166,7 @@ class Directory:
         dangles = spelled and (self._is_ours(spelled[0]) or (path.endswith(".md") and "/" not in path))
         return Reference(*match.span(), text, tuple(found)) if found or dangles else None
 
-    def _named(self, name: str) -> list[Entry]:
+    def _with_name(self, name: str) -> list[Entry]:
         name = _EXTENSION.sub("", name)
         if found := self._names.get(fold(name)):
             return found

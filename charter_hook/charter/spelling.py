@@ -42,7 +42,11 @@ def _spaced(sign: str) -> str:
 
 
 _FOLDED, _SPACED = _Respelling(_folded), _Respelling(_spaced)
-_SPACED_ASCII = bytes(ord(_spaced(chr(code))) for code in range(128)) * 2
+# Bytes are translated many times faster, and Windows-1252 holds most Western text. Two of its letters fold out of it.
+_WESTERN, _NOT_WESTERN = "cp1252", "ßµ"
+_SPACED_BYTES = b"".join(
+    _spaced(sign)[:1].encode(_WESTERN, "replace") for sign in bytes(range(256)).decode(_WESTERN, "replace")
+)
 
 
 def fold(text: str) -> str:
@@ -54,7 +58,12 @@ def words(text: str) -> Words:
 
 
 def _words(text: str) -> Words:
-    text = text.encode().translate(_SPACED_ASCII).decode() if text.isascii() else text.translate(_SPACED)
+    if text.isascii():
+        text = text.encode().translate(_SPACED_BYTES).decode()
+    elif len(western := text.encode(_WESTERN, "ignore")) == len(text) and not any(map(text.count, _NOT_WESTERN)):
+        text = western.translate(_SPACED_BYTES).decode(_WESTERN)
+    else:
+        text = text.translate(_SPACED)
     return tuple((_STRAY_APOSTROPHE.sub(" ", text) if "'" in text else text).split())
 
 

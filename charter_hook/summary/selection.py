@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile, zip_longest
 
 from charter_hook.charter import inline
@@ -88,6 +89,7 @@ def _description_of(option: Words, field: Field) -> list[Field]:
     return [replace(field, label="", blocks=item)] if says_more else []
 
 
+@lru_cache(maxsize=256)  # most entries have the same status line
 def beyond_bookkeeping(text: str) -> Words:
     """What a text says, less its statuses, links and dates."""
     said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(text))))

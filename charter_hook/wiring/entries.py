@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from charter_hook.wiring.json_text import JsonText
 from charter_hook.wiring.text import BOM, decoded, encoded
 
 HOOK = "charter-hook hook"
@@ -47,6 +46,8 @@ def with_entries(
     content: bytes | None, path: str, wanted: Sequence[JsonEntry], known: Sequence[JsonEntry], *, comments: bool = False
 ) -> bytes | None:
     """The file with the `wanted` entries and no other of the `known` ones. None where it was ours alone."""
+    from charter_hook.wiring.json_text import JsonText  # only `init` edits settings, but every run lists the agents
+
     text = decoded(content, path)
     if not wanted and "charter-hook" not in text:
         return content

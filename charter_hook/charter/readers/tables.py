@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from charter_hook.charter import inline
 from charter_hook.charter.dates import first_date, leading_date
@@ -18,8 +18,7 @@ from charter_hook.patterns import pattern
 _BARE_ID = pattern(r"[\w.#-]{1,60}")
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     block: Block
     labels: list[str]
     kinds: list[Kind]

@@ -16,7 +16,6 @@ from charter_hook.errors import CharterError
 from charter_hook.wiring.agent import Agent, Home
 from charter_hook.wiring.blocks import IMPORTS
 from charter_hook.wiring.entries import hook_entry
-from charter_hook.wiring.json_text import JsonText
 from charter_hook.wiring.text import decoded
 from charter_hook.wiring.view import View
 
@@ -35,8 +34,13 @@ class Wiring(Agent):
     )
 
     def start_files(self, view: View) -> Mapping[str, bool]:
+        if not (content := view.read(self.settings)):
+            return {_USUAL: True}
+
+        from charter_hook.wiring.json_text import JsonText
+
         try:
-            text = decoded(view.read(self.settings), self.settings)
+            text = decoded(content, self.settings)
             named = JsonText(text, self.settings, comments=True).value["context"]["fileName"]
         except (CharterError, KeyError, TypeError):
             named = []
