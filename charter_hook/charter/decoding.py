@@ -18,8 +18,8 @@ _MARKS = (
 _SPACES = pattern("[\x0b\x0c\x85\xa0\u2007\u202f\u2028\u2029]")
 # A terminal's colour codes, controls, lone surrogates and the invisible characters that reorder or hide text.
 _INVISIBLE = pattern(
-    "\x1b\\[[0-9;]{0,20}m|"
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+    "(?:(?<=\x1b)\\[[0-9;]{0,20}m)?"
 )
 _CONFLICT = pattern(r"^(?:(<{7})(?: |$)|(>{7})(?: |$)| {0,3}(```|~~~))", re.MULTILINE)
 _SAVE_AGAIN = "Save the file as UTF-8."

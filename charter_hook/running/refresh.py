@@ -88,12 +88,12 @@ class Refresh:
         workspace = self.workspace
         fresh = {report.job.target.summary: report.summary.text for report in reports}
         # A charter that was just named for the first time is one from now on, unless git or the settings leave it out.
-        unlisted = [
+        unlisted = (
             report.job.target.summary
             for report in reports
             if report.job.stored_summary is None and workspace.settings.charters is None
             if not (workspace.git and workspace.git.is_ignored(report.job.target.path))
-        ]
+        )
         return Copies(workspace, fresh, unlisted)
 
     def _save(self, job: Job, ranked: Ranked, policy: Policy) -> Report:
@@ -109,11 +109,11 @@ class Refresh:
             warn(f"{target.lock}:{job.broken_lines[0]}: dropped what could not be read (lines {lines}).")
         report = Report(job, ranked, job.paste(ranked.lock))
         verify(report.summary, job.charter)
-        if report.changes_lock:
+        if (lock := ranked.lock.dump()) != job.stored_lock:
             remember(job, ranked.lock)
         # The lock goes first: it holds what was paid for, and the summary follows from it.
         for path, text, stored in (
-            (target.lock, ranked.lock.dump(), job.stored_lock),
+            (target.lock, lock, job.stored_lock),
             (target.summary, report.summary.text, job.stored_summary),
         ):
             if text != stored:

@@ -25,6 +25,8 @@ _DELIMITER_ROW = pattern(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _PIPE = pattern(r"\\.|(\|)")
 _PIPE_OUTSIDE_CODE = pattern(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
 _SUMMARY_TAG = pattern(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
+# The parser tries every rule on every line, so those whose signs are nowhere in the text are turned off.
+_SIGNS = {"fence": ("```", "~~~"), "blockquote": (">",), "html_block": ("<!--",)}
 _MOST_COLUMNS = 100  # short rows are padded to the header's width
 _ALERT = pattern(r"^\[![A-Z]+\]\s*")
 
@@ -46,10 +48,10 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(idle: tuple[str, ...]) -> MarkdownIt:
     # Each level of a list is two levels of tokens, and text past the limit would vanish in silence.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 10})
-    parser.disable(["inline", "text_join", "normalize", "reference"])
+    parser.disable(["inline", "text_join", "normalize", "reference", *idle])
     parser.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
     return parser
 
@@ -57,7 +59,9 @@ def _parser() -> MarkdownIt:
 def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
     if deep := re.search(rf"\n {{{2 * MAX_NESTING}}}.*\n(?=.)", text):
         parse_blocks(text[: deep.end()], source, Reading(Hints()))  # if it is too deep, say so before reading the rest
-    tokens = _parser().parse(text)
+    tokens = _parser(tuple(rule for rule, signs in _SIGNS.items() if not any(sign in text for sign in signs))).parse(
+        text
+    )
     uses_hashes = any(token.type == "heading_open" and token.markup[0] == "#" for token in tokens)
     blocks: list[Block] = []
     depth, quotes, marker = 0, 0, ""
