@@ -13,8 +13,6 @@ with contextlib.ExitStack() as stack:
         import atheris
 
         stack.enter_context(atheris.instrument_imports(include=["charter_hook"]))
-        import charter_hook.agents.after_tool
-        import charter_hook.agents.shell  # noqa: F401 (loaded late otherwise, and so not instrumented)
     from charter_hook.agents.answering import answer_to
     from charter_hook.charter.read import read_charter
     from charter_hook.config_file import parse_settings
