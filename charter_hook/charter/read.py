@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from charter_hook.charter.decoding import decode
@@ -27,8 +28,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
     reading = Reading(hints or Hints())
     if path in files:
         text = decode(files[path], path)
-        # Parsing would take a minute to find out what a glance at the ids shows.
-        _refuse_too_many(len(set(_ID_LINE.findall(text))) if len(text) > 10 * MAX_ENTRIES else 0, path)
+        _refuse_too_many(_entries_at_a_glance(text) if len(text) > 10 * MAX_ENTRIES else 0, path)
         entries = read_file(text, path, reading)
     else:
         _refuse_too_many(sum(looks_numbered(source.removeprefix(f"{path}/")) for source in files), path)
@@ -55,6 +55,14 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
     ]
     notices.sort(key=lambda notice: (notice.source, notice.line))
     return Charter(path, entries, notices, language_of("\n".join(entry.text[:2000] for entry in entries[:100])))
+
+
+def _entries_at_a_glance(text: str) -> int:
+    """A low estimate, as parsing a huge log takes a minute: its ids or, with none, its headings or else its items."""
+    if ids := set(_ID_LINE.findall(text)):
+        return len(ids)
+    headings = max(len(set(re.findall(rf"\n{'#' * level} .*", text))) for level in (1, 2, 3))
+    return headings if headings > MAX_ENTRIES // 100 else len(set(re.findall(r"\n(?:[-*|]|\d+\.) .*", text)))
 
 
 def _refuse_too_many(entries: int, path: str) -> None:

@@ -24,3 +24,12 @@ def test_past_a_limit_the_refusal_names_it(repo, limit):
     assert result.code == 2
     assert result.err.startswith(name)
     assert message in result.err
+
+
+@pytest.mark.parametrize(
+    "shape", ["- Keep shelf number {} tidy.\n", "## Keep shelf number {} tidy\n\nIt is easier.\n\n"]
+)
+def test_too_many_entries_without_ids_are_refused_before_they_are_parsed(repo, monkeypatch, shape):
+    monkeypatch.delattr("charter_hook.charter.read.read_file")
+    repo.write(CHARTER, "# Decisions\n\n" + "".join(map(shape.format, range(MAX_ENTRIES + 1))))
+    assert "50,001 entries, and the limit is 50,000" in repo.tool("run").err
