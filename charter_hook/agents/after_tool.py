@@ -27,7 +27,6 @@ _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")  # an inlined summary ci
 _NOT_ALL = (
     "Some of this project's decision logs are still being read. For a minute, `charter-hook for FILE` may give more."
 )
-_PATIENCE = 60  # seconds, after which the background process is presumed dead
 
 
 def rules_for_files(event: Event, root: str, session: Session) -> str:
@@ -43,7 +42,7 @@ def rules_for_files(event: Event, root: str, session: Session) -> str:
             found += [each for path in paths for each in _matches(lookup, path)]
         except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
             continue
-        warning = warning or _NOT_ALL * (not is_whole and session.claim("backlog", ""))
+        warning = warning or _NOT_ALL * (not is_whole and session.claim("\0".join(["backlog", *paths]), str(_minute())))
     found.sort(key=lambda each: (_STRENGTH.get(each[2].reason, 3), each[0]))
     return "\n\n".join(filter(None, (_told(found, event, session, LIMIT - len(warning) - 2 * bool(warning)), warning)))
 
@@ -70,28 +69,31 @@ def _told(found: list[tuple[int, str, Match]], event: Event, session: Session, r
 
 
 class _Backlog(Exception):
-    """The charters that were not read would take too long."""
+    """Reading the rest would take too long. Its argument is all the charters."""
+
+
+def _minute() -> int:
+    return int(time.time()) // 60
 
 
 def _lookup(workspace: Workspace, paths: list[str]) -> tuple[Lookup, bool]:
     """The charters to ask, and whether they are all of them."""
-    key = (paths, int(time.time()) // _PATIENCE)
+    key = (paths, _minute())
     if ready := workspace.cache.get("nearest", "", key):
         return Lookup(workspace, ready), False
 
-    def veto(unread: list[Target]) -> None:
+    def veto(targets: list[Target], unread: list[Target]) -> None:
         from charter_hook.agents.backlog import is_backlog
 
         if is_backlog(workspace, unread):
-            raise _Backlog
+            raise _Backlog(targets)
 
     try:
         return Lookup(workspace, veto=veto), True
-    except _Backlog:
+    except _Backlog as backlog:
         from charter_hook.agents.backlog import catch_up, nearest
-        from charter_hook.discovery import all_charters
 
-    ready = [os.path.join(workspace.root, near.path) for near in nearest(workspace, all_charters(workspace), paths)]
+        ready = [os.path.join(workspace.root, near.path) for near in nearest(workspace, backlog.args[0], paths)]
     workspace.cache.put("nearest", "", ready, key)
     lookup = Lookup(workspace, ready)
     catch_up(workspace)

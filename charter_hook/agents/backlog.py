@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -14,11 +15,19 @@ from charter_hook.governs.evidence import home_of
 from charter_hook.workspace import Workspace
 
 _MOST_UNREAD = 400_000  # bytes; reading them takes about a second
-_MOST_NEAREST = 150_000
+_MOST_NEAREST, _ALWAYS_ROOM = 150_000, 30_000
+_ON_WINDOWS = ("CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS")
+_PATIENCE = 180  # seconds
 
 
 def is_backlog(workspace: Workspace, unread: Sequence[Target]) -> bool:
-    return len(unread) > 1 and sum(len(_text(workspace, target)) for target in unread) > _MOST_UNREAD
+    """Not where the background is of no help: the cache can't be written, or its process never finished."""
+    if len(unread) < 2 or sum(len(_text(workspace, target)) for target in unread) <= _MOST_UNREAD:
+        return False
+    if not workspace.cache.get("backlog", ""):
+        workspace.cache.put("backlog", "", time.time())
+    since = workspace.cache.get("backlog", "")
+    return bool(since) and 0 <= time.time() - since < _PATIENCE
 
 
 def nearest(workspace: Workspace, targets: Sequence[Target], paths: Sequence[str]) -> list[Target]:
@@ -32,8 +41,12 @@ def nearest(workspace: Workspace, targets: Sequence[Target], paths: Sequence[str
         return depth, max((len(place) for place in places if place in texts[target]), default=0)
 
     first, *others = sorted(targets, key=nearness, reverse=True)
-    room = _MOST_NEAREST - len(texts[first])
-    return [first, *(target for target in others if (room := room - len(texts[target])) >= 0)]
+    chosen, room = [first], max(_MOST_NEAREST - len(texts[first]), _ALWAYS_ROOM)
+    for target in others:
+        if len(texts[target]) <= room:
+            chosen.append(target)
+            room -= len(texts[target])
+    return chosen
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -44,6 +57,7 @@ def catch_up(workspace: Workspace) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=sum(getattr(subprocess, flag, 0) for flag in _ON_WINDOWS),
         )
 
 

@@ -22,6 +22,7 @@ def main(root: str) -> None:
             Lookup(workspace)
             workspace.cache.put("nearest", "", None)  # the hook may now ask them all
             examine_all(workspace)
+            workspace.cache.put("backlog", "", None)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ MARK = "\ue000"  # stands for a reference, so that the dots and words in it conf
 SIGNS = frozenset(";:,()—–")
 WINDOW = 40  # words around a verb that can bear on it
 REACH = 8  # words between a verb and the entry that it names
-_WIDE_SIGNS = str.maketrans("，、；：（）", ",,;:()")
 _LINE_END = pattern(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = pattern(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
 _TOKEN = pattern(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
@@ -55,7 +54,7 @@ def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line
 
 
 def _tokens(sentence: str) -> list[str]:
-    found = _TOKEN.findall(fold(undated(sentence)).translate(_WIDE_SIGNS))
+    found = _TOKEN.findall(fold(undated(sentence)))
     return [part for token in found for part in ((token,) if token.isascii() else words(token) or (token,))]
 
 

@@ -96,8 +96,8 @@ class _Claims:
         if subject := self._other_entry(opening, verb.start):
             acts_on_this = has("grammar.self", after[:2])
             plain = ends_rule and not content(after[: first_of(after, SIGNS)])
-            if not passive and (agents := phrases("grammar.agent").find(before)):
-                yield from self._with_agent_first(opening, opening + agents[-1][1], verb.start, plain=plain)
+            if not passive and (agent := self._agent(opening, verb.start)) is not None:
+                yield from self._with_agent_first(opening, agent, verb.start, plain=plain)
                 return
             if not passive and acts_on_this:
                 yield Claim(subject, True, plain)  # "D-9 replaces this decision"
@@ -112,19 +112,35 @@ class _Claims:
             if not self.formal and content(lead) and lead[-1] != "by":
                 return  # "Superseded drafts are deleted (see D-9)"
             passive = True  # "Superseded: see D-9"
+        if passive and self._is_aside_on_another(opening) and not has("grammar.self", before):
+            return
         limited = has("grammar.extent", lead) or self._is_about_a_part(opening, before, passive=passive)
         objects = Objects(self.sentence, self.entry, passive=passive, formal=self.formal)
         for reference, plainly in objects.between(verb.end, verb.stop):
             yield Claim(reference, passive, ends_rule and plainly and not limited)
 
+    def _agent(self, start: int, verb: int) -> int | None:
+        """Where a word stands that marks the entry right after it as the one that acts."""
+        for _, at, end in phrases("grammar.agent").find(self.tokens[start:verb]):
+            following = phrases("grammar.filler").without(self.tokens[start + end : verb])
+            if following[:1] == (MARK,) or phrases("grammar.self").at(following):
+                return start + at
+        return None
+
     def _with_agent_first(self, opening: int, agent: int, verb: int, *, plain: bool) -> Iterator[Claim]:
         """ "[X] 被 Y 取代" says that Y replaces X. Either may be this entry, and X may be only a part of one."""
         older, newer = self._other_entry(opening, agent), self._other_entry(agent, verb)
-        whole = plain and not content(self.tokens[opening:agent], statuses=True)
-        if newer and not older:
-            yield Claim(newer, True, whole)
-        elif older and not newer and has("grammar.self", self.tokens[agent:verb]):
-            yield Claim(older, False, whole)
+        says_more = bool(content(self.tokens[opening:agent], statuses=True))
+        if newer and (says_more or not older):
+            yield Claim(newer, True, plain and not says_more)
+        elif older and not newer:
+            yield Claim(older, False, plain and not says_more)
+
+    def _is_aside_on_another(self, opening: int) -> bool:
+        """In "see D-2 (replaced by D-3)", the bracket speaks of D-2."""
+        other = self.sentence.references.get(opening - 2)
+        opens = other and self.tokens[opening - 1] in ("(" if self.formal else "(:—–")
+        return bool(other and opens and not other.loose and self.entry not in other.entries)
 
     def _clause_start(self, verb: int) -> int:
         depth = 0

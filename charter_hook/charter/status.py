@@ -92,8 +92,6 @@ class Statuses:
 
     def _of_part(self, part: str) -> Status | None:
         sequence = tuple(word for word in words(undated(part)) if not word.isdigit())
-        if (refused := phrases("status.rejected").at(sequence)) and phrases("grammar.by").at(sequence, refused[1]):
-            return Status.REJECTED  # "Rejected by the board"
         found = self._headings.find(sequence)
         if not found or phrases("heading.filler").without(self._headings.without(sequence)):
             return None

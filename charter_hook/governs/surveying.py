@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from charter_hook.workspace import Workspace
 
-    Veto = Callable[[list[Target]], None]  # is given the unread charters before they are read, and may raise
+    Veto = Callable[[list[Target], list[Target]], None]  # gets all the charters and the unread ones, and may raise
 
 _MOST_FOLDERS = 200  # watched for a new charter. One that lies deeper is found once it is staged.
 _BROAD = 30  # files, above which naming a folder says little about any of them
@@ -48,7 +48,7 @@ class Survey:
         if afresh or not (built := cache.get("index", name, charters)):
             stored = {target: cache.get("digest", target.path, state) for target, state in self._states.items()}
             if veto:
-                veto([target for target, digest in stored.items() if not digest])
+                veto(list(stored), [target for target, digest in stored.items() if not digest])
             digests = [self._digest(target, digest) for target, digest in stored.items()]
             built = build(digests) | {"errors": [error for digest in digests for error in digest["errors"]]}
             cache.put("index", name, built, charters)

@@ -203,6 +203,8 @@ def test_limit_after_the_last_of_several_ids_spares_them_all_however_long_it_is(
         ("D-1 已被本决策取代。", "D-1 superseded by D-4, D-2, D-3, D-4"),
         ("D-1 的舍入方式被本决策取代。", "D-1 amended by D-4, D-2, D-3, D-4"),
         ("本决策已被 D-3 取代。", "D-1, D-2, D-3, D-4 superseded by D-3"),
+        ("已被 D-3 的路由方案取代。", "D-1, D-2, D-3, D-4 superseded by D-3"),
+        ("本决策取代 D-1，移动端除外。", "D-1 amended by D-4, D-2, D-3, D-4"),
         ("缓存方案已被 D-3 取代。", "D-1, D-2, D-3, D-4 amended by D-3"),
     ],
 )
@@ -223,9 +225,31 @@ def test_option_that_cites_a_record_is_part_of_its_entry():
     assert overview(read(f"# Decisions\n\n{entries}## 4. Views are renamed as well\n\n{options}")) == "1, 2, 3, 4"
 
 
-def test_section_may_say_who_rejected_its_options():
-    charter = read(f"# Decisions\n\n{FULL}## Rejected by the board\n\n- Gift cards.\n- Paper invoices.\n")
-    assert statuses(charter)[3:] == ["rejected", "rejected"]
+def test_topic_that_opens_with_a_status_word_rejects_nothing():
+    charter = read("# Decisions\n\n## Declined by the bank\n\n- **D-1** Retry once.\n- **D-2** Keep the cart.\n")
+    assert overview(charter) == "D-1, D-2"
+
+
+def test_entry_may_go_on_in_lower_case_after_its_id():
+    charter = read("# Decisions\n\n## Tools\n\n- D-1 npm is banned.\n- Ask first\n\n## Pay\n\n- D-2 Cents only.\n")
+    assert {"D-1", "D-2"} <= set(charter.by_id)
+
+
+def test_id_that_is_superseded_entirely_is_not_spared_by_a_later_limit():
+    charter = read(f"{FULL}## D-4 Start again\n\nSupersedes D-1 entirely and D-2 in part, and amends D-3.\n")
+    assert overview(charter) == "D-1 superseded by D-4, D-2 amended by D-4, D-3 amended by D-4, D-4"
+
+
+@pytest.mark.parametrize(
+    "aside", ["See D-2 (replaced by D-3).", "**Related:** D-2 (superseded by D-3)", "See D-2 — superseded by D-3."]
+)
+def test_aside_on_another_entry_does_not_end_this_one(aside):
+    assert overview(read(f"{FULL}## D-4 Store orders\n\nOrders are kept.\n\n{aside}\n")) == "D-1, D-2, D-3, D-4"
+
+
+def test_tags_above_the_title_of_a_record_are_not_its_title():
+    record = "#Storage\n\n# Use a queue\n\n## Decision\n\nQueue all mail.\n"
+    assert titles(read_folder({"0007-queue.md": record})) == ["Use a queue"]
 
 
 def test_title_of_a_record_needs_no_space_after_its_hash():

@@ -26,7 +26,7 @@ _DATED_NAME = pattern(r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2
 _NUMBERED_NAME = pattern(
     r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?|(?:[A-Za-z]{1,10}[-_]){3}(?=0))??\d{1,6}[a-z]?(?![A-Za-z0-9])"
 )
-_TIGHT_TITLE = pattern(r"\A(\n*#)(?=[^\W_])")
+_TIGHT_TITLE = pattern(r"\A(\n*#)(?=\d+[.:] |[A-Z][^#\n]*\n)")
 FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _NOT_RECORDS = frozenset(
     {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
@@ -97,7 +97,7 @@ def name_entry(entry: Entry, name: str) -> Entry:
 
 def read_record(text: str, source: str, name: str, reading: Reading, *, among_serials: bool) -> list[Entry]:
     front, body = split_front_matter(text)
-    written = parse_blocks(_TIGHT_TITLE.sub(r"\1 ", body), source, reading)
+    written = parse_blocks(body if "\n# " in body else _TIGHT_TITLE.sub(r"\1 ", body), source, reading)
     blocks, footnotes = take_footnotes(written)
     titles = [block for block in blocks if block.form is Form.HEADING]
     title = titles[0] if titles and not _is_label(titles[0], titles, reading) else None

@@ -29,6 +29,7 @@ class Signs:
         self._series = {key.prefix for part in root.walk() if part.has_fields and (key := key_of(part.head.id))}
         groups = Counter((part.level, part.head.identified) for part in root.walk() if _only_groups(part))
         self._group_levels = {level for level, _ in groups if groups[level, False] > groups[level, True]}
+        self._only_cites_ids = all(_cites(item) for part in root.walk() for item in part.items if item.head.identified)
         self.is_strong = cache(self._is_strong)
         self.holds_strong = cache(self._holds_strong)
         self.tables = cache(self._tables)
@@ -98,7 +99,7 @@ class Signs:
         if self.reading.shapes:
             return items if "bullet" in self.reading.shapes else []
         strong = [i for i in items if i.head.text and (i.head.identified or i.head.date or i.has_fields)]
-        if len(strong) == 1 < len(items) and _cites(strong[0]):
+        if section.head.numbered and self._only_cites_ids and len(strong) == 1 < len(items) and _cites(strong[0]):
             return []
         if self.has_id_headings and not section.status:  # beside full entries, "T-4 Search" is a task
             strong = [i for i in strong if i.has_fields or not i.head.identified or self._is_in_series(i.head.id)]
