@@ -94,7 +94,7 @@ class _Claims:
         ends_rule = verb.relation.startswith("supersede") and not self._spares_something(verb)
         ends_rule = ends_rule and not has("grammar.extent", before)
         if subject := self._other_entry(opening, verb.start):
-            acts_on_this = has("grammar.self", after[:2])
+            acts_on_this = has("grammar.self", after[:2]) or bool(phrases("grammar.self").at(after))
             plain = ends_rule and not content(after[: first_of(after, SIGNS)])
             if not passive and (agent := self._agent(opening, verb.start)) is not None:
                 yield from self._with_agent_first(opening, agent, verb.start, plain=plain)

@@ -81,7 +81,7 @@ class HeadReader:
         head = Head("")
         rest = self._unstrike(_take_anchors(text, head, within=200).strip(), head)
         if (lead := inline.bold_lead(rest)) and rest[0] == "*" and lead[0][-1] == ":" and self._is_label(lead[0]):
-            head.text = rest
+            head.text, head.is_template = rest, "-MM" in text and _is_template(text[:200], head)
             return head
         while lead := inline.bold_lead(rest[_gap(rest) :]):
             inner = self._trim(inline.unlinked(lead[0]), head, numbers=True)

@@ -205,6 +205,7 @@ def test_limit_after_the_last_of_several_ids_spares_them_all_however_long_it_is(
         ("本决策已被 D-3 取代。", "D-1, D-2, D-3, D-4 superseded by D-3"),
         ("已被 D-3 的路由方案取代。", "D-1, D-2, D-3, D-4 superseded by D-3"),
         ("本决策取代 D-1，移动端除外。", "D-1 amended by D-4, D-2, D-3, D-4"),
+        ("D-3 取代本决策。", "D-1, D-2, D-3, D-4 superseded by D-3"),
         ("缓存方案已被 D-3 取代。", "D-1, D-2, D-3, D-4 amended by D-3"),
     ],
 )
@@ -256,3 +257,7 @@ def test_title_of_a_record_needs_no_space_after_its_hash():
     assert titles(read_folder({"0007-queue.md": "#7. Use a queue\n\n## Decision\n\nQueue all mail.\n"})) == [
         "Use a queue"
     ]
+
+
+def test_label_before_a_placeholder_date_is_a_template():
+    assert len(titles(read("# Decisions\n\n- **API:** YYYY-MM-DD\n- **Cents.** Always.\n- **UTC.** Always.\n"))) == 2
