@@ -258,7 +258,8 @@ def _take_anchors(text: str, head: Head, *, within: int) -> str:
     if "{#" not in text and "<a " not in text:
         return text
     head.anchors = [one or other for one, other in _ANCHOR.findall(text[:within])]
-    return _ANCHOR.sub("", text)
+    first, last = len(text) - len(text.lstrip("*_~ ")), len(text.rstrip("*_~ "))
+    return _ANCHOR.sub(lambda anchor: inline.CUT * (first < anchor.start() and anchor.end() < last), text)
 
 
 def _opens_range(match: re.Match[str]) -> bool:

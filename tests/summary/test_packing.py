@@ -109,3 +109,8 @@ def test_names_get_more_room_where_they_are_sentences():
     rule = "Orders of kind {} are checked by two people before they leave the building. " + LONG[:234]
     summary = summarise("".join(f"- **D-{n}** {rule.format(n)}\n" for n in range(1, 100)))
     assert len(summary.text[summary.text.index("## Also decided") :]) > 4500 / 3
+
+
+def test_anchor_inside_a_rule_does_not_join_the_words_around_it():
+    summary = summarise("# Decisions\n\n- **Cents.** {#money} Amounts are whole.\n")
+    assert summary.lines["cents"].passage.excerpts == ("Cents.", "Amounts are whole.")
