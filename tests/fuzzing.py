@@ -5,14 +5,20 @@ python tests/fuzzing.py markdown CORPUS_FOLDER -max_total_time=300
 
 import contextlib
 import json
+import pkgutil
 import sys
 from functools import partial
+from importlib import import_module
 
 with contextlib.ExitStack() as stack:
     if __name__ == "__main__":
         import atheris
 
         stack.enter_context(atheris.instrument_imports(include=["charter_hook"]))
+        # Many modules load late, and would then give atheris no coverage.
+        for package in map(import_module, ("charter_hook.agents", "charter_hook.charter", "charter_hook.governs")):
+            for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+                import_module(module.name)
     from charter_hook.agents.answering import answer_to
     from charter_hook.charter.read import read_charter
     from charter_hook.config_file import parse_settings
