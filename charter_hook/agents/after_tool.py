@@ -39,9 +39,9 @@ def rules_for_files(event: Event, root: str, session: Session) -> str:
     for tree, paths in trees.items():
         try:
             lookup, is_whole = _lookup(Workspace(start=tree), paths)
-            found += [each for path in paths for each in _matches(lookup, path)]
         except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
             continue
+        found += [each for path in paths for each in _matches(lookup, path)]
         warning = warning or _NOT_ALL * (not is_whole and session.claim("\0".join(["backlog", *paths]), str(_minute())))
     found.sort(key=lambda each: (_STRENGTH.get(each[2].reason, 3), each[0]))
     return "\n\n".join(filter(None, (_told(found, event, session, LIMIT - len(warning) - 2 * bool(warning)), warning)))
@@ -102,7 +102,11 @@ def _lookup(workspace: Workspace, paths: list[str]) -> tuple[Lookup, bool]:
 
 def _matches(lookup: Lookup, path: str) -> Iterator[tuple[int, str, Match]]:
     """Each match, with its rank among those of its file, and that file."""
-    for rank, match in enumerate(lookup.for_file(path)):
+    try:
+        matches = lookup.for_file(path)
+    except (CharterError, OSError):  # the event's other files still get their rules
+        return
+    for rank, match in enumerate(matches):
         quotes_rules = f"{path}/".startswith(f"{match.charter}/") or path in _INSTRUCTIONS
         if match.reason == DECLARED or not quotes_rules:
             yield rank, path, match
