@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from charter_hook.discovery import Target, charter_files
 from charter_hook.errors import CharterError
-from charter_hook.governs.evidence import home_of
+from charter_hook.governs.evidence import depth_above
 from charter_hook.workspace import Workspace
 
 _MOST_UNREAD = 400_000  # bytes; reading them takes about a second
@@ -36,8 +36,7 @@ def nearest(workspace: Workspace, targets: Sequence[Target], paths: Sequence[str
     places = {os.fsencode(path.rsplit("/", cuts)[0]) for path in paths for cuts in range(path.count("/") + 1)}
 
     def nearness(target: Target) -> tuple[int, int]:
-        home = home_of(target.path)
-        depth = len(home) if any(path.startswith(home) for path in paths) else -1
+        depth = max(depth_above(target.path, path) for path in paths)
         return depth, max((len(place) for place in places if place in texts[target]), default=0)
 
     first, *others = sorted(targets, key=nearness, reverse=True)

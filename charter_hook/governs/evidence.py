@@ -45,8 +45,7 @@ class Evidence:
         if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
             return  # a charter cites and resembles all its own rules
         source = read_source(root, real) if real else Source(path, b"")
-        # The depth of each charter's part of the repository, or -1 if the file is outside it.
-        self._depths = [len(home) if path.startswith(home := home_of(charter)) else -1 for charter, _ in index.charters]
+        self._depths = [depth_above(charter, path) for charter, _ in index.charters]
         self.scores = index.likeness(source)
         self._add_links()
         self._add_mentions(path)
@@ -118,7 +117,12 @@ class Evidence:
         return found
 
 
-def home_of(charter: str) -> str:
+def depth_above(charter: str, path: str) -> int:
+    """The depth of a charter's part of the repository, or -1 if the file is outside it."""
+    return len(home) if path.startswith(home := _home(charter)) else -1
+
+
+def _home(charter: str) -> str:
     """The part of the repository that a charter speaks for: `pay/` for pay/docs/adr."""
     home = ""
     for folder in charter.split("/")[:-1]:

@@ -209,12 +209,17 @@ def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
 
 def _leads_entry(block: Block, head: Head, label: Label | None, section: Section) -> bool:
     """Whether a paragraph opens as an entry does. Under a subheading, a plain date opens an update instead."""
-    if section.head.identified and head.text[:1].islower() and block.text.startswith(f"{head.id} {head.text[:1]}"):
-        return False  # "D-4 set the direction" cites an entry
+    if section.head.identified and runs_on_from_id(block.text, head.id, head.text):
+        return False
     if head.identified or (head.date and block.text.startswith(("**", "["))):
         return True
     dated = head.date and re.match(r"[\d/.-]{8,10}(?::| [—–-]) ", block.text)
     return section.level <= 1 and not block.depth and bool(dated or (label and label.kind is Kind.ID))
+
+
+def runs_on_from_id(written: str, id_: str, rest: str) -> bool:
+    """ "D-4 set the direction" cites an entry, and opens none."""
+    return rest[:1].islower() and written.startswith(f"{id_} {rest[:1]}")
 
 
 def _count(section: Section, kind: Kind | None, label: str) -> None:

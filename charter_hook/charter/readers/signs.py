@@ -13,7 +13,7 @@ from charter_hook.charter import inline
 from charter_hook.charter.heads import HeadReader
 from charter_hook.charter.ids import is_of_decisions, key_of
 from charter_hook.charter.model import EXPLANATION, Form, Kind
-from charter_hook.charter.readers.outline import TELLING, Item, Section
+from charter_hook.charter.readers.outline import TELLING, Item, Section, runs_on_from_id
 from charter_hook.charter.readers.reading import Reading
 from charter_hook.charter.readers.tables import Table, read_table, row_entries
 from charter_hook.charter.spelling import is_unspaced, words
@@ -70,13 +70,13 @@ class Signs:
         inner = [child.head.id for child in section.children if child.head.identified]
         if len(inner) >= 2 and not section.has_fields and _size(section) < 300:
             return True
-        if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_a_lone_group(section)):
+        if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_group_among_groups(section)):
             return True
         inner += [item.head.id for item in section.items if item.head.identified]
         inner += [row.written_id for table in self.tables(section) for row in row_entries(table, "", self.heads)]
         return section.head.id in inner or (not is_of_decisions(section.head.id) and any(map(is_of_decisions, inner)))
 
-    def _is_a_lone_group(self, section: Section) -> bool:
+    def _is_group_among_groups(self, section: Section) -> bool:
         """Whether it holds only plain subheadings, and most of the headings beside it do so without an id."""
         return _only_groups(section) and section.level in self._group_levels
 
@@ -228,13 +228,8 @@ def _size(section: Section) -> int:
 
 
 def _cites(item: Item) -> bool:
-    """ "ADR-7 applies in full" speaks of an entry, and opens none."""
-    opening = item.head.text.lstrip("*")[:1]
-    return (
-        opening.islower()
-        and not item.has_fields
-        and item.blocks[0].text.lstrip("*").startswith(f"{item.head.id} {opening}")
-    )
+    written, rest = item.blocks[0].text.lstrip("*"), item.head.text.lstrip("*")
+    return not item.has_fields and runs_on_from_id(written, item.head.id, rest)
 
 
 def _is_link(item: Item) -> bool:
