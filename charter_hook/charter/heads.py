@@ -81,7 +81,8 @@ class HeadReader:
         head = Head("")
         rest = self._unstrike(_take_anchors(text, head, within=200).strip(), head)
         if (lead := inline.bold_lead(rest)) and rest[0] == "*" and lead[0][-1] == ":" and self._is_label(lead[0]):
-            head.text, head.is_template = rest, "-MM" in text and _is_template(text[:200], head)
+            head.text = rest
+            head.is_template = _is_template(text[:200], head)
             return head
         while lead := inline.bold_lead(rest[_gap(rest) :]):
             inner = self._trim(inline.unlinked(lead[0]), head, numbers=True)
@@ -100,11 +101,9 @@ class HeadReader:
         return head
 
     def _is_only_words(self, text: str) -> bool:
-        """Whether it holds no id, date, status or placeholder."""
+        """Whether it holds no id, date or status."""
         probe = Head("")
-        return self._trim_tail(
-            self._trim(inline.unlinked(text), probe, numbers=True), probe
-        ) == text and not _PLACEHOLDER.match(text)
+        return self._trim_tail(self._trim(inline.unlinked(text), probe, numbers=True), probe) == text
 
     def _after_id(self, rest: str, head: Head) -> str:
         if not (lead := inline.bold_lead(rest)):

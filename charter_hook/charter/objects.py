@@ -24,8 +24,7 @@ class Objects(NamedTuple):
     def between(self, start: int, stop: int) -> list[tuple[Reference, bool]]:
         """Each entry named in the span, with whether it is named plainly."""
         tokens = self.sentence.tokens
-        found: list[tuple[Reference, bool]] = []
-        entire: set[Reference] = set()
+        found: list[tuple[Reference, bool, bool]] = []
         gap: Words = ()
         at, plainly, limits_all = start, True, False
         while at < stop:
@@ -42,12 +41,11 @@ class Objects(NamedTuple):
             plainly = (plainly or not found) and len(content(gap)) <= (4 if self.passive else 0)
             limited = self._limits(qualifier)
             if self.entry not in reference.entries:
-                found.append((reference, plainly and not limited))
+                found.append((reference, plainly and not limited, has("grammar.entirety", qualifier)))
             # "D-1 and D-2 for mobile only" limits both, unless it says "D-1 entirely".
-            entire.update([reference] * has("grammar.entirety", qualifier))
             limits_all = limited and "(" not in qualifier
             gap = ()
-        return [(reference, plain and (reference in entire or not limits_all)) for reference, plain in found]
+        return [(reference, plain and (entire or not limits_all)) for reference, plain, entire in found]
 
     def _qualifier(self, start: int, stop: int, reference: Reference) -> tuple[int, Words]:
         """Where the words that follow a reference end, and those words, unless they only repeat its title."""

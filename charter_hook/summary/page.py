@@ -54,18 +54,16 @@ class Page:
         self._titles = dict(zip(Section, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True))
         self._counts: Counter[tuple[Section, bool]] = Counter()
         self._costs: Counter[Section] = Counter()
-        self._size = len(self._header) + 1
         self.says_more = False
 
     @property
     def size(self) -> int:
-        return self._size + self.says_more * (len(self._frame.more) + 2)
-
-    def _size_of(self, section: Section) -> int:
-        if not (bare := self._counts[section, True]) and not self._counts[section, False]:
-            return 0
-        frame = len(f"\n## {self._titles[section]}\n\n") + bool(bare) * (len(f"-  {MORE}\n") - len(", "))
-        return frame + self._costs[section]
+        size = len(self._header) + 1 + self._costs.total() + self.says_more * (len(self._frame.more) + 2)
+        for section, title in self._titles.items():
+            bare = self._counts[section, True]
+            if bare or self._counts[section, False]:
+                size += len(f"\n## {title}\n\n") + bool(bare) * (len(f"-  {MORE}\n") - len(", "))
+        return size
 
     def put(self, lines: Iterable[Line], limit: int) -> bool:
         """Add or replace the lines, all or none, if the page then keeps to `limit`."""
@@ -83,10 +81,8 @@ class Page:
         old = self.lines.pop(id_, None)
         for sign, changed in ((-1, old), (1, line)):
             if changed:
-                self._size -= self._size_of(changed.section)
                 self._costs[changed.section] += sign * changed.cost
                 self._counts[changed.section, changed.is_bare] += sign
-                self._size += self._size_of(changed.section)
         if line:
             self.lines[id_] = line
         return old

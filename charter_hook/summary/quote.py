@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -55,7 +55,7 @@ def _written(entry: Entry, restored: Collection[str]) -> Passage:
 
 def title_only(entry: Entry) -> Passage:
     if not entry.titled and len(entry.title) < _TERSE and not beyond_bookkeeping(entry.title):
-        return _first_sentences(entry, 2)  # "Supersedes D-32." names no subject
+        return _as_passage(entry, islice(sentences(statement(entry)), 2))  # "Supersedes D-32." names no subject
     writer = _Writer(entry)
     text = writer.lines[0] if writer.lines else writer.paste(entry.title)
     return Passage((text,), tuple(writer.excerpts), whole=False)
@@ -68,11 +68,11 @@ def opening(entry: Entry) -> Passage:
     limits = [n + 1 for n, sentence in enumerate(said) if n >= lead and has("prose.limit", words(sentence))]
     terse = not entry.titled and len(entry.title) < _TERSE
     count = max([*limits, 2 if terse else 0])
-    return _first_sentences(entry, count) if count else title_only(entry)
+    return _as_passage(entry, said[:count]) if count else title_only(entry)
 
 
-def _first_sentences(entry: Entry, count: int) -> Passage:
-    writer, text = _Writer(entry), " ".join(islice(sentences(statement(entry)), count))
+def _as_passage(entry: Entry, said: Iterable[str]) -> Passage:
+    writer, text = _Writer(entry), " ".join(said)
     writer.field(Field(Kind.BODY, "", [Block(Form.TEXT, text, entry.line)], entry.line))
     return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts), whole=False)
 

@@ -59,9 +59,8 @@ def _parser(idle: tuple[str, ...]) -> MarkdownIt:
 def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
     if deep := re.search(rf"\n {{{2 * MAX_NESTING}}}.*\n(?=.)", text):
         parse_blocks(text[: deep.end()], source, Reading(Hints()))  # if it is too deep, say so before reading the rest
-    tokens = _parser(tuple(rule for rule, signs in _SIGNS.items() if not any(sign in text for sign in signs))).parse(
-        text
-    )
+    idle = tuple(rule for rule, signs in _SIGNS.items() if not any(sign in text for sign in signs))
+    tokens = _parser(idle).parse(text)
     uses_hashes = any(token.type == "heading_open" and token.markup[0] == "#" for token in tokens)
     blocks: list[Block] = []
     depth, quotes, marker = 0, 0, ""

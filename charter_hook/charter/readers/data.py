@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import permutations
-from types import ModuleType
 
 from charter_hook.charter.fields import reconsidered
 from charter_hook.charter.formats import format_of
@@ -16,7 +15,7 @@ from charter_hook.charter.ids import key_of, names_decisions
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.readers.blocks import parse_blocks
 from charter_hook.charter.readers.leftovers import LARGE_STRETCH
-from charter_hook.charter.readers.nodes import Node
+from charter_hook.charter.readers.nodes import Node, Report
 from charter_hook.charter.readers.reading import Reading, apply_head, text_field
 from charter_hook.charter.spelling import words
 from charter_hook.charter.vocabulary import has, label_words, phrases
@@ -27,18 +26,18 @@ _STATING = frozenset({Kind.DECISION, Kind.TITLE})
 
 
 def read_data(text: str, source: str, reading: Reading) -> list[Entry]:
-    return _Finder(source, reading).find(_documents(format_of(source), text, source, reading))
+    return _Finder(source, reading).find(format_of(source).documents(text, source, _reporter(source, reading)))
 
 
 def front_matter_fields(text: str, source: str, reading: Reading) -> list[Field]:
-    documents = _documents(format_of("front.yaml"), text, source, reading)
-    return [field for node in documents if node.is_mapping for field in _Finder(source, reading).fields(node)]
+    from charter_hook.charter.formats.yaml import documents
+
+    mappings = (node for node in documents(text, source, _reporter(source, reading)) if node.is_mapping)
+    return [field for node in mappings for field in _Finder(source, reading).fields(node)]
 
 
-def _documents(form: ModuleType, text: str, source: str, reading: Reading) -> list[Node]:
-    return list(
-        form.documents(text, source, lambda line, message: reading.report(source, line, "unread text", message))
-    )
+def _reporter(source: str, reading: Reading) -> Report:
+    return lambda line, message: reading.report(source, line, "unread text", message)
 
 
 class _Finder:
