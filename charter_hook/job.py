@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from charter_hook.charter import names
+from charter_hook.charter import filenames
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Hints, Notice
 from charter_hook.charter.read import read_charter
-from charter_hook.charter.references import Directory
-from charter_hook.config import FILE_NAME
-from charter_hook.discovery import Target, charter_files, orphaned_stems
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
+from charter_hook.lock import Lock, entry_hashes, is_generated_lock, parse_lock
+from charter_hook.placing import with_entries
 from charter_hook.ranking.citations import count_citations
-from charter_hook.ranking.lock import Lock, entry_hashes, is_generated_lock, parse_lock
 from charter_hook.ranking.offline import offline_ranks
-from charter_hook.ranking.placing import with_entries
+from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
+from charter_hook.repo.workspace import Workspace
+from charter_hook.settings import FILE_NAME
 from charter_hook.summary.choice import Choice
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
 from charter_hook.terminal import warn
-from charter_hook.workspace import Workspace
 
 NO_CHARTERS = (
     "No charter found. Name one, as in `charter-hook run docs/LOG.md`, or list it under `charters` in "
@@ -46,7 +46,7 @@ def read_target(workspace: Workspace, target: Target) -> Charter:
 
 
 def is_ours(path: str, text: str) -> bool:
-    return is_generated_summary(text) if path.endswith(names.SUMMARY) else is_generated_lock(text)
+    return is_generated_summary(text) if path.endswith(filenames.SUMMARY) else is_generated_lock(text)
 
 
 def refuse_foreign(path: str, text: str | None) -> None:
@@ -57,7 +57,7 @@ def refuse_foreign(path: str, text: str | None) -> None:
 
 def orphans(workspace: Workspace) -> list[str]:
     """The summaries and locks whose charter is gone."""
-    paths = (stem + ending for stem in orphaned_stems(workspace) for ending in (names.SUMMARY, names.LOCK))
+    paths = (stem + ending for stem in orphaned_stems(workspace) for ending in (filenames.SUMMARY, filenames.LOCK))
     return [path for path in paths if is_ours(path, as_text(workspace.tree.read(path)) or "")]
 
 
@@ -80,7 +80,7 @@ class Job:
         """A renamed charter takes over the lock that it left behind, and so needs no model."""
         best = len(self.hashes) // 2
         for path in orphaned if self.stored_lock is None else ():
-            if path.endswith(names.LOCK):
+            if path.endswith(filenames.LOCK):
                 lock = parse_lock(as_text(self.workspace.tree.read(path)) or "", path, self.hashes)[0]
                 if (seen := len(self.hashes) - len(lock.unseen(self.hashes))) > best:
                     self.lock, best = lock, seen

@@ -4,8 +4,8 @@ import sysconfig
 
 import pytest
 from hypothesis import HealthCheck, settings
-from model_server import ModelServer
-from repos import Repo
+from support.model_server import ModelServer
+from support.repos import Repo
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from charter_hook.charter.decoding import decode
-from charter_hook.charter.ids import assign_ids
+from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.file import read_file
+from charter_hook.charter.filenames import looks_numbered
+from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.limits import MAX_ENTRIES
-from charter_hook.charter.links import resolve_links
+from charter_hook.charter.links.graph import resolve_links
 from charter_hook.charter.model import Charter, Hints
-from charter_hook.charter.names import looks_numbered
-from charter_hook.charter.readers.file import read_file
-from charter_hook.charter.readers.reading import Reading
-from charter_hook.charter.status import settle_statuses
-from charter_hook.charter.titles import settle_title
-from charter_hook.charter.updates import settle_updates
-from charter_hook.charter.vocabulary import language_of
+from charter_hook.charter.parts.captions import settle_title
+from charter_hook.charter.parts.ids import assign_ids
+from charter_hook.charter.parts.status import settle_statuses
+from charter_hook.charter.parts.updates import settle_updates
+from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.patterns import pattern
 
@@ -32,7 +32,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
         entries = read_file(text, path, reading)
     else:
         _refuse_too_many(sum(looks_numbered(source.removeprefix(f"{path}/")) for source in files), path)
-        from charter_hook.charter.readers.folder import read_folder  # it needs every reader
+        from charter_hook.charter.entries.folder import read_folder  # it needs every reader
 
         entries = read_folder(path, files, reading)
     _refuse_too_many(len(entries), path)

@@ -7,7 +7,7 @@ from argparse import Namespace
 from tempfile import TemporaryDirectory
 
 from charter_hook.errors import CharterError, Exit
-from charter_hook.github import telling
+from charter_hook.github import report
 from charter_hook.github.api import Api
 from charter_hook.github.briefing import briefing
 from charter_hook.github.comment import keep_comment
@@ -18,7 +18,7 @@ from charter_hook.github.outcome import Findings, Outcome
 from charter_hook.github.runner import Runner
 from charter_hook.github.tool import Tool
 from charter_hook.github.update import update
-from charter_hook.workspace import Workspace
+from charter_hook.repo.workspace import Workspace
 
 _LARGEST_STEP_SUMMARY = 1_000_000
 
@@ -42,8 +42,8 @@ def main(arguments: Namespace) -> Exit:
                 parts, url = _comment(runner, event, secrets, outcome, tool)
         except CharterError as error:
             outcome = Outcome(Findings(Exit.ERROR, [error]), os.curdir)
-        telling.annotate(runner, outcome)
-    runner.add_summary(document([*telling.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
+        report.annotate(runner, outcome)
+    runner.add_summary(document([*report.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
     runner.set_outputs({**outcome.outputs(), "comment-url": url})
     return outcome.found.code
 
@@ -60,7 +60,7 @@ def _comment(runner: Runner, event: Event, secrets: Secrets, outcome: Outcome, t
     api, parts = Api(event.repository, secrets.token), []
     try:
         parts = briefing(api, event, outcome, tool.paths)
-        said = [runner.redacted(part) for part in (*telling.trouble(outcome), *parts)]
+        said = [runner.redacted(part) for part in (*report.trouble(outcome), *parts)]
         return parts, keep_comment(api, event.number, tool.paths, said)
     except Exception as error:  # whatever went wrong, a comment is not worth failing the job for
         why = error if isinstance(error, CharterError) else f"Unexpected {type(error).__name__}: {error}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from charter_hook.commands.scope import Scope
-from charter_hook.discovery import orphaned_stems
 from charter_hook.errors import Exit
+from charter_hook.repo.discovery import orphaned_stems
 from charter_hook.terminal import as_json, say, warn
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ def main(arguments: Namespace) -> Exit:
             say(as_json({"charters": [], "orphans": [], "copies": [], "errors": []}))
         return Exit.OK
 
-    from charter_hook.checking.passed import LastPass
+    from charter_hook.generation.last_pass import LastPass
 
     workspace = scope.workspace
     lost = orphaned_stems(workspace) if scope.stems is None else []
@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> Exit:
         say(remembered)
         return Exit.OK
 
-    from charter_hook.checking.check import Check
+    from charter_hook.generation.check import Check
 
     check = Check(workspace, scope.targets, scope.covers, strict=arguments.strict)
     if answer := as_json(check.as_json()) if arguments.json else "\n".join(check.lines()):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from charter_hook.errors import CharterError, Exit
-from charter_hook.governs.lookup import Lookup, Match, render
+from charter_hook.lookup.finder import Lookup, Match, render
+from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say, say_json, warn
-from charter_hook.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

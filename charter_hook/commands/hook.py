@@ -31,7 +31,7 @@ def _answer() -> None:
 
     import json
 
-    from charter_hook.agents.answering import answer_to
+    from charter_hook.delivery.dispatch import answer_to
 
     try:
         payload = json.loads(sys.stdin.buffer.read(_LARGEST_EVENT).decode("utf-8", "replace").lstrip("\ufeff"))

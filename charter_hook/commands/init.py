@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from charter_hook.discovery import named_charters
+from charter_hook.agents.copies import Copies
+from charter_hook.agents.registry import Agent
+from charter_hook.agents.view import View
 from charter_hook.errors import CharterError, Exit
-from charter_hook.running.deciding import policy_for
-from charter_hook.running.refresh import Refresh
-from charter_hook.running.report import Report, advise_on_ranking, notices_in_brief
-from charter_hook.running.saving import Saver
+from charter_hook.generation.lock_policy import policy_for
+from charter_hook.generation.outcome_line import Report, advise_on_ranking, notices_in_brief
+from charter_hook.generation.refresh import Refresh
+from charter_hook.generation.saver import Saver
+from charter_hook.installer import offers
+from charter_hook.installer.adding import staging_command, unstaged_files
+from charter_hook.installer.choosing import choose_agents
+from charter_hook.installer.edits import Edit
+from charter_hook.installer.git_hook import GitHook
+from charter_hook.installer.plan import Plan
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say, say_json, warn
-from charter_hook.wiring import offers
-from charter_hook.wiring.adding import staging_command, unstaged_files
-from charter_hook.wiring.agent import Agent
-from charter_hook.wiring.choosing import choose_agents
-from charter_hook.wiring.copies import Copies
-from charter_hook.wiring.edits import Edit
-from charter_hook.wiring.git_hook import GitHook
-from charter_hook.wiring.plan import Plan
-from charter_hook.wiring.view import View
-from charter_hook.workspace import Workspace
 
 
 def main(arguments: Namespace) -> Exit:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from charter_hook.config import DEFAULT_BUDGET
-from charter_hook.discovery import named_charters
 from charter_hook.errors import CharterError, Exit
+from charter_hook.generation.outcome_line import advice
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
-from charter_hook.running.report import advice
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
+from charter_hook.settings import DEFAULT_BUDGET
 from charter_hook.summary.pack import Summary
 from charter_hook.summary.reasons import reasons
 from charter_hook.terminal import counted, say, say_json, warn
-from charter_hook.workspace import Workspace
 
 _TITLE_WIDTH = 70
 

@@ -24,16 +24,16 @@ def main(arguments: Namespace) -> Exit:
 
 
 def _refresh(scope: Scope, arguments: Namespace) -> Exit:
+    from charter_hook.generation.lock_policy import policy_for
+    from charter_hook.generation.outcome_line import advise_on_ranking, notices_in_brief
+    from charter_hook.generation.refresh import Refresh
+    from charter_hook.generation.saver import Saver
     from charter_hook.job import NO_CHARTERS
-    from charter_hook.running.deciding import policy_for
-    from charter_hook.running.refresh import Refresh
-    from charter_hook.running.report import advise_on_ranking, notices_in_brief
-    from charter_hook.running.saving import Saver
 
     policy = policy_for(scope.workspace, arguments, force=arguments.force, strict=arguments.strict)
     saver = Saver(scope.workspace)
     if scope.workspace.staged and (git := scope.workspace.git):
-        from charter_hook.running.staging import hook_saver
+        from charter_hook.generation.hook_saver import hook_saver
 
         saver = hook_saver(scope.workspace, git, quiet=arguments.json)
     refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)

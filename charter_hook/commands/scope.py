@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from charter_hook.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
+from charter_hook.agents import may_hold_copy
 from charter_hook.errors import CharterError
-from charter_hook.wiring import may_hold_copy
-from charter_hook.workspace import Workspace
+from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
+from charter_hook.repo.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Entry
-from charter_hook.charter.references import Directory
-from charter_hook.discovery import named_charters
 from charter_hook.errors import CharterError, Exit, nearest
 from charter_hook.job import Errors, Job, open_jobs
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.choice import Marks, may_follow
 from charter_hook.terminal import say, say_json
-from charter_hook.workspace import Workspace
 
 
 def main(arguments: Namespace) -> Exit:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from html import escape
 
 from charter_hook.charter.model import Status
+from charter_hook.evaluation.design import Strategy
 from charter_hook.evaluation.figures import Spread, labels, spreads
-from charter_hook.evaluation.plan import Strategy
 from charter_hook.evaluation.results import Results
 
 _ROW = 40  # pixels. Widths are percentages, so that a narrow window shrinks the bars and not the text.

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from charter_hook.charter.model import Status
-from charter_hook.evaluation.answers import Answer
-from charter_hook.evaluation.plan import Strategy
+from charter_hook.evaluation.design import Strategy
 from charter_hook.evaluation.results import Results, Trial
+from charter_hook.models.answers import Answer
 
 JUDGED = {
     "score": "Score, 0-10",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter
-from charter_hook.charter.references import Directory
 from charter_hook.models.protocol import Json
 from charter_hook.ranking.replies import entry_named
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from charter_hook.charter.model import Charter, Status
-from charter_hook.evaluation.answers import Answer
-from charter_hook.evaluation.plan import Plan, Strategy
-from charter_hook.evaluation.verdicts import Verdict
+from charter_hook.evaluation.design import Plan, Strategy
+from charter_hook.evaluation.judge import Verdict
+from charter_hook.models.answers import Answer
 
 
 @dataclass(frozen=True)

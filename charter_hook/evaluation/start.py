@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from charter_hook.charter.model import Status
-from charter_hook.discovery import Target
 from charter_hook.errors import CharterError
 from charter_hook.job import read_target
+from charter_hook.lock import Lock, entry_hashes
+from charter_hook.placing import with_entries
 from charter_hook.ranking.citations import count_citations
-from charter_hook.ranking.lock import Lock, entry_hashes
 from charter_hook.ranking.offline import offline_ranks
-from charter_hook.ranking.placing import with_entries
+from charter_hook.repo.discovery import Target
+from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.choice import Choice
 from charter_hook.summary.pack import Summary, pack
-from charter_hook.workspace import Workspace
 
 
 class Start:

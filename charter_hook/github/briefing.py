@@ -8,21 +8,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from charter_hook.charter import names
-from charter_hook.discovery import named_charters
+from charter_hook.agents.registry import all_homes
+from charter_hook.agents.view import View
+from charter_hook.charter import filenames
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.github.api import Api
 from charter_hook.github.event import Event
 from charter_hook.github.markdown import block, code
 from charter_hook.github.outcome import Outcome
-from charter_hook.governs.lookup import Lookup
-from charter_hook.governs.match import CITED, DECLARED, MENTIONED, Match
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.frame import ids_in, is_generated_summary, items_in
 from charter_hook.terminal import counted, some
-from charter_hook.wiring.agent import all_homes
-from charter_hook.wiring.view import View
-from charter_hook.workspace import Workspace
 
 _MOST_SUMMARIES, _MOST_FILES, _MOST_DECISIONS = 50, 1000, 30
 _REASONS = {DECLARED: "Declared for", CITED: "Cited in", MENTIONED: "Mentions"}  # strongest first
@@ -36,14 +36,14 @@ def briefing(api: Api, event: Event, outcome: Outcome, paths: Sequence[str]) -> 
     # The list of files may not have our commit yet.
     touched = {path: path for path in outcome.files} | {file["filename"]: _old_name(file) for file in files}
     ours = {target.summary for target in targets}
-    removed = {path for path in touched if path.endswith(names.SUMMARY) and not (paths or workspace.tree.has(path))}
+    removed = {path for path in touched if path.endswith(filenames.SUMMARY) and not (paths or workspace.tree.has(path))}
     summaries = sorted((ours | removed).intersection(touched))[:_MOST_SUMMARIES]
     base = _base(api, event, workspace) if summaries else ""
     parts = [part for path in summaries for part in _moves(workspace, path, api.file(touched[path], base))]
     # Charters, summaries and the agents' copies of them name every decision, and are governed by none.
     own = tuple(f"{path}/" for path in (*(target.path for target in targets), *all_homes(View(workspace))))
     changed = dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
-    governed = [path for path in changed if not (names.is_generated(path) or f"{path}/".startswith(own))]
+    governed = [path for path in changed if not (filenames.is_generated(path) or f"{path}/".startswith(own))]
     return [*parts, *_governing(Lookup(workspace, typed), governed)]
 
 

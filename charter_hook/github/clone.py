@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from charter_hook.errors import CharterError
-from charter_hook.git import Git, literal
-from charter_hook.git_changes import change
 from charter_hook.github.event import Event
 from charter_hook.github.inputs import Secrets
+from charter_hook.repo.git import Git, literal
+from charter_hook.repo.git_index import change
 
 _NAME, _EMAIL = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
 _TRAILER = "Charter-Hook-Updates"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from charter_hook.summary.escaping import fence_for
+from charter_hook.summary.escape import fence_for
 from charter_hook.terminal import harmless
 
 _CUT_SHORT = "_The rest does not fit._"

@@ -5,19 +5,19 @@ from __future__ import annotations
 import shutil
 from dataclasses import replace
 
-from charter_hook.discovery import all_charters
 from charter_hook.errors import Exit
 from charter_hook.files import as_text
+from charter_hook.generation.saver import Saver
 from charter_hook.github.clone import Clone, Refused
 from charter_hook.github.event import Event
 from charter_hook.github.inputs import UPDATE, Secrets
 from charter_hook.github.outcome import Findings, Outcome
 from charter_hook.github.tool import Tool, Written
 from charter_hook.job import Errors, open_jobs
-from charter_hook.ranking.lock import parse_lock
-from charter_hook.running.saving import Saver
+from charter_hook.lock import parse_lock
+from charter_hook.repo.discovery import all_charters
+from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say
-from charter_hook.workspace import Workspace
 
 ATTEMPTS = 5
 _STALE_ONCE_MERGED = (

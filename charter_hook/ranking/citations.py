@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from charter_hook.charter.filenames import FORMATS, LOCK
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter
-from charter_hook.charter.names import FORMATS, LOCK
-from charter_hook.charter.references import Directory
-from charter_hook.git import Git
+from charter_hook.repo.git import Git
 
 
 def count_citations(charter: Charter, git: Git | None) -> Counter[str]:

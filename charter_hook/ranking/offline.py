@@ -11,9 +11,9 @@ from collections.abc import Iterable, Mapping
 from math import sqrt
 
 from charter_hook.charter.model import Charter, Entry, Kind
-from charter_hook.charter.spelling import Words, words
-from charter_hook.charter.vocabulary import phrases
-from charter_hook.ranking.lock import digest
+from charter_hook.charter.text.vocabulary import phrases
+from charter_hook.charter.text.words import Words, words
+from charter_hook.lock import digest
 from charter_hook.summary.quote import whole_rule
 
 _MIDDLE = 500_000

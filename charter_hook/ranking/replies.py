@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind, Status
-from charter_hook.charter.references import Directory
-from charter_hook.charter.spelling import words
+from charter_hook.charter.text.words import words
 from charter_hook.models.protocol import Json, ModelError, object_schema
 from charter_hook.summary.choice import Marks, may_follow
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from charter_hook.charter.dates import is_before
 from charter_hook.charter.model import Charter, Entry, Status
+from charter_hook.charter.text.dates import is_before
 
 
 class Marks(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Status
-from charter_hook.charter.references import Directory
 from charter_hook.errors import CharterError, nearest
+from charter_hook.summary.appearances import Appearances
 from charter_hook.summary.choice import Choice, Marks
 from charter_hook.summary.frame import frame_for
-from charter_hook.summary.lines import Appearances
 from charter_hook.summary.page import Line, Page, Section
 
 FAIR_SHARE = 1 / 5  # of the budget: a longer decision is named, unless there is room to spare

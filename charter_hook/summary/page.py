@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from charter_hook.summary.escaping import escaped_name
+from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import MORE, Frame
 from charter_hook.summary.quote import Passage
 

@@ -7,14 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from charter_hook.charter import inline
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
-from charter_hook.charter.sentences import sentences
-from charter_hook.charter.spelling import words
-from charter_hook.charter.titles import statement
-from charter_hook.charter.vocabulary import has
+from charter_hook.charter.parts.captions import statement
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.sentences import sentences
+from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.words import words
 from charter_hook.patterns import pattern
-from charter_hook.summary.escaping import around_stray_ticks, at_line_start, escaped, fence_for
+from charter_hook.summary.escape import around_stray_ticks, at_line_start, escaped, fence_for
 from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 
 _INDENT = "  "

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile, zip_longest
 
-from charter_hook.charter import inline
-from charter_hook.charter.dates import undated
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
-from charter_hook.charter.sentences import sentences
-from charter_hook.charter.spelling import Words, words
-from charter_hook.charter.titles import stating_field
-from charter_hook.charter.vocabulary import has, phrases
+from charter_hook.charter.parts.captions import stating_field
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import undated
+from charter_hook.charter.text.sentences import sentences
+from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.words import Words, words
 from charter_hook.patterns import pattern
 
 _SHOUTED_RULE = pattern(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")

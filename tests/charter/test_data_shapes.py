@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from charter_samples import notices, overview, quoted, read, statuses, titles
+from support.charter_samples import notices, overview, quoted, read, statuses, titles
 
 from charter_hook.errors import CharterError, NoEntries
 

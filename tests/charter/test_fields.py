@@ -1,7 +1,7 @@
 """Quoting drops explanation and bookkeeping, and never a condition."""
 
 import pytest
-from charter_samples import quoted, read
+from support.charter_samples import quoted, read
 
 CONDITION = "cash orders go by transfer"
 

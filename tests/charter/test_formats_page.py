@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from charter_samples import overview, quoted, read
+from support.charter_samples import overview, quoted, read
 
 PAGE = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
 EXAMPLE = PAGE.split("```markdown\n")[1].split("```")[0]

@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from charter_samples import read
+from support.charter_samples import read
 
 RUNS = {
     "full stops": "." * 60_000 + "x",

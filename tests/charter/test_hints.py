@@ -1,7 +1,7 @@
 """Settings say what detection cannot tell."""
 
 import pytest
-from charter_samples import notices, overview, quoted, read, titles
+from support.charter_samples import notices, overview, quoted, read, titles
 
 TEXT = "# Shop\n\n## Money\n\n### Cents\n\n- Round down\n\n| Case | Rule |\n|-|-|\n| Cash | Refuse it |\n"
 

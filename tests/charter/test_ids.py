@@ -1,9 +1,9 @@
 """Ids are unique, as written where possible, and survive edits elsewhere."""
 
 import pytest
-from charter_samples import notices, overview, read
+from support.charter_samples import notices, overview, read
 
-from charter_hook.charter.references import Directory
+from charter_hook.charter.links.references import Directory
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 import pytest
-from charter_samples import overview, quoted, read, read_folder, statuses, titles
+from support.charter_samples import overview, quoted, read, read_folder, statuses, titles
 
 from charter_hook.errors import NoEntries
 

@@ -1,7 +1,7 @@
 """The vocabulary serves the languages that it has, and structure serves the rest."""
 
 import pytest
-from charter_samples import overview, quoted, read, statuses, titles
+from support.charter_samples import overview, quoted, read, statuses, titles
 
 # Title, then the labels of status, context and decision, then three statuses.
 KNOWN = {

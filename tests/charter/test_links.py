@@ -1,7 +1,7 @@
 """Supersession is read from both ends. In doubt, the rule stays and points to the newer entry."""
 
 import pytest
-from charter_samples import notices, overview, read
+from support.charter_samples import notices, overview, read
 
 REPLACED, AMENDED, UNTOUCHED = "D-1 superseded by D-2, D-2", "D-1 amended by D-2, D-2", "D-1, D-2"
 

@@ -1,7 +1,7 @@
 """One Markdown file gives its entries, however they are laid out."""
 
 import pytest
-from charter_samples import overview, read, statuses, titles
+from support.charter_samples import overview, read, statuses, titles
 
 from charter_hook.errors import NoEntries
 

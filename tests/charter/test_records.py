@@ -1,7 +1,7 @@
 """A folder of records is one charter."""
 
 import pytest
-from charter_samples import overview, quoted, read_folder, titles
+from support.charter_samples import overview, quoted, read_folder, titles
 
 NYGARD = "# {n}. {t}\n\nDate: 2025-03-0{n}\n\n## Status\n\n{s}\n\n## Context\n\nIt broke.\n\n## Decision\n\nDo it.\n"
 OUTCOME = '## Context and Problem Statement\n\nIt broke.\n\n## Decision Outcome\n\nChosen option: "A". Do it.\n'

@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from charter_samples import overview, quoted, read, titles
+from support.charter_samples import overview, quoted, read, titles
 
 from charter_hook.errors import CharterError
 

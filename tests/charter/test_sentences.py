@@ -2,7 +2,7 @@
 
 import pytest
 
-from charter_hook.charter.sentences import sentences
+from charter_hook.charter.text.sentences import sentences
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 """A status is read from a field, the heading, an index or the enclosing section."""
 
 import pytest
-from charter_samples import notices, overview, read, titles
+from support.charter_samples import notices, overview, read, titles
 
-from charter_hook.charter.status import usual_proposal_word
+from charter_hook.charter.parts.status import usual_proposal_word
 
 WORDS = {
     "accepted": [

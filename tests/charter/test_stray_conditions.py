@@ -1,4 +1,4 @@
-from charter_samples import notices, quoted, read, read_folder, titles
+from support.charter_samples import notices, quoted, read, read_folder, titles
 
 
 def test_a_footnote_is_quoted_with_the_rule_that_cites_it():

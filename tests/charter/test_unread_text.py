@@ -1,7 +1,7 @@
 """Nothing is dropped in silence."""
 
 import pytest
-from charter_samples import notices, read
+from support.charter_samples import notices, read
 
 PROSE = "Every order is checked by hand before it ships. " * 30
 

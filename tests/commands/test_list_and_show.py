@@ -1,4 +1,4 @@
-from repos import CHARTER, entry, log, record
+from support.repos import CHARTER, entry, log, record
 
 
 def test_list_json_has_the_documented_shape(repo):

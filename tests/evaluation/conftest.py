@@ -1,8 +1,8 @@
 import re
 
-import model_server
 import pytest
-from repos import CHARTER, log
+from support import model_server
+from support.repos import CHARTER, log
 
 OTHERS = (
     "## D-91 Cash on delivery\n\n**Status:** Rejected\n\n**Decision:** We take no cash.\n\n"

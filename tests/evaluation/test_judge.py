@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from model_server import Answer
+from support.model_server import Answer
 
 
 def distortion(line=1, id="D-1", severity="HIGH"):

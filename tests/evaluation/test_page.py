@@ -1,7 +1,7 @@
 from html.parser import HTMLParser
 
-from model_server import Answer
-from repos import CHARTER
+from support.model_server import Answer
+from support.repos import CHARTER
 
 MARKUP = '"><script>alert(1)</script><img src=x> $chart'
 

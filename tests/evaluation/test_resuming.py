@@ -1,8 +1,8 @@
 import sys
 
 import pytest
-from model_server import Answer
-from repos import CHARTER, log
+from support.model_server import Answer
+from support.repos import CHARTER, log
 
 from charter_hook.terminal import command
 

@@ -1,6 +1,6 @@
 import pytest
-from model_server import Answer
-from repos import CHARTER, LOCK, SUMMARY, log
+from support.model_server import Answer
+from support.repos import CHARTER, LOCK, SUMMARY, log
 
 
 def test_with_no_key_the_offline_summary_is_counted(repo):

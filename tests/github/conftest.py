@@ -2,8 +2,8 @@ import os
 import sys
 
 import pytest
-from github_server import TOKEN, GitHubServer, Hosted, Step
-from model_server import ANTHROPIC_KEY, GEMINI_KEY
+from support.github_server import TOKEN, GitHubServer, Hosted, Step
+from support.model_server import ANTHROPIC_KEY, GEMINI_KEY
 
 
 @pytest.fixture

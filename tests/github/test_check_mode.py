@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from repos import CHARTER, SUMMARY, entry, log, record
+from support.repos import CHARTER, SUMMARY, entry, log, record
 
 
 def test_fresh_summary_passes_with_no_token_and_no_request(action, github):

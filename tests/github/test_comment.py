@@ -1,6 +1,6 @@
 import pytest
-from github_server import BOT, BRANCH
-from repos import CHARTER, entry
+from support.github_server import BOT, BRANCH
+from support.repos import CHARTER, entry
 
 
 @pytest.fixture

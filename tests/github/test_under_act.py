@@ -3,14 +3,13 @@
 import json
 import shutil
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
-import outside
 import pytest
 import yaml
-from github_server import BASIC, BOT, BRANCH
-from repos import CHARTER, LOCK, PROJECT, SUMMARY, entry
+from support import outside
+from support.github_server import BASIC, BOT, BRANCH
+from support.repos import CHARTER, LOCK, PROJECT, SUMMARY, entry
 
 from charter_hook.github.comment import marker_for
 
@@ -53,7 +52,7 @@ def act(hosted, tmp_path):
             *(f"--env={n}={v}" for n, v in {"GITHUB_REF": given["GITHUB_REF"], **(variables or {})}.items()),
         ]
         job = json.dumps({"command": command, "served": str(hosted.served), "comments": comments})
-        done = checkout.call(*outside.sealed(sys.executable, Path(__file__).with_name("under_act.py")), stdin=job)
+        done = checkout.call(*outside.sealed(sys.executable, PROJECT / "tests/support/under_act.py"), stdin=job)
         assert done.code == 0, done.text
         assert outputs.exists(), done.json["log"]
         return SimpleNamespace(**done.json, outputs=json.loads(outputs.read_text()))

@@ -5,12 +5,12 @@ import os
 import sys
 
 import pytest
-from github_server import BASIC, BRANCH, TOKEN
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer
-from repos import CHARTER, LOCK, SUMMARY, entry, log
+from support.github_server import BASIC, BRANCH, TOKEN
+from support.model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer
+from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
 from charter_hook.github.markdown import block, code, document
 

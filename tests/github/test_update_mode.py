@@ -2,9 +2,9 @@ import json
 import os
 
 import pytest
-from github_server import BASIC, BOT, BRANCH, REPOSITORY
-from model_server import Answer
-from repos import CHARTER, LOCK, SUMMARY, entry, log
+from support.github_server import BASIC, BOT, BRANCH, REPOSITORY
+from support.model_server import Answer
+from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
 PIPELINE = ["rank", "review", "rerank"]
 

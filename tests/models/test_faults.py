@@ -1,8 +1,8 @@
 """Each fault, at each step, for each provider."""
 
 import pytest
-from model_runs import GOOD, run_with
-from repos import CHARTER, LOCK, SUMMARY, entry, log
+from support.model_runs import GOOD, run_with
+from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
 from charter_hook.models.specs import PROVIDERS
 from charter_hook.summary.frame import ids_in

@@ -5,12 +5,12 @@ import threading
 import time
 
 import pytest
-from model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer, usual_reply
-from repos import CHARTER, SUMMARY, entry, log
+from support.model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer, usual_reply
+from support.repos import CHARTER, SUMMARY, entry, log
 
+from charter_hook.generation import lock_policy
 from charter_hook.models.protocol import Reply
 from charter_hook.models.providers import anthropic
-from charter_hook.running import deciding
 
 SDKS = ["anthropic", "gemini"]
 
@@ -59,7 +59,7 @@ def test_a_key_follows_no_redirect_and_reaches_no_message(repo, models, provider
 
 
 def test_charters_run_side_by_side_up_to_a_bound(repo, models, monkeypatch):
-    together, inside, most = threading.Barrier(deciding.SIDE_BY_SIDE), [], []
+    together, inside, most = threading.Barrier(lock_policy.SIDE_BY_SIDE), [], []
 
     def ask(_, request, timeout):
         inside.append(request)
@@ -70,10 +70,10 @@ def test_charters_run_side_by_side_up_to_a_bound(repo, models, monkeypatch):
         return Reply('{"ranking": ["D-1"]}')
 
     monkeypatch.setattr(anthropic.Provider, "ask", ask)
-    for number in range(2 * deciding.SIDE_BY_SIDE):
+    for number in range(2 * lock_policy.SIDE_BY_SIDE):
         repo.write(f"part{number}/DECISIONS.md", log())
     repo.ok("run", "--reviewer", "none", "--strict")
-    assert max(most) == deciding.SIDE_BY_SIDE
+    assert max(most) == lock_policy.SIDE_BY_SIDE
 
 
 def test_a_charter_beyond_the_context_goes_without_its_rationale_or_not_at_all(repo, models):

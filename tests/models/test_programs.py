@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
-from model_runs import run_with
-from repos import CHARTER, SUMMARY, entry, log
+from support.model_runs import run_with
+from support.repos import CHARTER, SUMMARY, entry, log
 
 from charter_hook.summary.frame import ids_in
 from charter_hook.terminal import command

@@ -1,9 +1,9 @@
 """Seeded runs of the fuzzing targets, on text made of the signs that readers care about."""
 
 import pytest
-from fuzzing import TARGETS
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.fuzzing import TARGETS
 
 PIECES = [
     *(

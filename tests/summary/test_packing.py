@@ -1,6 +1,6 @@
 import pytest
-from repos import entry, log
-from summaries import summarise
+from support.repos import entry, log
+from support.summaries import summarise
 
 from charter_hook.errors import CharterError
 

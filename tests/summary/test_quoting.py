@@ -1,6 +1,6 @@
 import pytest
 from markdown_it import MarkdownIt
-from summaries import summarise
+from support.summaries import summarise
 
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError

@@ -9,7 +9,7 @@ from __future__ import annotations
 from importlib import import_module
 from types import ModuleType
 
-from charter_hook.charter.names import FORMATS, suffix
+from charter_hook.charter.filenames import FORMATS, suffix
 
 
 def format_of(source: str) -> ModuleType:

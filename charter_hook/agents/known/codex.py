@@ -1,0 +1,33 @@
+"""Codex.
+
+At start: a copy in AGENTS.md, since Codex follows no imports. An AGENTS.override.md replaces that file, so it gets
+a copy too.
+
+Hooks, in `.codex/hooks.json`: SessionStart and PostToolUse. Codex runs them only after a person has reviewed them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from charter_hook.agents.hook_entries import JsonEntry, hook_entry
+from charter_hook.agents.registry import SHARED, Agent, Home, Load
+from charter_hook.agents.view import View
+
+_OVERRIDE = Home("AGENTS.override.md", personal=True)
+
+
+class Wiring(Agent):
+    title = "Codex"
+    programs = ("codex",)
+    signs = (SHARED.path, _OVERRIDE.path, ".codex")
+    reads = (SHARED.path,)
+    choices = (SHARED,)
+    personal = (_OVERRIDE,)
+    settings = ".codex/hooks.json"
+    hooks = (hook_entry("SessionStart"), hook_entry("PostToolUse"))
+    limits = dict.fromkeys((SHARED.path, _OVERRIDE.path), 32 * 1024)
+    first_use = "Codex skips new hooks until you have reviewed them: start it here once, and accept them."
+
+    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
+        return [_OVERRIDE] if view.own_text(_OVERRIDE.path).strip() else []

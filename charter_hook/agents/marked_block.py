@@ -1,0 +1,98 @@
+"""Our marked block in a user's Markdown file. Taking it out undoes putting it in, byte for byte."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from charter_hook.agents.text import BOM, decoded, encoded, line_ending
+from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
+
+COPY, IMPORTS = "copy", "imports"
+_END = "<!-- charter-hook:end -->"
+_MARKER = r"<!-- charter-hook:(?P<edge>begin|end)\b(?P<label>[^\r\n]*)-->[ \t]*(?=\r?$)"
+_LINE_START = rf"(?:^|(?<=\A{BOM}))"
+_MARKERS = pattern(_LINE_START + _MARKER, re.MULTILINE)
+# A file may show our markers in a code block, as an example.
+_OUTSIDE_CODE = pattern(
+    rf"^(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)^(?P=fence)[`~]*[ \t]*\r?$|{_LINE_START}{_MARKER}", re.MULTILINE
+)
+_LABEL = pattern(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
+
+
+class Block(NamedTuple):
+    kind: str  # COPY holds the summaries, and IMPORTS an `@path` line for each
+    agents: tuple[str, ...]  # those it was put here for
+    body: str
+
+    def text(self) -> str:
+        label = f"{self.kind} for {', '.join(self.agents)}. Generated: edit the charter, then `charter-hook run`."
+        body = _MARKERS.sub(r" \g<0>", self.body)
+        return "\n\n".join(filter(None, (f"<!-- charter-hook:begin {label} -->", body, _END)))
+
+
+def _locate(text: str, path: str) -> tuple[re.Match[str], re.Match[str]] | None:
+    def markers(start: int) -> re.Match[str] | None:
+        return next((match for match in _OUTSIDE_CODE.finditer(text, start) if match["edge"]), None)
+
+    if "<!-- charter-hook:" not in text or not (begin := markers(0)):
+        return None
+    end = _MARKERS.search(text, begin.end())
+    if begin["edge"] != "begin":
+        stray, cause = begin, "charter-hook's block ends here, but never began"
+    elif not end or end["edge"] != "end":
+        stray, cause = begin, "charter-hook's block begins here, but never ends"
+    elif second := markers(end.end()):
+        stray, cause = second, "this is a second charter-hook block, or a stray marker"
+    else:
+        return begin, end
+    remedy = (
+        "Delete the block with its `charter-hook:begin` and `charter-hook:end` lines, then run `charter-hook init`."
+    )
+    raise CharterError(cause, remedy, path=path, line=text.count("\n", 0, stray.start()) + 1)
+
+
+def find_block(content: bytes | None, path: str) -> Block | None:
+    text = decoded(content, path)
+    if not (found := _locate(text, path)):
+        return None
+    begin, end = found
+    body = text[begin.end() : end.start()].replace("\r\n", "\n").strip("\n")
+    label = _LABEL.match(begin["label"])
+    return Block(label["kind"], tuple(label["agents"].split(", ")), body) if label else Block(COPY, ("other",), body)
+
+
+def with_block(content: bytes | None, path: str, block: Block, opening: str = "") -> bytes:
+    """`opening` starts the file, if it is new."""
+    text = decoded(content, path)
+    ending = line_ending(text)
+    ours = block.text().replace("\n", ending)
+    if content is None:
+        text = f"{opening}{ours}\n"
+    elif found := _locate(text, path):
+        start, stop = found[0].start(), found[1].end()
+        if text[start:stop].replace("\r\n", "\n") != block.text():
+            text = text[:start] + ours + text[stop:]
+    elif text.endswith("\n") or not text:
+        text += ending + ours + ending
+    else:  # our last line lacks its end as theirs did, which tells `without_block` what to give back
+        text += ending * 2 + ours
+    return encoded(text, content)
+
+
+def without_block(content: bytes | None, path: str, opening: str = "") -> bytes | None:
+    """None where the file was ours alone."""
+    text = decoded(content, path)
+    if not (found := _locate(text, path)):
+        return content
+    before, after = text[: found[0].start()], text[found[1].end() :]
+    if before.replace("\r\n", "\n") == opening and not after.strip():
+        return None
+    if not after:
+        before = re.sub(r"(?:\r?\n){2}\Z", "", before)
+    else:
+        after = re.sub(r"\A\r?\n", "", after)
+        if not after or after[0] in "\r\n":
+            before = re.sub(r"(?:\A|(?<=\n))\r?\n\Z", "", before)
+    return encoded(before + after, content)

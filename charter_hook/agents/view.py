@@ -1,0 +1,75 @@
+"""The instruction files of a work tree: where their symlinks lead, and what they import."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import Counter
+from contextlib import suppress
+
+from charter_hook.agents.marked_block import without_block
+from charter_hook.agents.text import BOM, decoded
+from charter_hook.errors import CharterError
+from charter_hook.files import inside, read_bytes
+from charter_hook.patterns import pattern
+from charter_hook.repo.workspace import Workspace
+
+_IMPORT = pattern(
+    r"^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)|(?<!\S)@(?P<path>[^\s#]+)",
+    re.DOTALL | re.MULTILINE,
+)
+_DEEPEST_IMPORT = 5
+
+
+class View:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.root = workspace, workspace.root
+        self._real: dict[str, str | None] = {}
+        self._imports: dict[str, list[str]] = {}
+        self._personal: dict[str, bool] = {}
+
+    def real(self, path: str) -> str | None:
+        """The path with its symlinks resolved, or None if it leads outside the work tree."""
+        if path not in self._real:
+            self._real[path] = None
+            with suppress(CharterError):
+                self._real[path] = inside(self.root, path)
+        return self._real[path]
+
+    def read(self, path: str) -> bytes | None:
+        real = self.real(path)
+        return read_bytes(os.path.join(self.root, real)) if real else None
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(os.path.join(self.root, path))
+
+    def is_personal(self, path: str) -> bool:
+        """Whether the file is here but not in git, so that teammates lack it."""
+        if path not in self._personal:
+            git = self.workspace.git
+            self._personal[path] = bool(git and self.exists(path) and git.committed(":0", path) is None)
+        return self._personal[path]
+
+    def own_text(self, path: str) -> str:
+        """What the user wrote there."""
+        return decoded(without_block(self.read(path), path), path).lstrip(BOM)
+
+    def imported(self, path: str) -> list[str]:
+        """The files that the user's `@path` lines bring in, at any depth. One that comes twice is listed twice."""
+        arrivals: Counter[str] = Counter()
+        chains: list[tuple[str, ...]] = [(path,)]
+        for chain in chains:
+            for found in self._named_in(chain[-1]) if len(chain) <= _DEEPEST_IMPORT else ():
+                # Files that import each other have more routes than could ever be followed.
+                if found not in chain and arrivals[found] < 2:
+                    arrivals[found] += 1
+                    chains.append((*chain, found))
+        return [chain[-1] for chain in chains[1:]]
+
+    def _named_in(self, path: str) -> list[str]:
+        if path not in self._imports:
+            named = (match["path"] for match in _IMPORT.finditer(self.own_text(path)) if match["path"])
+            paths = (self.real(posixpath.join(posixpath.dirname(path), name)) for name in named)
+            self._imports[path] = [found for found in dict.fromkeys(paths) if found]
+        return self._imports[path]

@@ -1,0 +1,34 @@
+"""What the readers share while they work on one charter."""
+
+from __future__ import annotations
+
+from charter_hook.charter.model import Block, Entry, Field, Form, Hints, Kind, Notice
+from charter_hook.charter.parts.fields import FieldReader
+from charter_hook.charter.parts.heads import Head
+from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.text.vocabulary import Labels
+
+
+class Reading:
+    def __init__(self, hints: Hints) -> None:
+        self.shapes = hints.entries
+        self.statuses = Statuses(hints.statuses)
+        self.labels = Labels(hints.fields)
+        self.fields = FieldReader(self.labels, self.statuses)
+        self.notices: list[Notice] = []
+
+    def report(self, source: str, line: int, kind: str, message: str) -> None:
+        self.notices.append(Notice(source, line, kind, message))
+
+
+def text_field(kind: Kind, label: str, text: str, line: int) -> Field:
+    return Field(kind, label, [Block(Form.TEXT, text, line, line)], line)
+
+
+def apply_head(entry: Entry, head: Head) -> Entry:
+    entry.written_id = entry.written_id or head.id
+    entry.date = entry.date or head.date
+    entry.aliases += head.anchors
+    entry.status_notes += [text_field(Kind.STATUS, "", note, entry.line) for note in head.notes]
+    entry.struck = entry.struck or head.struck
+    return entry

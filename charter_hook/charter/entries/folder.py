@@ -1,0 +1,66 @@
+"""The entries of a folder of records, whose files may differ in format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.data import read_data
+from charter_hook.charter.entries.filing import note_filing
+from charter_hook.charter.entries.record import is_serial, name_entry, read_record, record_names
+from charter_hook.charter.filenames import FORMATS, suffix
+from charter_hook.charter.formats import format_of, is_markup
+from charter_hook.charter.formats._decode import decode
+from charter_hook.charter.model import Entry
+from charter_hook.charter.parts.captions import settle_title
+from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.words import words
+from charter_hook.errors import CharterError
+
+
+def read_folder(folder: str, files: Mapping[str, bytes], reading: Reading) -> list[Entry]:
+    entries = list(_records(folder, files, reading))
+    note_filing(entries, folder, files, reading)
+    return entries
+
+
+def _records(folder: str, files: Mapping[str, bytes], reading: Reading) -> Iterator[Entry]:
+    names = dict(record_names(list(files), folder))
+    among_serials = any(is_serial(name) for name in names.values() if name)
+    in_prose = any(suffix(source) in FORMATS and is_markup(source) for source in names)
+    for source, name in names.items():
+        if name is None:
+            message = "this file only accompanies a record, and was not read. Rules belong in the record."
+            reading.report(source, 1, "unread record", message)
+            continue
+        if suffix(source) not in FORMATS:
+            message = "this format can't be read. Convert the record to Markdown or reStructuredText."
+            reading.report(source, 1, "unread record", message)
+            continue
+        if is_markup(source):
+            text = format_of(source).as_markdown(decode(files[source], source))
+            entries = read_record(text, source, name, reading, among_serials=among_serials)
+        elif in_prose and not is_serial(name):
+            entries = _data_beside_prose(files[source], source, reading)
+            if not entries:
+                continue  # a site's settings, or an attachment
+        else:
+            entries = read_data(decode(files[source], source), source, reading)
+            if len(entries) == 1:
+                settle_title(entries[0])
+                name_entry(entries[0], name)
+        if not entries:
+            message = "this file was not read as a record: it has no number, status or decision, or is a template."
+            reading.report(source, 1, "unread record", message)
+        yield from entries
+
+
+def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[Entry]:
+    """Only entries that state a decision count, and a file that can't be read is presumably not for us."""
+    told = len(reading.notices)
+    try:
+        entries = read_data(decode(content, source), source, reading)
+    except CharterError:
+        entries = []
+    del reading.notices[told:]
+    return [entry for entry in entries if any(has("heading.log", words(field.label)) for field in entry.fields)]

@@ -1,0 +1,230 @@
+"""A Markdown file as a tree of sections, each with what suggests that it is an entry."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.improvised import formalised
+from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
+from charter_hook.charter.parts.heads import Head, HeadReader
+from charter_hook.charter.parts.labels import Label
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.words import Words, words
+
+TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
+
+
+@dataclass(eq=False)
+class Item:
+    """A top-level list item, or a paragraph that opens with an id, with the blocks that belong to it."""
+
+    blocks: list[Block]
+    head: Head
+    kinds: Counter[Kind]  # of the labels in it
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.blocks[0].marker)
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(TELLING & self.kinds.keys())
+
+
+@dataclass(eq=False)
+class Section:
+    heading: Block | None
+    head: Head
+    level: int = 0
+    kind: Kind | None = None  # if the heading is a field's label
+    status: Status | None = None  # if the heading names one
+    blocks: list[Block] = field(default_factory=list)  # those before its first subsection
+    children: list[Section] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    kinds: Counter[Kind] = field(default_factory=Counter)  # of its own labels and its subsections' headings
+    labels: set[Words] = field(default_factory=set)  # the same, known or not
+    decisions: Counter[Words] = field(default_factory=Counter)  # its labels of that kind
+    has_fields: bool = False
+
+    @cached_property
+    def words(self) -> Words:
+        return words(self.head.text[:300])
+
+    @cached_property
+    def is_furniture(self) -> bool:
+        """Whether the section is about the log: its index, its template, how to use it."""
+        if self.head.is_template:
+            return True
+        table = phrases("heading.furniture")
+        sequence = words(re.split(r"[(（:/&]", self.head.text[:300])[0])
+        hit = table.at(sequence)
+        if not hit or self.head.identified or self.head.date or self.head.text.startswith("["):
+            return False
+        if sequence[: hit[1]] in table.open_ended:
+            return not self.kinds[Kind.STATUS] or "templ" in self.head.text.lower() or len(sequence) <= 4
+        return not phrases("heading.filler").without(sequence[hit[1] :])
+
+    @cached_property
+    def names_log(self) -> bool:
+        """Whether the heading says "decisions" and little else."""
+        return has("heading.log", self.words) and len(phrases("heading.filler").without(self.words)) <= 2
+
+    def walk(self) -> Iterator[Section]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadReader]:
+    heads = HeadReader(reading.statuses, _openings(blocks))
+    sections = [root := Section(None, Head(""))]
+    titled_by_id = any(b.form is Form.HEADING and heads.heading(b.text).identified for b in blocks)
+    for block in blocks if titled_by_id else formalised(blocks, heads, reading):
+        if block.form is not Form.HEADING:
+            sections[-1].blocks.append(block)
+            continue
+        head = heads.heading(block.text)
+        kind = None if head.identified else _field_kind(block, head, reading)
+        status = None if head.identified else reading.statuses.of_section(block.text)
+        sections.append(Section(block, head, block.level, kind, status))
+    _drop_cited_ids(sections)
+    _nest(sections)
+    for section in sections:
+        _free_questions(section)
+    for section in sections:
+        _survey(section, heads, reading)
+    recurring = Counter(label for section in sections for label in section.labels)
+    for section in sections:
+        # In a language that we don't know, fields show as labels that recur from entry to entry.
+        shared = sum(recurring[label] >= 3 for label in section.labels)
+        section.has_fields = bool(TELLING & section.kinds.keys()) or shared >= 2
+    return root, heads
+
+
+def _drop_cited_ids(sections: Sequence[Section]) -> None:
+    """ "New wording (D-4)" only cites D-4, if another heading opens with that id."""
+    cites = {s for s in sections if s.heading and s.head.id and s.heading.text.endswith(f" ({s.head.id})")}
+    owned = {section.head.id for section in sections if section not in cites}
+    for section in cites:
+        section.head.id = "" if section.head.id in owned else section.head.id
+
+
+def _nest(sections: Sequence[Section]) -> None:
+    stack = [sections[0]]
+    last_id = max((at for at, section in enumerate(sections) if section.head.identified), default=0)
+    for at, section in enumerate(sections[1:], 1):
+        # A heading with a deeper id right under it starts a group, and what follows the last id is an appendix.
+        between_ids = at < last_id and not (sections[at + 1].head.identified and sections[at + 1].level > section.level)
+        while stack[-1].level >= section.level and not (
+            _is_field_of(section, stack[-1]) or (between_ids and _goes_on(section, stack[-1]))
+        ):
+            stack.pop()
+        stack[-1].children.append(section)
+        stack.append(section)
+
+
+def _goes_on(section: Section, entry: Section) -> bool:
+    """An entry whose "Context" stands at its own level has its other headings there too."""
+    if not entry.head.identified or not entry.children or section.head.identified or section.head.date:
+        return False
+    is_list_of_entries = section.status and section.kind is not Kind.ALTERNATIVES
+    return entry.children[-1].level <= min(entry.level, section.level) and not is_list_of_entries
+
+
+def _free_questions(title: Section) -> None:
+    """Under a log's title, a run of "Why Postgres?" and "Why no ORM?" is a run of entries, not of reasons."""
+    if title.level > 1 or title.head.identified or any(child.kind is Kind.DECISION for child in title.children):
+        return
+    reasons = [child for child in title.children if child.kind is Kind.CONTEXT and len(child.words) > 1]
+    openers = Counter(child.words[0] for child in reasons)
+    for child in reasons:
+        child.kind = None if openers[child.words[0]] >= 3 else child.kind
+
+
+def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:
+    label = reading.fields.label(inline.plain(block.text))
+    if label and label.kind in (Kind.STATUS, Kind.DATE):
+        return label.kind
+    kind = reading.labels.kind(head.text)
+    return None if kind in EXPLANATION and len(words(head.text)) > 5 else kind
+
+
+def _is_field_of(section: Section, entry: Section) -> bool:
+    """Some logs put "## Context" at the level of "## ADR-3", or above it."""
+    if not entry.head.identified or section.kind not in TELLING or section.status:
+        return False
+    return not (section.kind is Kind.DECISION and section.head.text.lower().endswith("s"))
+
+
+def _openings(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        if block.form is Form.TABLE:
+            yield from (cell for row in block.rows[1:] for cell in row.cells[:2])
+        elif block.form is not Form.CODE and block.depth <= 1:
+            yield block.text
+
+
+def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
+    item: Item | None = None
+    for block in section.blocks:
+        labels = [label for label, _ in reading.fields.pieces(block)] if block.form is Form.TEXT else [None]
+        opens_item = block.depth == 1 and block.marker
+        if block.form is Form.TEXT and (opens_item or not block.depth):
+            head = heads.statement(block.text)
+            leads = _leads_entry(block, head, labels[0], section)
+            in_paragraph = item is not None and not item.is_listed
+            if (leads and head.text and not block.depth) or (opens_item and not in_paragraph):
+                item = Item([], head, Counter())
+                section.items.append(item)
+                if labels[0] and not leads:
+                    # "- Status: accepted" is a field of the section, and not an item with fields.
+                    _count(section, labels[0].kind, labels[0].text)
+                labels = labels[1:]
+            elif not block.depth and not in_paragraph:
+                item = None
+        elif not block.depth and item and item.is_listed:
+            item = None
+        if item:
+            item.blocks.append(block)
+        for label in filter(None, labels):
+            if item and label.kind:
+                item.kinds[label.kind] += 1
+            elif not item:
+                _count(section, label.kind, label.text)
+        if block.form is Form.TABLE and not item and len(block.rows[0].cells) == 2:
+            for row in block.rows[:12]:
+                kind = reading.labels.kind(inline.plain(row.cells[0]))
+                if kind in TELLING and (row is not block.rows[0] or not reading.labels.kind(row.cells[1])):
+                    section.kinds[kind] += 1
+    for child in section.children:
+        if not child.head.identified and not (child.status and child.kind is not Kind.ALTERNATIVES):
+            _count(section, child.kind, child.head.text)
+
+
+def _leads_entry(block: Block, head: Head, label: Label | None, section: Section) -> bool:
+    """Whether a paragraph opens as an entry does. Under a subheading, a plain date opens an update instead."""
+    if section.head.identified and runs_on_from_id(block.text, head.id, head.text):
+        return False
+    if head.identified or (head.date and block.text.startswith(("**", "["))):
+        return True
+    dated = head.date and re.match(r"[\d/.-]{8,10}(?::| [—–-]) ", block.text)
+    return section.level <= 1 and not block.depth and bool(dated or (label and label.kind is Kind.ID))
+
+
+def runs_on_from_id(written: str, id_: str, rest: str) -> bool:
+    """ "D-4 set the direction" cites an entry, and opens none."""
+    return rest[:1].islower() and written.startswith(f"{id_} {rest[:1]}")
+
+
+def _count(section: Section, kind: Kind | None, label: str) -> None:
+    if kind:
+        section.kinds[kind] += 1
+        section.decisions[words(label)] += kind is Kind.DECISION
+    elif len(label) < 40:
+        section.labels.add(words(label))

@@ -1,0 +1,239 @@
+"""Finds the entries of one Markdown file: headings, list items, paragraphs or table rows.
+
+Strong signs (an id, fields, a date) are enough anywhere. Weak ones (a plain heading or bullet) count only
+under a heading that gives a status, or in a file that has no strong ones and presents itself as a log.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from charter_hook.charter.entries.building import Builder
+from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.outline import Item, Section, outline
+from charter_hook.charter.entries.rules import Signs, repeats_fields
+from charter_hook.charter.entries.tables import Table, row_entries
+from charter_hook.charter.entries.unread import drop_indexes, report_fenced, report_unread
+from charter_hook.charter.formats._blocks import parse_blocks, split_front_matter
+from charter_hook.charter.formats.footnotes import attach_footnotes, take_footnotes
+from charter_hook.charter.model import EXPLANATION, Block, Entry, Form, Kind, Status
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.vocabulary import has, language_of, phrases
+from charter_hook.charter.text.words import words
+
+_STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
+
+
+class _Place(NamedTuple):
+    """What an entry inherits from the sections around it."""
+
+    status: Status | None = None
+    section: str = ""
+    date: str = ""
+    weak: bool = False  # whether plain headings and bullets are entries here
+    aside: bool = False  # inside a section about the log
+
+
+def read_markdown(text: str, source: str, reading: Reading) -> list[Entry]:
+    body = split_front_matter(text)[1]
+    return find_entries(parse_blocks(body, source, reading), body, source, reading)
+
+
+def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Reading) -> list[Entry]:
+    blocks, footnotes = take_footnotes(blocks)
+    signs = Signs(*outline(blocks, reading), reading)
+    walk = _best_walk(signs, Builder(text, source, reading), text, source)
+    entries = drop_indexes(walk.entries, walk.headed) if walk else []
+    if walk and entries:
+        report_unread(walk.unread, source, reading)
+        report_fenced(blocks, source, reading)
+    attach_footnotes(entries, footnotes)
+    return entries
+
+
+def _best_walk(signs: Signs, builder: Builder, text: str, source: str) -> _Walk | None:
+    """Try the strong signs, then ever weaker ones. None if the file is no log."""
+    strong = _Walk(signs, builder)
+    decided = sum(entry.section_status in (None, Status.ACCEPTED) for entry in strong.entries)
+    covered = sum(len(entry.text) for entry in strong.entries)
+    # An entry that only its section vouches for says nothing of what the other sections hold.
+    firm = sum(e.section_status is None or (e.section_status is Status.ACCEPTED and _has_id(e)) for e in strong.entries)
+    if signs.reading.shapes or (firm and covered >= len(text) / 3):
+        return strong
+    if not _presents_as_log(signs, text, source):
+        # "Out of scope" and "Open questions" alone make no log.
+        return strong if decided or any(map(_has_id, strong.entries)) else None
+    weak = _Walk(signs, builder, weak=True)
+    if 0 < len(weak.headed) * 10 < len(weak.entries):
+        # In a log of bullets, a section of prose is not one more entry.
+        weak = _Walk(signs, builder, weak=True, weak_headings=False)
+    if sum(len(entry.text) for entry in weak.entries) < len(text) / 2:
+        by_paragraph = _Walk(signs, builder, weak=True, paragraphs=True)
+        weak = by_paragraph if len(by_paragraph.entries) > 2 * len(weak.entries) else weak
+    if not weak.entries and _is_named_a_log(signs, source):
+        plain = _Walk(signs, builder, weak=True, paragraphs=True, plain=True)
+        weak = plain if len(plain.entries) >= 3 else weak
+    return weak if sum(entry.section_status is None for entry in weak.entries) > max(2 * firm, decided // 2) else strong
+
+
+def _has_id(entry: Entry) -> bool:
+    return bool(entry.written_id) and not entry.counted
+
+
+def _is_named_a_log(signs: Signs, source: str) -> bool:
+    name = words(PurePosixPath(source).with_suffix("").as_posix())
+    return has("heading.log", (*name[-4:], *signs.top.words))
+
+
+def _presents_as_log(signs: Signs, text: str, source: str) -> bool:
+    """A governance charter has sections and bullets too. A log says "decisions", or lists rejected options."""
+    if _is_named_a_log(signs, source):
+        return True
+    if any(part.status is Status.REJECTED and has("status.rejected", part.words) for part in signs.top.children):
+        return True
+    return len(text) > 200 and not text.isascii() and not language_of(text)
+
+
+def _opens_point(block: Block, *, is_first: bool) -> bool:
+    """Whether a plain paragraph is neither the log's preamble, nor a turn or exception in the one before it."""
+    said = words(block.text[:300])
+    if is_first:
+        return not block.depth and not has("heading.log", said)
+    return not (
+        block.depth or any(phrases(name).at(said) for name in ("prose.turn", "prose.exception", "prose.sequel"))
+    )
+
+
+class _Walk:
+    """One pass over the outline, which takes the entries that have signs of a given strength."""
+
+    def __init__(
+        self,
+        signs: Signs,
+        builder: Builder,
+        *,
+        weak: bool = False,
+        weak_headings: bool = True,
+        paragraphs: bool = False,
+        plain: bool = False,
+    ) -> None:
+        self.signs, self.builder, self.reading = signs, builder, signs.reading
+        self.weak_headings, self.paragraphs, self.plain = weak_headings, paragraphs, plain
+        items = [item for section in signs.root.walk() for item in section.items]
+        self.bold_leads = sum(item.head.text.startswith("**") for item in items) * 3 > len(items) * 2
+        self.entries: list[Entry] = []
+        self.headed: set[Entry] = set()
+        self.unread: list[list[Block]] = []
+        self._group(signs.root, _Place(weak=weak))
+        self.entries.sort(key=lambda entry: entry.line)
+
+    def _group(self, section: Section, place: _Place) -> None:
+        """Look for entries in a section that is not one."""
+        if section is not self.signs.root:
+            place = self._inside(section, place)
+        taken = self._own_entries(section, place)
+        if not place.aside:
+            self.unread.append([block for block in section.blocks if block.line not in taken])
+        peers = [child for child in section.children if not child.is_furniture]
+        strong = [child for child in peers if self.signs.is_strong(child)]
+        # Among dated entries, one without a date is an entry too. Among ids, it is something else.
+        many = len(strong) * 2 > len(peers) or (len(strong) >= 3 and len(strong) * 3 > len(peers))
+        among_entries = many and not any(child.head.identified for child in strong)
+        among_groups = not strong and sum(map(self.signs.holds_strong, peers)) * 2 >= len(peers)
+        chosen = {child for child in section.children if self._is_entry(child, place, among_entries=among_entries)}
+        chosen |= self.signs.rest_of_series(peers, chosen)
+        for child in section.children:
+            if child in chosen:
+                self._add_section(child, place)
+            elif not place.aside and self.signs.lists_decisions(child, among_groups=among_groups):
+                self._group(child, place._replace(weak=True))
+            else:
+                self._group(child, place)
+
+    def _inside(self, section: Section, place: _Place) -> _Place:
+        is_top, status = section is self.signs.top, section.status
+        if section.kind is Kind.ALTERNATIVES and not (status or is_top or place.aside):
+            status = Status.REJECTED
+        about_the_log = section.is_furniture or section.kind in (Kind.CONTEXT, Kind.METADATA)
+        aside = (about_the_log and not is_top) or (place.aside and not section.names_log)
+        only_list = section.names_log and not is_top and not self.signs.holds_strong(self.signs.root)
+        return _Place(
+            status=status or place.status,
+            section=place.section if is_top or not section.head.text else section.head.text,
+            date=section.head.date or place.date,
+            weak=not self.reading.shapes and (place.weak or bool(status) or only_list),
+            aside=aside and not status,
+        )
+
+    def _is_entry(self, section: Section, place: _Place, *, among_entries: bool) -> bool:
+        if self.signs.is_strong(section):
+            return section.head.identified or not place.aside
+        if place.aside:
+            return False
+        if among_entries:
+            return self.signs.may_be_entry(section)
+        allowed = place.weak and self.weak_headings
+        return allowed and self.signs.may_be_entry(section) and not self.signs.is_topic(section)
+
+    def _own_entries(self, section: Section, place: _Place) -> set[int]:
+        """Take the items and rows that are entries. Returns the lines of the blocks taken."""
+        taken: set[int] = set()
+        for item in self._items(section, place):
+            self._add(self.builder.of_item(item), place)
+            taken.update(block.line for block in item.blocks)
+        for table in self.signs.tables(section):
+            if table.block.line not in taken and self._lists_entries(table, section, place):
+                taken.add(table.block.line)
+                for entry in row_entries(table, self.builder.source, self.signs.heads):
+                    self._add(entry, place)
+        return taken
+
+    def _items(self, section: Section, place: _Place) -> list[Item]:
+        strong = self.signs.strong_items(section)
+        if place.aside:
+            return [item for item in strong if item.head.identified and not section.head.is_template]
+        if self.paragraphs or (repeats_fields(section) and not self.reading.shapes):
+            return list(self._paragraph_items(section))
+        has_topics = any(not child.status and not child.is_furniture for child in section.children)
+        is_preamble = section is self.signs.top and has_topics
+        if not place.weak or is_preamble or len(strong) * 2 >= len(section.items):
+            return strong
+        weak = [item for item in section.items if self.signs.is_weak_item(item)]
+        bold = sum(inline.bold_lead(item.blocks[0].text) is not None for item in weak)
+        # Where entries open in bold, a list that doesn't is some other kind of list.
+        return weak if place.status or not self.bold_leads or bold * 2 >= len(weak) else strong
+
+    def _paragraph_items(self, section: Section) -> Iterator[Item]:
+        """Entries with no heading of their own: each "Decision:" label, or else bold lead, starts the next."""
+        item: Item | None = None
+        for block in section.blocks:
+            if block.form is Form.TEXT and block.depth <= 1:
+                label = self.reading.fields.label(block.text)
+                kind = label.kind if label else None
+                opens = _opens_point(block, is_first=not item) if self.plain else inline.bold_lead(block.text)
+                if kind is Kind.DECISION or (self.paragraphs and not kind and opens):
+                    head = self.signs.heads.statement(block.text[label.end if label and kind else 0 :])
+                    item = Item([], head, section.kinds)
+                    yield item
+            if item:
+                item.blocks.append(block)
+
+    def _lists_entries(self, table: Table, section: Section, place: _Place) -> bool:
+        if self.reading.shapes:
+            return "row" in self.reading.shapes and (table.has_ids or not place.aside)
+        listing = place.status or (place.weak and (Kind.DATE in table.kinds or section.names_log))
+        if self.signs.has_id_headings and not (place.status or _STATING & set(table.kinds)):
+            return False  # ids and subjects alone, beside full entries, are a plan or a reading list
+        return table.has_ids or (not place.aside and (table.is_log or bool(listing)))
+
+    def _add_section(self, section: Section, place: _Place) -> None:
+        for entry in self.builder.of_section(section, self.signs.stands_alone):
+            self.headed.add(entry)
+            self._add(entry, place)
+
+    def _add(self, entry: Entry, place: _Place) -> None:
+        entry.section_status, entry.section = place.status, place.section
+        entry.date = entry.date or place.date
+        self.entries.append(entry)

@@ -1,0 +1,163 @@
+"""One file of a folder of records: Nygard, adr-tools, MADR, log4brains and their relatives."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from charter_hook.charter.entries.context import Reading, apply_head, text_field
+from charter_hook.charter.entries.data import front_matter_fields
+from charter_hook.charter.entries.prose import find_entries
+from charter_hook.charter.formats._blocks import parse_blocks, split_front_matter
+from charter_hook.charter.formats.footnotes import attach_footnotes, take_footnotes
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
+from charter_hook.charter.parts.heads import HeadReader
+from charter_hook.charter.parts.ids import key_of
+from charter_hook.charter.parts.notes import take_banner
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.words import words
+from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
+
+_DATED_NAME = pattern(r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?(?!\d{1,3}\D)")
+_NUMBERED_NAME = pattern(
+    r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?|(?:[A-Za-z]{1,10}[-_]){3}(?=0))??\d{1,6}[a-z]?(?![A-Za-z0-9])"
+)
+_TIGHT_TITLE = pattern(r"\A(\n*#)(?=\d+[.:] |[A-Z][^#\n]*\n)")
+FRONT_PAGES = frozenset({"readme", "index", "_index"})
+_NOT_RECORDS = frozenset(
+    {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
+)
+_TEMPLATE = pattern(
+    r"(?:m?adr|decision|record|[\dxn\W_])*(?:template|plantilla|vorlage|modele|modelo)s?(?P<rest>[\W_].*)?"
+)
+
+
+def record_names(sources: Sequence[str], folder: str) -> Iterator[tuple[str, str | None]]:
+    """Each file with the name that identifies it as a record, or None if it only accompanies one.
+
+    Indexes and templates are left out.
+    """
+    paths = [PurePosixPath(source) for source in sorted(sources)]
+    siblings = defaultdict(list)
+    for path in paths:
+        siblings[path.parent].append(path)
+    mains = {
+        parent: main
+        for parent, files in siblings.items()
+        if parent != PurePosixPath(folder) and (main := _main_file(parent, files))
+    }
+    for path in paths:
+        home = next((parent for parent in path.parents if parent in mains), None)
+        if home and path == mains[home]:
+            yield str(path), path.stem if is_serial(path.stem) else home.name
+        elif not _is_furniture(path.stem.split(".")[0].lower()):
+            yield str(path), None if home else path.stem
+
+
+def _main_file(folder: PurePosixPath, files: Sequence[PurePosixPath]) -> PurePosixPath | None:
+    """The record, where a record has a numbered folder to itself."""
+    if not is_serial(folder.name):
+        return None
+    serials = [file for file in files if is_serial(file.stem)]
+    if serials:
+        numbers = [re.findall(r"\d+", name)[:1] for name in (folder.name, serials[0].stem)]
+        return serials[0] if len(serials) == 1 and numbers[0] == numbers[1] else None
+    fronts = [file for file in files if file.stem.lower() in (*FRONT_PAGES, "adr", "decision")]
+    return fronts[0] if fronts else files[0] if len(files) == 1 else None
+
+
+def _is_furniture(stem: str) -> bool:
+    if stem in FRONT_PAGES or stem in _NOT_RECORDS:
+        return True
+    # "0007-template" is a record, unless its title is a placeholder. "0000-template" and "adr-template-2" are not.
+    template = _TEMPLATE.fullmatch(stem[:80])
+    return bool(template and not re.search("[1-8]", stem.removesuffix(template["rest"] or "")))
+
+
+def is_serial(name: str) -> bool:
+    return bool(_DATED_NAME.match(name) or _NUMBERED_NAME.match(name))
+
+
+def name_entry(entry: Entry, name: str) -> Entry:
+    """The file's name gives the id, unless the record spells that same number with a prefix."""
+    entry.aliases.append(name)
+    if dated := _DATED_NAME.match(name):
+        entry.date = entry.date or "-".join(filter(None, dated.groups()))
+    elif numbered := _NUMBERED_NAME.match(name):
+        in_name, in_title = key_of(numbered[0]), key_of(entry.written_id)
+        if not (in_name and in_title and in_title.prefix and in_title.number == in_name.number):
+            entry.aliases += [entry.written_id] if in_title and in_title.prefix else []
+            entry.written_id = numbered[0]
+    return entry
+
+
+def read_record(text: str, source: str, name: str, reading: Reading, *, among_serials: bool) -> list[Entry]:
+    front, body = split_front_matter(text)
+    written = parse_blocks(body if "\n# " in body else _TIGHT_TITLE.sub(r"\1 ", body), source, reading)
+    blocks, footnotes = take_footnotes(written)
+    titles = [block for block in blocks if block.form is Form.HEADING]
+    title = titles[0] if titles and not _is_label(titles[0], titles, reading) else None
+    banner, content = take_banner([block for block in blocks if block is not title], reading.statuses)
+    fields = _front_fields(front, source, reading) + reading.fields.split(content)
+    kinds = [field.kind for field in fields if field.label]
+    is_record = Kind.STATUS in kinds or (Kind.DECISION in kinds and bool(EXPLANATION & set(kinds)))
+    numbered = is_serial(name) and not _DATED_NAME.match(name)
+    if not numbered and (not is_record or kinds.count(Kind.DECISION) > 1):
+        told = len(reading.notices)
+        several = find_entries(written, body, source, reading)
+        if len(several) > 1 and sum(bool(e.date or (e.written_id and not e.counted)) for e in several) > 1:
+            return several  # a month's or an area's log, filed in the folder
+        del reading.notices[told:]
+    if not (is_serial(name) or is_record or (title and not among_serials)) or not (fields or title):
+        return []
+    named = next((field.text for field in fields if field.kind is Kind.TITLE), "")
+    head = HeadReader(reading.statuses).heading(title.text if title else named)
+    if head.is_template:
+        return []
+    entry = Entry(source, title.line if title and not front else 1, text.strip(), fields, heading=head.text)
+    if "\\" in front:  # the fields hold what its escapes stand for
+        decoded = (f"{field.label}: {field.text}" for field in _front_fields(front, source, reading))
+        entry.text = "\n".join([*decoded, "", body.strip()])
+    if not head.text or (named and has("heading.log", words(head.text)) and len(words(head.text)) <= 3):
+        entry.heading = HeadReader(reading.statuses).heading(named).text
+    for field in fields:
+        field.kind = Kind.METADATA if field.kind is Kind.TITLE and field.line <= front.count("\n") else field.kind
+    _banner(entry, reading)
+    head.notes += banner
+    attach_footnotes([entry], footnotes)
+    return [name_entry(apply_head(entry, head), name)]
+
+
+def _is_label(first: Block, titles: Sequence[Block], reading: Reading) -> bool:
+    """Whether the first heading is already a field, as when the title is in the front matter."""
+    has_peers = any(other.level <= first.level for other in titles[1:])
+    return bool(reading.labels.kind(inline.plain(first.text))) and (first.level > 1 or has_peers)
+
+
+def _front_fields(front: str, source: str, reading: Reading) -> list[Field]:
+    try:
+        fields = front_matter_fields(front, source, reading) if front else []
+    except CharterError:
+        # Front matter is often not valid YAML (`title: A: b`), and its lines are plain enough.
+        fields = [
+            text_field(reading.labels.kind(pair[1]) or Kind.OTHER, pair[1], pair[2].strip(" \"'"), number)
+            for number, line in enumerate(front.split("\n"), 1)
+            if (pair := re.fullmatch(r"([\w-]+):(.*)", line))
+        ]
+    for field in fields:
+        if field.kind not in BOOKKEEPING and field.kind is not Kind.SCOPE and field.label.lower() != "decision":
+            field.kind = Kind.METADATA
+    return fields
+
+
+def _banner(entry: Entry, reading: Reading) -> None:
+    """A lone "Accepted" among the first fields is a status without its label."""
+    for field in entry.fields[:3]:
+        if field.kind is Kind.BODY and len(field.blocks) == 1 and len(field.text) < 60:
+            said = reading.statuses.opening(field.text)
+            if said and not said[1]:
+                field.kind = Kind.STATUS

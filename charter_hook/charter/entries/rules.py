@@ -1,0 +1,237 @@
+"""Whether a heading or a list item shows itself to be an entry.
+
+Strong signs are an id, fields or a date. A plain heading or bullet has only weak ones.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cache
+
+from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.outline import TELLING, Item, Section, runs_on_from_id
+from charter_hook.charter.entries.tables import Table, read_table, row_entries
+from charter_hook.charter.model import EXPLANATION, Form, Kind
+from charter_hook.charter.parts.heads import HeadReader
+from charter_hook.charter.parts.ids import is_of_decisions, key_of
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.words import is_unspaced, words
+
+
+class Signs:
+    def __init__(self, root: Section, heads: HeadReader, reading: Reading) -> None:
+        self.root, self.heads, self.reading = root, heads, reading
+        first = root.children[0] if len(root.children) == 1 else None
+        self.top = first if first and not first.head.identified and not first.status else root  # the file's title
+        self.has_id_headings = sum(part.head.identified and part.has_fields for part in root.walk()) >= 3
+        self._series = {key.prefix for part in root.walk() if part.has_fields and (key := key_of(part.head.id))}
+        groups = Counter((part.level, part.head.identified) for part in root.walk() if _only_groups(part))
+        self._group_levels = {level for level, _ in groups if groups[level, False] > groups[level, True]}
+        self._only_cites_ids = all(_cites(item) for part in root.walk() for item in part.items if item.head.identified)
+        self.is_strong = cache(self._is_strong)
+        self.holds_strong = cache(self._holds_strong)
+        self.tables = cache(self._tables)
+
+    def _is_strong(self, section: Section) -> bool:
+        """Whether the heading is an entry by its own signs."""
+        head = section.head
+        if section is self.root or section.is_furniture:
+            return False
+        if self.reading.shapes:
+            return f"h{section.level}" in self.reading.shapes and not section.status
+        if section is self.top:
+            return self._is_one_record(section)
+        states = section.kinds[Kind.DECISION] or section.kinds[Kind.STATUS]
+        if head.identified:
+            return bool(states) or not self._groups_other_ids(section)
+        names_a_group = section.status or section.kind or section.names_log
+        if (names_a_group and not (head.id and states)) or repeats_fields(section):
+            return False
+        if self.has_id_headings and not (head.date or TELLING & section.kinds.keys()):
+            return False  # beside ids, labels that merely recur are not enough
+        if section.has_fields and not states and not head.date and _is_long_list(section):
+            return False  # one stray "Why:" does not make a page of points one decision
+        if section.has_fields:
+            decides = section.kinds[Kind.DECISION] and not any(child.head.identified for child in section.children)
+            return bool(decides) or not self.holds_strong(section)
+        return bool(head.date and head.text) and not self.holds_strong(section)
+
+    def _is_one_record(self, top: Section) -> bool:
+        """Whether the whole file is one decision. "Decisions" beside "Rejected" are two lists instead."""
+        if top.names_log or any(child.names_log and child.head.text.endswith("s") for child in top.children):
+            return False
+        explained = EXPLANATION & top.kinds.keys()
+        return top.kinds[Kind.DECISION] == 1 and bool(explained) and not self.holds_strong(top)
+
+    def _groups_other_ids(self, section: Section) -> bool:
+        """A heading "M2: Checkout" above D-14 and D-15 is a milestone, and "D1" above D1.1 a topic."""
+        inner = [child.head.id for child in section.children if child.head.identified]
+        if len(inner) >= 2 and not section.has_fields and _size(section) < 300:
+            return True
+        if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_group_among_groups(section)):
+            return True
+        inner += [item.head.id for item in section.items if item.head.identified]
+        inner += [row.written_id for table in self.tables(section) for row in row_entries(table, "", self.heads)]
+        return section.head.id in inner or (not is_of_decisions(section.head.id) and any(map(is_of_decisions, inner)))
+
+    def _is_group_among_groups(self, section: Section) -> bool:
+        """Whether it holds only plain subheadings, and most of the headings beside it do so without an id."""
+        return _only_groups(section) and section.level in self._group_levels
+
+    def _holds_strong(self, section: Section) -> bool:
+        if any(table.is_log for table in self.tables(section)) and not section.has_fields:
+            return True
+        if self.strong_items(section):
+            return True
+        return any(
+            self.is_strong(child) or (child.kind not in EXPLANATION and self.holds_strong(child))
+            for child in section.children
+        )
+
+    def _tables(self, section: Section) -> list[Table]:
+        found = (read_table(b, self.heads, self.reading) for b in section.blocks if b.form is Form.TABLE)
+        return [table for table in found if table]
+
+    def strong_items(self, section: Section) -> list[Item]:
+        items = [item for item in section.items if not item.head.is_template and not _is_link(item)]
+        if self.reading.shapes:
+            return items if "bullet" in self.reading.shapes else []
+        strong = [i for i in items if i.head.text and (i.head.identified or i.head.date or i.has_fields)]
+        if section.head.numbered and self._only_cites_ids and len(strong) == 1 < len(items) and _cites(strong[0]):
+            return []
+        if self.has_id_headings and not section.status:  # beside full entries, "T-4 Search" is a task
+            strong = [i for i in strong if i.has_fields or not i.head.identified or self._is_in_series(i.head.id)]
+        if section.has_fields and not repeats_fields(section):
+            return [item for item in strong if is_of_decisions(item.head.id) and item.head.identified]
+        if len(strong) * 2 >= len(items):
+            return [item for item in items if not self.is_field(item) or item.has_fields]
+        return [item for item in strong if item.head.identified]
+
+    def _is_in_series(self, id_: str) -> bool:
+        key = key_of(id_)
+        return is_of_decisions(id_) or key is None or key.prefix in self._series
+
+    def is_field(self, item: Item) -> bool:
+        label = self.reading.fields.label(item.blocks[0].text)
+        return bool(label and label.kind and label.kind is not Kind.DECISION)
+
+    def is_weak_item(self, item: Item) -> bool:
+        if _is_link(item) or item.head.is_template or not words(item.head.text[:200]):
+            return False
+        return not (self.is_field(item) and len(item.head.text) < 60)
+
+    def may_be_entry(self, section: Section) -> bool:
+        """Whether nothing shows a plain heading to be something else."""
+        if section is self.top or section.is_furniture or section.status or section.names_log:
+            return False
+        if self.holds_strong(section) or repeats_fields(section) or section.kind in EXPLANATION:
+            return False
+        return bool(section.blocks or section.children or len(section.words) > 3)
+
+    def is_topic(self, section: Section) -> bool:
+        """Whether the headings or bullets under a plain heading are the entries, rather than the heading."""
+        if self.reading.labels.kind(section.head.text) is Kind.CONTEXT:
+            return False  # the points under "Why Postgres?" are its reasons
+        if any(not child.kind for child in section.children) and (_size(section) < 400 or not section.head.text):
+            return True
+        if _is_short(section) and _has_bold_points(section):
+            return True
+        bold = sum(item.head.text.startswith("**") and not self.is_field(item) for item in section.items)
+        mostly_bold = bold >= 2 and bold * 2 > len(section.items)
+        return _is_list(section) and (_is_short(section) or mostly_bold)
+
+    def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
+        """Where most numbered or dated headings are entries, so are the others, whatever parts they have."""
+        series = [peer for peer in peers if (peer.head.numbered or peer.head.date) and peer.head.text]
+        rest = [peer for peer in series if peer not in entries]
+        if self.reading.shapes or len(series) < 4 or len(rest) * 3 > len(series):
+            return set()
+        return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
+
+    def _holds_entries(self, section: Section) -> bool:
+        """Whether the parts of a section are decisions beyond doubt."""
+        heads = [child.head for child in section.children] + [item.head for item in section.items]
+        deciding = sum(bool(child.kinds[Kind.DECISION]) for child in section.children)
+        several = deciding > 1 or repeats_fields(section) or (not section.has_fields and _has_bold_points(section))
+        return several or any(head.identified for head in heads) or any(t.is_log for t in self.tables(section))
+
+    def lists_decisions(self, section: Section, *, among_groups: bool) -> bool:
+        """Whether a plain list beside stronger entries holds more of them: by its heading, or by its numbers."""
+        if section is self.top or section.children or section.is_furniture or len(section.items) < 2:
+            return False
+        if section.kind not in (None, Kind.DECISION) or self.holds_strong(section):
+            return False
+        name = words(re.split(r"[(（:—–]| - ", section.head.text[:300])[0])
+        if has("heading.log", name):
+            # Not "Decision criteria", "When to record decisions" or "Decisions pending with the owner".
+            plural = has("heading.log", tuple(word for word in name if word.endswith(("s", "en"))))
+            others = ("heading.furniture", "grammar.doubt", "status.proposed", "status.rejected")
+            return plural and len(name) <= 4 and _is_list(section) and not any(has(kind, name) for kind in others)
+        numbered = all(item.blocks[0].marker[:1].isdigit() for item in section.items)
+        return among_groups and numbered and not self.has_id_headings and _is_list(section, share=1 / 2)
+
+    def stands_alone(self, child: Section, parent: Section) -> bool:
+        """Whether a subsection is a later decision that was filed under this one by mistake."""
+        if self.reading.shapes or child.head.is_template:
+            return f"h{child.level}" in self.reading.shapes
+        if child.head.identified:
+            mine, theirs = key_of(child.head.id), key_of(parent.head.id)
+            if not mine or not theirs:
+                return is_of_decisions(child.head.id) and child.has_fields
+            part = mine.number == theirs.number or mine.number.startswith(f"{theirs.number}.")
+            same_series = mine.prefix == theirs.prefix and ("-" in child.head.id) == ("-" in parent.head.id)
+            return same_series and (not part or bool(child.kinds[Kind.STATUS] and mine != theirs))
+        label = self.reading.fields.label(child.head.text)
+        if child.kind or parent.head.identified or (label and label.kind):
+            return False
+        own_date = child.head.date and parent.head.date and not has("field.amendment", child.words)
+        return bool(own_date or (child.kinds[Kind.DECISION] and parent.kinds[Kind.DECISION]))
+
+
+def repeats_fields(section: Section) -> bool:
+    """Whether several decisions, each with its own reasons, share one heading."""
+    explained = sum(section.kinds[kind] for kind in EXPLANATION) + sum(item.has_fields for item in section.items)
+    fresh = not section.head.id and section.kinds[Kind.STATUS] != 1 and not section.children
+    return fresh and 2 <= max(section.decisions.values(), default=0) <= explained
+
+
+def _has_bold_points(section: Section) -> bool:
+    """Whether it is a run of paragraphs or bullets that each open with a bold sentence."""
+    openings = [block for block in section.blocks if block.form is Form.TEXT and block.depth == bool(block.marker)]
+    leads = [lead[0] for block in openings if (lead := inline.bold_lead(block.text))]
+    sentences = [lead for lead in leads if len(words(lead)) > 3 and not lead.endswith(":")]
+    return len(sentences) >= 2 and len(sentences) * 3 >= len(openings) * 2
+
+
+def _only_groups(section: Section) -> bool:
+    plain = [child for child in section.children if not child.kind]
+    return len(plain) == len(section.children) >= 2 and not section.blocks
+
+
+def _is_long_list(section: Section) -> bool:
+    return len(section.items) >= 8 and section.kinds.total() == 1 and _has_bold_points(section)
+
+
+def _is_list(section: Section, share: float = 2 / 3) -> bool:
+    return sum(len(block.text) for item in section.items for block in item.blocks) > _size(section) * share
+
+
+def _is_short(section: Section) -> bool:
+    """Whether the heading is three words at most. In Chinese and Japanese, two characters count as one."""
+    return sum(1 if is_unspaced(word[0]) else 2 for word in section.words) <= 6
+
+
+def _size(section: Section) -> int:
+    return sum(len(block.text) for block in section.blocks)
+
+
+def _cites(item: Item) -> bool:
+    written, rest = item.blocks[0].text.lstrip("*"), item.head.text.lstrip("*")
+    return not item.has_fields and runs_on_from_id(written, item.head.id, rest)
+
+
+def _is_link(item: Item) -> bool:
+    """A line of a table of contents."""
+    return bool(re.fullmatch(r"\W*(?:\S{1,12}\W{1,4})?\[[^][]*\]\(#[^()]*\).{0,30}", item.blocks[0].text[:600]))

@@ -1,0 +1,167 @@
+"""Markdown text to a flat list of blocks, with their line numbers."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.token import Token
+
+from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.limits import MAX_NESTING
+from charter_hook.charter.model import Block, Form, Hints, Row
+from charter_hook.charter.text import inline
+from charter_hook.errors import CharterError
+from charter_hook.patterns import pattern
+
+_FRONT_MATTER = pattern(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+_TOML_FRONT_MATTER = pattern(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
+_LINK_DEFINITION = pattern(r"\[[^][^][^][]*\]: +\S")
+_TIGHT_HEADING = pattern(r"(#{2,4})([^\W_].*)")
+_DELIMITER_ROW = pattern(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
+_PIPE = pattern(r"\\.|(\|)")
+_PIPE_OUTSIDE_CODE = pattern(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
+_SUMMARY_TAG = pattern(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
+# The parser tries every rule on every line, so those whose signs are nowhere in the text are turned off.
+_SIGNS = {"fence": ("```", "~~~"), "blockquote": (">",), "html_block": ("<!--",)}
+_MOST_COLUMNS = 100  # short rows are padded to the header's width
+_ALERT = pattern(r"^\[![A-Z]+\]\s*")
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The front matter and the rest, each padded so that line numbers still hold."""
+    if not (match := _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)):
+        return "", text
+    before = "\n" * text.count("\n", 0, match.start(1))
+    front = re.sub(r"(?m)^([\w-]+) *= *", r"\1: ", match[1]) if text.startswith("+++") else match[1]
+    return before + front, "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Only comments are HTML blocks: any other tag would swallow the heading on its next line."""
+    return state.src.startswith("<!--", state.bMarks[start] + state.tShift[start]) and html_block(
+        state, start, end, silent
+    )
+
+
+@cache
+def _parser(idle: tuple[str, ...]) -> MarkdownIt:
+    # Each level of a list is two levels of tokens, and text past the limit would vanish in silence.
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 10})
+    parser.disable(["inline", "text_join", "normalize", "reference", *idle])
+    parser.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
+    return parser
+
+
+def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
+    if deep := re.search(rf"\n {{{2 * MAX_NESTING}}}.*\n(?=.)", text):
+        parse_blocks(text[: deep.end()], source, Reading(Hints()))  # if it is too deep, say so before reading the rest
+    idle = tuple(rule for rule, signs in _SIGNS.items() if not any(sign in text for sign in signs))
+    tokens = _parser(idle).parse(text)
+    uses_hashes = any(token.type == "heading_open" and token.markup[0] == "#" for token in tokens)
+    blocks: list[Block] = []
+    depth, quotes, marker = 0, 0, ""
+    for index, token in enumerate(tokens):
+        line, end = (token.map[0] + 1, token.map[1]) if token.map else (0, 0)
+        found: list[Block] = []
+        match token.type:
+            case "list_item_open":
+                depth, marker = depth + 1, f"{token.info}." if token.info else "-"
+            case "list_item_close":
+                depth, marker = depth - 1, ""
+            case "blockquote_open" | "blockquote_close":
+                quotes += token.nesting
+            case "inline" if _is_heading(tokens[index - 1], token.content, uses_hashes):
+                found = [Block(Form.HEADING, token.content, line, end, level=int(tokens[index - 1].tag[1]))]
+                if depth or quotes:
+                    found = [Block(Form.TEXT, f"**{inline.unbold(token.content)}**", line, end)]
+            case "inline":
+                found = _paragraph(token.content, line, blocks[-1] if blocks else None)
+            case "fence" | "code_block":
+                found = [Block(Form.CODE, token.content.rstrip("\n"), line, end)]
+                if token.type == "fence" and end - line == token.content.count("\n") and "\n#" in token.content:
+                    message = "this code fence is never closed, so the text after it was read as code."
+                    reading.report(source, line, "unread text", message)
+            case "html_block":
+                _, closed, after = token.content.rpartition("-->")
+                found = _paragraph(after.strip(), end, None) if closed else []
+                if not closed:
+                    message = "this comment is never closed, so the text after it was not read."
+                    reading.report(source, line, "unread text", message)
+        if depth + quotes > MAX_NESTING:
+            cause = f"lists and quotes are nested more than {MAX_NESTING} deep"
+            raise CharterError(cause, "Flatten them.", path=source, line=line)
+        for block in found:
+            blocks.append(block._replace(depth=depth, marker=marker) if depth else block)
+            marker = ""
+    return blocks
+
+
+def _is_heading(opening: Token, text: str, uses_hashes: bool) -> bool:
+    """A rule right under a paragraph makes it a heading, which writers of `##` headings never mean."""
+    if opening.type != "heading_open":
+        return False
+    prose = "\n" in text or text.endswith((".", "|", "**")) or ": " in text or ":*" in text
+    return opening.markup != "-" or not (prose and (uses_hashes or "\n" in text))
+
+
+def _paragraph(text: str, line: int, previous: Block | None) -> list[Block]:
+    """Text, and the tables in it. We split rows ourselves: the parser drops cells past the header's."""
+    if summary := _SUMMARY_TAG.match(text):
+        rest = _paragraph(text[summary.end() :].strip(), line + summary[0].count("\n") + 1, None)
+        return [Block(Form.TEXT, f"**{inline.unbold(summary[1].strip())}**", line, line), *rest]
+    lines = [part.strip() for part in _ALERT.sub("", text).split("\n")]
+    line += text.count("\n") + 1 - len(lines)
+    start = next((n for n, part in enumerate(lines[1:]) if "|" in lines[n] and _is_delimiter(part)), None)
+    if start is not None:
+        header = Row(line + start, _cells(lines[start], 0))
+        return _text(lines[:start], line) + _table(header, lines[start + 2 :], line + start + 2)
+    if previous and previous.form is Form.TABLE and lines[0].startswith("|"):
+        return _table(previous.rows[0], lines, line)  # a blank line inside a table
+    return _text(lines, line)
+
+
+def _is_delimiter(line: str) -> bool:
+    return len(line) < 20_000 and line.count("|") <= _MOST_COLUMNS and bool(_DELIMITER_ROW.fullmatch(line))
+
+
+def _text(lines: list[str], line: int) -> list[Block]:
+    text = "\n".join(lines)
+    is_markup = text.startswith("<") and not inline.standing(text)
+    if not text or is_markup or all(map(_LINK_DEFINITION.match, lines)):
+        return []
+    if heading := _TIGHT_HEADING.fullmatch(lines[0]):
+        return [Block(Form.HEADING, heading[2], line, line, level=len(heading[1])), *_plain(lines[1:], line + 1)]
+    if text.startswith("• "):
+        starts = [n for n, part in enumerate(lines) if part.startswith("• ")]
+        return [
+            Block(Form.TEXT, "\n".join(lines[start:end])[2:], line + start, line + end - 1, depth=1, marker="-")
+            for start, end in pairwise([*starts, len(lines)])
+        ]
+    return _plain(lines, line)
+
+
+def _plain(lines: list[str], line: int) -> list[Block]:
+    return [Block(Form.TEXT, "\n".join(lines), line, line + len(lines) - 1)] if lines else []
+
+
+def _table(header: Row, lines: list[str], line: int) -> list[Block]:
+    count = next((n for n, part in enumerate(lines) if "|" not in part), len(lines))
+    rows = [Row(line + n, _cells(part, len(header.cells))) for n, part in enumerate(lines[:count])]
+    text = "\n".join(" | ".join(row.cells) for row in (header, *rows))
+    first = header.line if header.line == line - 2 else line
+    table = Block(Form.TABLE, text, first, line + count - 1, rows=(header, *rows))
+    return [table, *_text(lines[count:], line + count)]
+
+
+def _cells(line: str, width: int) -> tuple[str, ...]:
+    line = line.removeprefix("|")
+    line = line[:-1] if line.endswith("|") and not line.endswith("\\|") else line
+    cuts = [match.start() for match in _PIPE.finditer(line) if match[1]]
+    if width and len(cuts) >= width:
+        cuts = [match.start() for match in _PIPE_OUTSIDE_CODE.finditer(line) if match["pipe"]][: width - 1]
+    cells = [line[a + 1 : b].strip() for a, b in zip([-1, *cuts], [*cuts, len(line)], strict=True)]
+    return (*cells, *[""] * (width - len(cells)))

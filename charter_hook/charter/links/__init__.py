@@ -1,0 +1,1 @@
+"""Who replaces or amends whom."""

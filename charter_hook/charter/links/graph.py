@@ -1,0 +1,166 @@
+"""Which entries replace or amend which, gathered from both ends. In doubt, a rule stays in force."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from charter_hook.charter.links.claims import Claim, claims_in
+from charter_hook.charter.links.references import Directory, Reference
+from charter_hook.charter.model import Entry, Field, Form, Kind, Notice, Status
+from charter_hook.charter.parts.status import Statuses, status_fields
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import is_before
+from charter_hook.charter.text.vocabulary import has, label_words, phrases
+from charter_hook.charter.text.words import words
+from charter_hook.patterns import pattern
+
+_ONLY_A_LINK = pattern(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
+_MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
+
+
+@dataclass
+class _Link:
+    """What each end says: True for whole, False for partial, None for nothing."""
+
+    older: bool | None = None
+    newer: bool | None = None
+
+
+def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+    directory = Directory(entries)
+    links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
+    for entry in entries:
+        mentions = (r for r in directory.find(entry.text) if not r.loose and len(r.entries) == 1)
+        entry.refers_to = list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry))
+        dangling = set()
+        for line, claim in _claims(entry, directory):
+            if not claim.other.entries and claim.other.written not in dangling:
+                dangling.add(claim.other.written)
+                message = f"{entry.id} links to '{claim.other.written}', which is no entry of this charter."
+                yield Notice(entry.source, line, "dangling link", message)
+            _note(links, entry, claim)
+            if claim.whole and claim.other_is_newer and not claim.other.entries:
+                entry.status = Status.SUPERSEDED  # it says so itself, wherever its successor may be
+    effective = {pair: link for pair, link in links.items() if _takes_effect(*pair, link)}
+    whole = {pair for pair, link in effective.items() if _is_whole(*pair, link, statuses)}
+    yield from _break_cycles(whole, effective)
+    for older, newer in effective:
+        (older.superseded_by if (older, newer) in whole else older.amended_by).append(newer.id)
+    for entry in entries:
+        if entry.superseded_by:
+            entry.reversed_rejection = Status.REJECTED in (entry.status, entry.section_status)
+            entry.status = Status.SUPERSEDED
+
+
+def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
+    formal = status_fields(entry)
+    # "Postgres replaces D-3" in a title is the entry speaking of itself.
+    for claim in claims_in(entry.heading, entry, directory, formal=False):
+        yield entry.line, claim
+    for field in (*entry.status_notes, *entry.fields):
+        if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in formal)):
+            continue
+        separator = ", " if field.kind is Kind.LINK else "\n\n"
+        body = separator.join(block.text for block in field.blocks if block.form is not Form.CODE)
+        label = label_words(field.label) if field.kind in (Kind.LINK, Kind.AMENDMENT) else ()
+        spelled = field.label if " " in field.label else " ".join(label)
+        text = f"{spelled} {body}" if has("link", label) else body
+        found = list(claims_in(text, entry, directory, formal=field.kind in (Kind.STATUS, Kind.LINK)))
+        if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
+            # The entry says that it is dead, so the words after its successor's id limit nothing.
+            found = [claim._replace(whole=claim.whole or claim.other_is_newer) for claim in found]
+        for claim in found or _by_name(field, entry, directory):
+            if field.kind is not Kind.CONTEXT or claim.whole or not claim.other_is_newer:
+                yield field.line or field.blocks[0].line, claim
+
+
+def _amends(field: Field) -> bool:
+    return any(relation.startswith("amend") for relation, _, _ in phrases("link").find(words(field.text)))
+
+
+def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
+    """A link field that gives a one-word id or a title, or a dead entry that only says "see D-9"."""
+    if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
+        mentioned = [r for r in directory.find(field.text) if not r.loose and entry not in r.entries]
+        yield from (Claim(reference, True, True) for reference in mentioned[:1])
+    if field.kind is Kind.LINK and (relation := phrases("link").exactly(label_words(field.label))):
+        for block in field.blocks:
+            name = block.text.strip("`*[] .")
+            if found := directory.lookup(name) or directory.by_title(name):
+                reference = Reference(0, 0, name, tuple(found))
+                yield Claim(reference, relation.endswith("_by"), relation.startswith("supersede"))
+            elif relation == "superseded_by" and _ONLY_A_LINK.fullmatch(block.text):
+                yield Claim(Reference(0, 0, inline.plain(block.text)[:80], ()), True, True)
+
+
+def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim) -> None:
+    others = [other for other in claim.other.entries if other is not entry]
+    for other in others if len(others) <= _MOST_RIVALS else []:
+        whole = claim.whole and (len(others) == 1 or claim.other_is_newer)
+        if claim.other_is_newer:
+            link = links[entry, other]
+            link.older = whole or bool(link.older)
+        else:
+            link = links[other, entry]
+            link.newer = whole or bool(link.newer)
+
+
+def _takes_effect(older: Entry, newer: Entry, link: _Link) -> bool:
+    """A proposal or a rejected option changes nothing, unless the older entry says that it did."""
+    return link.older is not None or newer.status in (Status.ACCEPTED, Status.SUPERSEDED)
+
+
+def _is_whole(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> bool:
+    if older.status is Status.SUPERSEDED:
+        return bool(link.older or link.newer)
+    if any(said.partly for field in status_fields(older) if (said := statuses.read(field.text))):
+        return False
+    if link.older is not None:
+        return link.older and newer.status is not Status.REJECTED
+    return bool(link.newer) and not is_before(newer.date, older.date)
+
+
+def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entry], _Link]) -> Iterator[Notice]:
+    """Entries that supersede each other would all vanish. Keep them all, pointing at each other."""
+    successors: dict[Entry, list[Entry]] = defaultdict(list)
+    for older, newer in links:
+        if (older, newer) in whole:
+            successors[older].append(newer)
+    for cycle in _cycles(successors):
+        for older in cycle:
+            whole -= {(older, newer) for newer in successors[older] if newer in cycle}
+            older.status = Status.ACCEPTED if older.status is Status.SUPERSEDED else older.status
+        first = min(cycle, key=lambda entry: (entry.source, entry.line))
+        names = ", ".join(sorted(entry.id for entry in cycle)[:10])
+        message = f"{names} supersede each other, so all stay in force. Remove the link that is wrong."
+        yield Notice(first.source, first.line, "cycle", message)
+
+
+def _cycles(successors: dict[Entry, list[Entry]]) -> Iterator[set[Entry]]:
+    """The groups of entries that can each be reached from the others (Kosaraju, without recursion)."""
+    finished: list[Entry] = []
+    seen: set[Entry] = set()
+    predecessors: dict[Entry, list[Entry]] = defaultdict(list)
+    for start in list(successors):
+        stack = [(start, False)]
+        while stack:
+            entry, done = stack.pop()
+            if done:
+                finished.append(entry)
+            elif entry not in seen:
+                seen.add(entry)
+                stack.append((entry, True))
+                for newer in successors.get(entry, []):
+                    predecessors[newer].append(entry)
+                    stack.append((newer, False))
+    for start in reversed(finished):
+        group, pending = set[Entry](), [start]
+        while pending:
+            if (entry := pending.pop()) in seen:
+                seen.remove(entry)
+                group.add(entry)
+                pending += predecessors[entry]
+        if len(group) > 1:
+            yield group

@@ -1,0 +1,195 @@
+"""Where a text names entries of the charter: by id, by link, by date, by title or by position."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from string import ascii_letters
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from charter_hook.charter.model import Entry
+from charter_hook.charter.parts.ids import NUMBER, Key, key_of, names_decisions
+from charter_hook.charter.text.dates import leading_date
+from charter_hook.charter.text.vocabulary import listed
+from charter_hook.charter.text.words import Words, fold, words
+from charter_hook.patterns import pattern
+
+_MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
+_EDGE = r"(?<![0-9A-Za-z_À-ÿ])"  # not \w: Chinese and Japanese put an id straight after a word
+# Every reference holds a digit, a bracket, a quote or a joined word. A pattern that opens with a set is quick to find.
+_HINT = pattern(r"[-_.‑\d\[\"“«](?:(?<![-_.‑])|#?[A-Za-z])")
+_CANDIDATE = pattern(
+    rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once
+    r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
+    r"|[\"“«](?P<quoted>[^\"“”«»]{8,200})[\"”»]"
+    rf"|{_EDGE}(?<![-.])(?P<date>(?:19|20)\d\d-\d\d-\d\d)(?![-\w])"
+    rf"|{_EDGE}(?<!-)(?:(?P<word>[^\W\d_]{{2,14}})s? #?|#)?(?P<token>\d\w*(?:[-.]\w+)*)"
+    rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*))"
+)
+_LEADING_ID = pattern(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
+_PART_OF_ID = pattern(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
+_EXTENSION = pattern(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
+
+
+def _word_before(text: str, hint: re.Match[str]) -> int:
+    """Where the word before the hint's own begins, as in "decision 7"."""
+    floor = max(hint.start() - 100, 0)
+    return max(text.rfind(" ", floor, max(text.rfind(" ", floor, hint.start()), floor)), floor)
+
+
+class Reference(NamedTuple):
+    start: int
+    end: int
+    written: str
+    entries: tuple[Entry, ...]  # none if it dangles; several if ids collide
+    loose: bool = False  # a bare number or a date, which is a reference only where one is expected
+
+
+@cache
+def _ways_to_say_above() -> list[tuple[str, re.Pattern[str]]]:
+    """Each after its last word, which is quicker to look for."""
+    spellings = (phrase.split() for phrase, _ in listed("grammar.above"))
+    return [(said[-1], pattern(r"\s+".join(map(re.escape, said)) + r"\b")) for said in spellings]
+
+
+def _entry_above(text: str) -> re.Match[str] | None:
+    return next((match for last, way in _ways_to_say_above() if last in text and (match := way.search(text))), None)
+
+
+def _has_digits(entry: Entry, digits: str) -> bool:
+    return len(digits) > 2 or entry.written_id.lstrip(ascii_letters + "-_ #") == digits
+
+
+class Directory:
+    """Looks entries up by every name that they go by."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._names: dict[str, list[Entry]] = defaultdict(list)
+        self._keys: dict[Key, list[Entry]] = defaultdict(list)
+        self._numbers: dict[str, list[Entry]] = defaultdict(list)
+        self._dates: dict[str, list[Entry]] = defaultdict(list)
+        self._titles: dict[Words, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            for name in dict.fromkeys(filter(None, (entry.written_id, *entry.aliases))):
+                if entry not in self._names[fold(name)][-1:]:
+                    self._names[fold(name)].append(entry)
+            if key := key_of(entry.written_id):
+                self._keys[key].append(entry)
+                self._numbers[key.number].append(entry)
+            elif not entry.written_id:
+                self._dates[entry.date].append(entry)
+            self._titles[words(entry.title[:200])].append(entry)
+        for index in (self._names, self._keys, self._numbers, self._dates, self._titles):
+            for namesakes in index.values():
+                del namesakes[_MOST_NAMESAKES:]
+        self._above = {entry: above for above, entry in pairwise(entries) if above.source == entry.source}
+        self._by_id = {fold(entry.id): entry for entry in entries}
+        self._named = lru_cache(maxsize=4096)(self._with_name)
+        self.prefixes = {key.prefix for key in self._keys}
+
+    def lookup(self, name: str) -> list[Entry]:
+        """The entries that a user means by an id: `ADR-7`, `7` and `0007` all find record 0007."""
+        if entry := self._by_id.get(fold(name)):
+            return [entry]
+        return self._named(name) or (
+            self._numbers.get(key.number, []) if (key := key_of(name)) and not key.prefix else []
+        )
+
+    def by_title(self, text: str) -> list[Entry]:
+        return self._titles.get(words(text[:200]), []) if text else []
+
+    def find(self, text: str) -> Iterator[Reference]:
+        at = 0
+        while (hint := _HINT.search(text, at)) and (
+            match := _CANDIDATE.search(text, max(at, _word_before(text, hint)))
+        ):
+            found = self._reference(match)
+            # Quotes and links that name no entry may still hold ids.
+            at = match.end() if found or not (match["quoted"] or match["text"]) else match.start() + 1
+            if found:
+                yield found
+            elif match["target"]:
+                at = match.end()
+
+    def find_from(self, speaker: Entry, text: str) -> list[Reference]:
+        """As `find`, in the text of an entry, which can also name its neighbour by position."""
+        found = list(self.find(text))
+        if (above := self._above.get(speaker)) and (match := _entry_above(text)):
+            at = sum(reference.start < match.end() for reference in found)
+            if not at or found[at - 1].end <= match.start():
+                found.insert(at, Reference(*match.span(), match[0], (above,)))
+        return found
+
+    def _reference(self, match: re.Match[str]) -> Reference | None:
+        span = match.span()
+        if match["target"]:
+            return self._link(match)
+        if match["quoted"]:
+            found = self.by_title(match["quoted"])
+            return Reference(*span, match["quoted"], tuple(found)) if found else None
+        if match["date"]:
+            found = self._dates.get(match["date"], [])
+            return Reference(*span, match["date"], tuple(found), loose=True) if len(found) == 1 else None
+        if name := match["name"]:
+            found = self._named(name)
+            if not found and (part := _PART_OF_ID.match(name)) and (found := self._named(part[0])):
+                return Reference(span[0], span[0] + part.end(), part[0], tuple(found))  # "the D-3-era rule"
+            leading = _LEADING_ID.match(name)
+            dangles = self._is_ours(leading[0] if leading else name)
+            return Reference(*span, name, tuple(found)) if found or dangles else None
+        word, token = match["word"] or "", match["token"]
+        if word and (self._is_ours(spelled := f"{word} {token}") or self._is_ours(spelled := f"{word[:-1]} {token}")):
+            return Reference(*span, match[0], tuple(self._named(spelled)))
+        found = [entry for entry in self._named(token) if not (entry.counted and token.startswith("0"))]
+        if not found and token.isdigit() and len(self.prefixes) == 1 and token.startswith("0"):
+            # 0004 may be ADR-0004, but the 04 of "phase 04" is not.
+            found = [entry for entry in self._numbers.get(token.lstrip("0"), []) if _has_digits(entry, token)]
+        if not found and not (token.isdigit() and token.startswith("0") and "" in self.prefixes):
+            return None
+        start = match.start("token")
+        return Reference(start, span[1], token, tuple(found), loose=token.replace(".", "").isdigit())
+
+    def _link(self, match: re.Match[str]) -> Reference | None:
+        path, _, fragment = unquote(match["target"]).partition("#")
+        parts = [_EXTENSION.sub("", part) for part in path.rstrip("/").split("/")[-2:]]
+        names = [parts[-1], parts[0]] if path else [fragment]
+        found = next((self._names[fold(name)] for name in names if self._names.get(fold(name))), [])
+        text = match["text"].strip("`*_ ")
+        spelled = _LEADING_ID.match(text)
+        if not found and spelled and not leading_date(text) and "://" not in path:
+            found = self._named(spelled[0])
+        found = found or self.by_title(text)
+        dangles = spelled and (self._is_ours(spelled[0]) or (path.endswith(".md") and "/" not in path))
+        return Reference(*match.span(), text, tuple(found)) if found or dangles else None
+
+    def _with_name(self, name: str) -> list[Entry]:
+        name = _EXTENSION.sub("", name)
+        if found := self._names.get(fold(name)):
+            return found
+        if not (key := key_of(name)):
+            return []
+        if found := self._keys.get(key):
+            # In a log of D-003, a mere "D3" is some other document's numbering.
+            alike = ("-" in name or " " in name) == ("-" in found[0].written_id) or "0" not in found[0].written_id
+            return found if alike or not key.prefix or len(key.prefix) > 1 else []
+        if not key.prefix or not self._is_ours(name):
+            return []
+        if found := self._keys.get(Key("", key.number), []):
+            return found if names_decisions(key.prefix) else []
+        # "Decision 7" is D-7, but X-7 is not.
+        numbered = self._numbers.get(key.number, []) if key.prefix not in self.prefixes else []
+        return [entry for entry in numbered if (own := key_of(entry.written_id)) and names_decisions(own.prefix)]
+
+    def _is_ours(self, name: str) -> bool:
+        """Whether the name has the shape of this charter's ids."""
+        key = key_of(name)
+        if not key or not key.prefix:
+            return False
+        spoken = names_decisions(key.prefix) and len(key.prefix) > 2 and key.prefix not in ("rule", "regla")
+        return key.prefix in self.prefixes or (
+            spoken and ("" in self.prefixes or (len(key.prefix) > 4 and bool(self.prefixes)))
+        )

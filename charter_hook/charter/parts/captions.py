@@ -1,0 +1,66 @@
+"""The title, id and date of an entry, where its fields rather than its head give them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Entry, Field, Form, Kind
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import first_date
+from charter_hook.charter.text.sentences import sentences
+from charter_hook.charter.text.vocabulary import phrases
+from charter_hook.charter.text.words import words
+from charter_hook.patterns import pattern
+
+_ENDS_LEAD = pattern(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
+
+
+def settle_title(entry: Entry) -> None:
+    for field in entry.fields:
+        value = inline.plain(field.text[:2000])
+        if field.kind is Kind.ID and not entry.written_id and 0 < len(value) <= 80 and "\n" not in field.text:
+            entry.written_id = value.strip("`#")
+        elif field.kind is Kind.DATE and not entry.date:
+            entry.date = first_date(value)
+        elif field.kind is Kind.TITLE and not entry.heading and len(field.blocks) == 1:
+            entry.heading = inline.unbold(field.text)
+        elif field.kind is Kind.TITLE and entry.heading not in value:
+            field.kind = Kind.OTHER  # a "Question" beside the title is part of the decision
+    if not entry.heading:
+        _lift_opening_line(entry)
+    if entry.heading:
+        entry.title = inline.plain(entry.heading) or inline.plain(entry.heading.replace("~~", ""))
+        return
+    opening = statement(entry)
+    lead = inline.bold_lead(opening)
+    if lead and entry.status_notes and phrases("link.superseded_by").at(words(lead[0])) and words(lead[1]):
+        opening, lead = lead[1].strip(" *"), None  # "~~Old~~ **Superseded by D-9.** The second half stands."
+    if lead and (lead[0][-1] in ".!?。:：" or _ENDS_LEAD.match(lead[1])):
+        entry.title = inline.plain(lead[0]).rstrip(":： ")
+    else:
+        entry.title, entry.titled = inline.plain(next(sentences(opening), "")), False
+
+
+def _lift_opening_line(entry: Entry) -> None:
+    """A short line with no full stop, above a "Decision" field, is a title."""
+    first = entry.fields[0] if entry.fields else None
+    if first and first.kind is Kind.BODY and len(first.blocks) == 1 and first.blocks[0].form is Form.TEXT:
+        is_line = len(first.text) < 250 and len(list(sentences(first.text))) == 1
+        if is_line and any(field.kind is Kind.DECISION for field in entry.fields):
+            entry.heading = inline.joined(inline.unbold(first.text))
+            entry.fields[0] = replace(first, kind=Kind.TITLE)
+
+
+def stating_field(entry: Entry) -> Field | None:
+    """The field that says what was decided."""
+    texts = [f for f in entry.fields if f.blocks and f.blocks[0].form is Form.TEXT and inline.standing(f.text)]
+    binding = [field for field in texts if field.kind not in BOOKKEEPING and field.kind not in EXPLANATION]
+    stating = [field for field in binding if field.kind in (Kind.DECISION, Kind.BODY)]
+    return next(iter(stating or binding or ([] if entry.heading else texts)), None)
+
+
+def statement(entry: Entry) -> str:
+    """The first run of the stating field, with wrapped lines joined."""
+    field = stating_field(entry)
+    runs = [run for block in field.blocks for run in inline.standing(block.text)] if field else []
+    return inline.joined(runs[0]).lstrip("—–-:;, ") if runs else ""

@@ -1,0 +1,291 @@
+"""The start of an entry: its id, date and status, and the words that are left."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from charter_hook.charter.model import Status
+from charter_hook.charter.parts.ids import NUMBER, PREFIX, key_of, names_decisions
+from charter_hook.charter.parts.notes import closing_note, crosses, is_note
+from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import leading_date, undated
+from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.words import words
+from charter_hook.patterns import pattern
+
+_EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
+_GAP = pattern(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
+_BRACKET = pattern(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
+_ID = pattern(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
+_DELIMITER = pattern(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
+_LEADING_WORD = pattern(r"([^\W\d_]{3,14})\s*[:：]?\s+")
+_SLUG = pattern(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
+_SHOUTED = pattern(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
+_ANCHOR = pattern(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
+_TAIL = pattern(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
+_TAIL_GAP = pattern(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
+_STRIKE = pattern(r"~~|</?(?:del|s|strike)>")
+_PLACEHOLDER = pattern(
+    r"^\W*(?:[A-Za-z]{1,10}[- ]?)?(?<![A-Z])[0<{\[]*(?:XXX?X?|NNN?N?|xxxx?|nnnn?|###)\b"
+    r"|^\W*(?:\w+\W+)?(?:YYYY|AAAA|JJJJ)-MM|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
+)
+
+
+@dataclass(slots=True)
+class Head:
+    text: str
+    id: str = ""
+    date: str = ""
+    notes: list[str] = field(default_factory=list)  # what it says of its status
+    anchors: list[str] = field(default_factory=list)
+    struck: bool = False
+    is_template: bool = False
+
+    @property
+    def numbered(self) -> bool:
+        return self.id[:1].isdigit() and not self.id.strip("0123456789.")
+
+    @property
+    def identified(self) -> bool:
+        """Whether it has an id that is more than a position in a list."""
+        return bool(self.id) and (not self.numbered or (self.id[0] == "0" and "." not in self.id and len(self.id) > 1))
+
+
+class HeadReader:
+    """Reads the heads of one file. `openings` are all its candidates: a prefix that recurs makes ids."""
+
+    def __init__(self, statuses: Statuses, openings: Iterable[str] = ()) -> None:
+        self._statuses = statuses
+        self._is_label = lru_cache(maxsize=256)(self._is_only_words)  # labels recur in every entry
+        self._numbers: dict[str, set[str]] = defaultdict(set)
+        for text in openings:
+            text = text[:80].lstrip("*_~`[( ")
+            if (match := _ID.match(text, _gap(text))) and match["prefix"]:
+                self._numbers[match["prefix"].lower()].add(match["number"])
+
+    def heading(self, text: str) -> Head:
+        head = Head("")
+        text = inline.joined(inline.unbold(inline.unlinked(_take_anchors(text, head, within=len(text)))))
+        head.text = self._trim_tail(self._trim(self._unstrike(text, head), head, numbers=True), head)
+        head.notes += crosses(text, head.id, at_end=True)
+        head.is_template = _is_template(text, head)
+        return head
+
+    def statement(self, text: str) -> Head:
+        """The head of a list item, a paragraph or a cell. A bold lead stays bold."""
+        head = Head("")
+        rest = self._unstrike(_take_anchors(text, head, within=200).strip(), head)
+        if (lead := inline.bold_lead(rest)) and rest[0] == "*" and lead[0][-1] == ":" and self._is_label(lead[0]):
+            head.text = rest
+            head.is_template = _is_template(text[:200], head)
+            return head
+        while lead := inline.bold_lead(rest[_gap(rest) :]):
+            inner = self._trim(inline.unlinked(lead[0]), head, numbers=True)
+            if title := self._trim_tail(inner, head):
+                rest = f"**{title}**{inline.CUT * (title != inner)}{lead[1]}"
+                break
+            rest = self._trim(lead[1], head, numbers=False)
+        else:
+            rest = self._trim(rest, head, numbers=False)
+            if head.id or head.date:
+                rest = self._after_id(rest, head)
+        head.text = rest
+        if head.identified:
+            head.notes += crosses(text, head.id, at_end=False) + closing_note(rest, self._statuses)
+        head.is_template = _is_template(text[:200], head)
+        return head
+
+    def _is_only_words(self, text: str) -> bool:
+        """Whether it holds no id, date or status."""
+        probe = Head("")
+        return self._trim_tail(self._trim(inline.unlinked(text), probe, numbers=True), probe) == text
+
+    def _after_id(self, rest: str, head: Head) -> str:
+        if not (lead := inline.bold_lead(rest)):
+            return rest
+        inner = self._trim(lead[0], head, numbers=False)
+        title = self._trim_tail(inner, head)
+        return f"**{title}**{inline.CUT * (title != inner)}{lead[1]}" if title else lead[1][_gap(lead[1]) :]
+
+    def _unstrike(self, text: str, head: Head) -> str:
+        """A struck-out opening ends the entry, unless live words follow it: those are a correction."""
+        if "~~" not in text and "</" not in text:
+            return text
+        probe = Head("")
+        after_id = self._trim(inline.unbold(text), probe, numbers=True)
+        if not inline.is_struck(after_id):
+            return text
+        left = inline.plain(after_id)
+        left = left[_gap(left) :]
+        said = self._statuses.opening(left)
+        if words(undated(left)) and not (said and said[0].status is not Status.ACCEPTED):
+            bare = _revived(text)
+            struck_id = not probe.id and self._trim(inline.unbold(bare), probe, numbers=True) and probe.id
+            if not struck_id:
+                return text
+            head.struck = True
+            return bare
+        if said and has("grammar.survival", said[1]):
+            head.notes.append(f"partly {left}")
+            return text
+        head.struck = True
+        head.notes += [left] if said else []
+        return _revived(text)
+
+    def _trim(self, text: str, head: Head, *, numbers: bool) -> str:
+        """Take ids, dates and statuses off the front, in any order."""
+        start, announced = 0, False
+        while True:
+            at = _gap(text, start)
+            rest = text[at : at + 400]
+            size = self._bracketed(rest, head) or self._dated(rest, head)
+            if size := size or self._id(rest, head, numbers=numbers) or self._shouted(rest, head):
+                start = at + size
+            elif head.date and not head.id and (slug := _SLUG.match(rest)) and (announced or "-" in slug[1]):
+                head.id, start = slug[1], at + slug.end()
+            elif not start and (word := _LEADING_WORD.match(rest)) and names_decisions(word[1]):
+                if not (leading_date(rest[word.end() :]) or _ID.match(rest, word.end()) or ":" in word[0]):
+                    return text[at:]
+                if not numbers and ":" in word[0]:  # "Decision: ..." in a list is a field
+                    return text[at:]
+                announced, start = True, at + word.end()
+            else:
+                return text[at:].strip()
+
+    def _bracketed(self, text: str, head: Head) -> int:
+        if not (match := _BRACKET.match(text)):
+            return 0
+        inner = next(group for group in match.groups() if group).strip("*_ ")
+        link = re.compile(r"\([^()\s]*\)").match(text, match.end()) if text[0] == "[" else None
+        end = link.end() if link else match.end()
+        if self._dated(inner, head):
+            said = self._statuses.opening(undated(inner).lstrip(" ,;"))
+            head.notes += [inner] if said else []
+            return end
+        probe = Head("")
+        if not head.id and self._id(inner, probe, numbers=text[0] == "[") == len(inner):
+            head.id = probe.id
+            return end
+        is_subject = text[0] == "`" and text[end:].lstrip()[:1].islower()  # "`deprecated` fields stay a year"
+        if not is_subject and is_note(inner, self._statuses):
+            head.notes.append(inner)
+            return end
+        return 0
+
+    @staticmethod
+    def _dated(text: str, head: Head) -> int:
+        if not (found := leading_date(text)):
+            return 0
+        serial = re.match(r"-\d{1,4}\b|[a-z]\b", text[found[1] :])
+        if serial and not head.id:  # 2024-03-01-02 is the second decision of that day
+            head.id = text[: found[1] + serial.end()]
+        head.date = head.date or found[0]
+        return found[1] + (serial.end() if serial else 0)
+
+    def _id(self, text: str, head: Head, *, numbers: bool) -> int:
+        if (head.id and not head.numbered) or not (match := _ID.match(text)):
+            return 0
+        if not self._is_id(match, head, numbers=numbers) or _opens_range(match):
+            return 0
+        # "Decision 12" is number 12 in a log of decisions, but ADR 12 is cited as such.
+        spelled_out = len(match["prefix"] or "") > 4 and match["gap"].startswith(" ")
+        head.id = f"{match['prefix']} {match['number']}" if spelled_out else match[0].lstrip("#").replace("\\", "")
+        return match.end() + text.startswith(")", match.end())
+
+    def _is_id(self, match: re.Match[str], head: Head, *, numbers: bool) -> bool:
+        """Whether letters and a number are an id, rather than a name such as S3 or UTF-8."""
+        text, prefix, number = match.string, match["prefix"] or "", match["number"]
+        following = text[match.end() + 1 :][:1]
+        delimited = bool(_DELIMITER.match(text, match.end()))
+        runs_on = following.islower()  # as in "S3 holds the uploads"
+        padded = len(number) > 1 and number[0] == "0" and number[1].isdigit()
+        if not prefix:
+            dotted = bool(re.fullmatch(r"\d+\.\d+(\.\d+)*", number)) and following.isupper()
+            return not head.id and (padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited))
+        if names_decisions(prefix):
+            return delimited or padded or match["gap"] == "-" or not runs_on
+        kin = len(self._numbers[prefix.lower()])
+        if match["gap"].startswith(" ") or not (prefix.isupper() or padded):
+            return delimited and kin >= 3 and prefix.isupper()
+        lone = match["gap"] == "-" and delimited and (len(prefix) <= 2 or number == "1")
+        return padded or lone or (kin >= 2 if delimited else kin >= 3 and not runs_on)
+
+    def _shouted(self, text: str, head: Head) -> int:
+        """A status that leads the text, as in "REJECTED: cash on delivery"."""
+        match = _SHOUTED.match(text)
+        if not match or not (match[1].isupper() or head.id or head.date):
+            return 0
+        if not is_note(match[1], self._statuses) or not self._statuses.opening(match[1]):
+            return 0  # "Narrows D-4: ..." is part of the rule
+        head.notes.append(match[1])
+        return match.end()
+
+    def _trim_tail(self, text: str, head: Head) -> str:
+        """Take dates and statuses off the end of a title."""
+        while text := text.rstrip():
+            gaps = [gap for gap in _TAIL_GAP.finditer(text[:600]) if _is_outside_brackets(text, gap.start())]
+            if gap := next((g for g in gaps if self._is_tail(text[g.end() :], head)), None):
+                text = text[: gap.start()]
+            elif (tail := _TAIL.search(text, max(len(text) - 202, 1))) and self._is_tail(tail[0][1:-1], head):
+                text = text[: tail.start()]
+            else:
+                break
+        return text.rstrip(" ·•|—–")
+
+    def _is_tail(self, text: str, head: Head) -> bool:
+        date, probe = leading_date(text), Head("")
+        if date and not words(text[date[1] :]):
+            head.date = head.date or date[0]
+        elif not head.id and self._id(text, probe, numbers=False) == len(text) > 0:
+            key = key_of(probe.id)
+            if not key or not names_decisions(key.prefix):
+                return False
+            head.id = probe.id
+        elif is_note(text, self._statuses):
+            head.notes.insert(0, text)
+        else:
+            return not text
+        return True
+
+
+def _take_anchors(text: str, head: Head, *, within: int) -> str:
+    if "{#" not in text and "<a " not in text:
+        return text
+    head.anchors = [one or other for one, other in _ANCHOR.findall(text[:within])]
+    first, last = len(text) - len(text.lstrip("*_~ ")), len(text.rstrip("*_~ "))
+    return _ANCHOR.sub(lambda anchor: inline.CUT * (first < anchor.start() and anchor.end() < last), text)
+
+
+def _opens_range(match: re.Match[str]) -> bool:
+    """ "D-1 to D-9" heads a group of entries."""
+    rest = match.string[match.end() :]
+    last = match["prefix"] and rf" ?(?:[–—-]|to|\.\.+) ?{re.escape(match['prefix'])}-?\d+ ?(?:$|[:)(])"
+    return bool(last and re.match(last, rest))
+
+
+def _is_outside_brackets(text: str, at: int) -> bool:
+    return at > 0 and text.count("(", 0, at) <= text.count(")", 0, at)
+
+
+def _revived(text: str) -> str:
+    """The text without its first pair of strike marks."""
+    return _STRIKE.sub(inline.CUT, _STRIKE.sub("", text, count=1), count=1)
+
+
+def _gap(text: str, start: int = 0) -> int:
+    match = _GAP.match(text, start)
+    return match.end() if match else start
+
+
+def _is_template(text: str, head: Head) -> bool:
+    if _PLACEHOLDER.match(text[:80]):
+        return True
+    title = head.text[:80]
+    return bool(phrases("heading.placeholder").exactly(words(title))) or (
+        title[:1] + title[-1:] in ("{}", "<>") and not head.id
+    )

@@ -1,0 +1,96 @@
+"""What an id looks like, when two spellings are one id, and the ids of entries that have none."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from charter_hook.charter.model import Entry, Notice
+from charter_hook.charter.text.dates import is_before
+from charter_hook.charter.text.vocabulary import phrases
+from charter_hook.charter.text.words import fold, words
+from charter_hook.patterns import pattern
+
+NUMBER = r"\d{1,14}(?:[.-]\d{1,8}(?![^\W\d_]{2})){0,4}(?:-?[a-zA-Z](?![^\W_]))?"
+PREFIX = r"[^\W\d_]{1,14}(?:[-_][A-Za-z]{1,14}){0,3}"
+_PARTS = pattern(rf"(?:(?P<prefix>{PREFIX})?[-_ .‑–]?#?)(?P<number>{NUMBER})")
+_SLUG_LENGTH = 20
+
+
+class Key(NamedTuple):
+    """An id without its spelling: ADR-007, adr 7 and ADR7 have one key."""
+
+    prefix: str
+    number: str
+
+
+@lru_cache(maxsize=8192)
+def key_of(written: str) -> Key | None:
+    match = _PARTS.fullmatch(written)
+    if not match:
+        return None
+    number = re.sub(r"(?<!\d)0+(?=\d)", "", match["number"].lower())
+    return Key(fold(match["prefix"] or ""), number)
+
+
+@lru_cache(maxsize=256)
+def names_decisions(prefix: str) -> bool:
+    """Whether the prefix is one that logs use for decisions, such as ADR, D or DEC-API."""
+    return any(part in phrases("id.prefix") for part in re.split("[-_]", fold(prefix)))
+
+
+def is_of_decisions(id_: str) -> bool:
+    """Whether the id is a bare number or has such a prefix, unlike the M2 of a milestone."""
+    key = key_of(id_)
+    return key is not None and (not key.prefix or names_decisions(key.prefix))
+
+
+def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
+    """Give each entry a unique id. Among entries that want the same one, the oldest keeps it."""
+    wanted: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        wanted[entry.written_id or _slug(entry.title, _SLUG_LENGTH)].append(entry)
+    taken = set(wanted)
+    for id_, rivals in wanted.items():
+        keeper = rivals[0]
+        for rival in rivals:
+            if is_before(rival.date, keeper.date) or (rival.written_id and not keeper.written_id):
+                keeper = rival
+        keeper.id = id_
+        for position, entry in enumerate(rivals, 1):
+            if entry is keeper:
+                continue
+            entry.id = next(name for name in _distinct(entry, id_, position) if name not in taken)
+            taken.add(entry.id)
+            if entry.written_id:
+                message = f"{id_} is also the id at {keeper.source}:{keeper.line}; this entry is {entry.id}."
+                yield Notice(entry.source, entry.line, "duplicate id", message)
+
+
+def _distinct(entry: Entry, id_: str, position: int) -> Iterator[str]:
+    if entry.written_id:
+        yield f"{id_}-{_slug(entry.title, 12)}"
+    else:
+        yield _slug(entry.title, 2 * _SLUG_LENGTH)
+    if entry.date:
+        yield f"{id_}-{entry.date}"
+    while True:
+        yield f"{id_}-{position}"
+        position += 1
+
+
+def _slug(title: str, length: int) -> str:
+    """The first telling words. Negations stay, or `no-orm` would read as `orm`."""
+    common, negation = phrases("prose.common"), phrases("grammar.negation")
+    every = [word.replace("'", "") for word in words(title[:300])]
+    telling = [word for word in every if word not in common or word in negation] or every
+    slug = ""
+    for word in telling:
+        gap = "-" if slug and (len(word) > 1 or word.isascii()) else ""
+        if slug and len((slug + gap + word).encode()) > length * (1 if slug.isascii() else 1.5):
+            break
+        slug += gap + word[:length]
+    return slug or "entry"

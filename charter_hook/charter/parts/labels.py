@@ -1,0 +1,141 @@
+"""Where the labels are in a paragraph: "Status:", "**Why.**" and the like."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Kind, Status
+from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.text.dates import first_date
+from charter_hook.charter.text.vocabulary import Labels, phrases
+from charter_hook.charter.text.words import words
+from charter_hook.patterns import pattern
+
+_LABEL = pattern(
+    r"[^\w\s*`\[(\"'«“~<]{0,3} ?(?:"
+    r"(?P<mark>\*\*|__|\*|_)(?P<marked>[^\s*_][^*\n]{0,110}?)(?P=mark)(?P<aside> ?\([^()\n]{1,80}\))?"
+    r"(?P<stop> ?[:：](?![a-z_]+:)|\.(?= )| [—–-](?= ))?"
+    r"|(?P<bare>[^\W\d_](?:(?!\. [A-Z])[^:：\n*`()]){0,45}(?:\([^()\n]{1,80}\))?) ?(?::(?=\s|$)|：)"
+    r")\s*"
+)
+# A status with no colon, or with its value inside the marks: "Status - Rejected", "**Status: Rejected**".
+_STATUS_LABEL = pattern(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
+# Where a label may begin: a line, a sentence, or the next item of a one-line header.
+_START = pattern(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
+_SIGN_OF_LABEL = pattern(r"[-:：*_\n—–=](?<!\S-)")  # every label has one, and they are quick to find
+_LONGEST = 140  # characters before the colon of a bare label
+OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
+
+
+class Label(NamedTuple):
+    text: str
+    kind: Kind | None
+    end: int
+    marked: bool
+
+
+class LabelReader:
+    def __init__(self, labels: Labels, statuses: Statuses) -> None:
+        self.labels, self.statuses = labels, statuses
+        self.label = lru_cache(maxsize=4096)(self._label)  # finding the entries and splitting them both ask
+
+    def _label(self, text: str, start: int = 0) -> Label | None:
+        """The label at `start`. Its kind is None if it has a label's shape but unknown words."""
+        if not _SIGN_OF_LABEL.search(text, start, start + _LONGEST):
+            return None
+        return self._usual_label(text, start) or self._status_label(text, start)
+
+    def _status_label(self, text: str, start: int) -> Label | None:
+        match = _STATUS_LABEL.match(text, start)
+        if not match or self.labels.kind(match["name"]) is not Kind.STATUS:
+            return None
+        if not self.statuses.opening(text[match.end() : match.end() + 60]):
+            return None
+        return Label(match["name"], Kind.STATUS, match.end(), marked=match["mark"] == "**")
+
+    def _usual_label(self, text: str, start: int) -> Label | None:
+        if not (match := _LABEL.match(text, start)):
+            return None
+        name = (match["marked"] + (match["aside"] or "") if match["mark"] else match["bare"]).strip()
+        stop = match["stop"] or ("" if match["mark"] else ":")
+        alone = "\n" in match[0] or match.end() == len(text)
+        closed = bool(stop) or name[-1] in ":：.?" or alone
+        kind = self.kind(name, text[match.end() : match.end() + 300].split("\n")[0])
+        if kind is None and not (stop.strip() in (":", "：") or name[-1] in ":："):
+            return None
+        if not closed and not text[match.end() :][:1].isupper():
+            return None
+        return Label(name.rstrip(":： "), kind, match.end(), bool(match["mark"]))
+
+    def kind(self, label: str, value: str) -> Kind | None:
+        kind = self.labels.kind(label)
+        if kind is Kind.DATE and value and not first_date(value) and not value.strip("'\" ").isdigit():
+            return None  # "When: the cart is empty" is a condition
+        if kind is None and len(label) < 30 and self.is_bare_status(value):
+            said = self.statuses.opening(label)
+            return None if said or (label.isascii() and len(words(label)) > 1) else Kind.STATUS
+        if kind is None and first_date(value[:30]) and len(words(value)) <= 6 and not label.isascii():
+            return Kind.DATE
+        return kind
+
+    def is_bare_status(self, value: str) -> bool:
+        """A lone "Accepted" shows an unknown label to be a status. A lone "open" or "active" does not."""
+        said = self.statuses.opening(value) if len(value) < 80 else None
+        if not said:
+            return False
+        reading, rest = said
+        return reading.word in tuple(Status) and rest[:1] in ((), ("by",))
+
+    def pieces(self, block: Block) -> Iterator[tuple[Label | None, Block]]:
+        """A paragraph, cut before each label."""
+        text, start, line = block.text, 0, block.line
+        label = self.label(text)
+        for gap in _START.finditer(text) if _SIGN_OF_LABEL.search(text, label.end if label else 0) else ():
+            if gap.end() < (label.end if label else 0) or not (found := self.label(text, gap.end())):
+                if not (label and label.kind in BOOKKEEPING and _ends_one_liner(text, label, gap)):
+                    continue
+                found = None
+            elif not _cuts(text, gap, found, label):
+                continue
+            yield _piece(block, start, gap.start(), label, line)
+            line += text.count("\n", start, gap.end())
+            start, label = gap.end(), found
+        yield _piece(block, start, len(text), label, line)
+
+
+def _ends_one_liner(text: str, label: Label, gap: re.Match[str]) -> bool:
+    """After "Date: 2024-01-02", a new line that starts a sentence is no longer the date."""
+    value = text[label.end : gap.start()][:200].strip()
+    short = 0 < len(value) < 45 and len(words(value)) <= 4 and not value.endswith((",", "by", "and", ";"))
+    if "\n" not in gap[0] or not short or not text[gap.end() :][:1].isupper():
+        return False
+    return not (label.kind is Kind.STATUS and phrases("link").at(words(text[gap.end() : gap.end() + 40])))
+
+
+def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) -> bool:
+    in_header = current is not None and current.kind in BOOKKEEPING
+    new_line = "\n" in gap[0]
+    if found.kind is None:
+        # An unknown label ends a field that would otherwise swallow it.
+        opens = found.marked or (found.text[0].isupper() and len(found.text.split()) <= 3)
+        if in_header:
+            return new_line or found.marked
+        after_stop = found.marked or text[gap.start() - 1] in ".。"
+        return new_line and current is not None and after_stop and opens
+    if found.marked:
+        return new_line or gap[0] != " " or ":" in text[gap.end() : found.end] or text[gap.start() - 1] == "."
+    if new_line:
+        return in_header or not found.text[0].islower()
+    return not found.text[0].islower() and (
+        in_header or found.kind in EXPLANATION or found.kind in OVERRIDES_CONTEXT or found.kind is Kind.STATUS
+    )
+
+
+def _piece(block: Block, start: int, end: int, label: Label | None, line: int) -> tuple[Label | None, Block]:
+    if start == 0 and end == len(block.text):
+        return label, block
+    piece = block._replace(text=block.text[start:end].rstrip(), line=line, marker="" if start else block.marker)
+    return label and label._replace(end=label.end - start), piece

@@ -1,0 +1,211 @@
+"""From the words that a log uses for a status to one of our four."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from charter_hook.charter.model import Entry, Field, Kind, Notice, Status
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import first_date, undated
+from charter_hook.charter.text.vocabulary import Phrases, has, listed, phrases
+from charter_hook.charter.text.words import Words, words
+from charter_hook.patterns import pattern
+
+_EMOJI = {
+    **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
+    **dict.fromkeys("❌✖✗🚫⛔👎", Status.REJECTED),
+    **dict.fromkeys("🚧⏳🤔💡❓🟡📝", Status.PROPOSED),
+    **dict.fromkeys("🗑🪦⚰", Status.SUPERSEDED),
+}
+_SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
+_CLAUSE = pattern(r"[;,.\n(—–·|/→]| - |->")
+_PART = pattern(r"[/&(,:;—–·]| - | and | y ")
+_SHORTCODE = pattern(r":[a-z_]+:")
+_TICKED = pattern(r"\[[xX]\]\s*([^[\n]+)")
+
+
+class Reading(NamedTuple):
+    status: Status
+    word: str
+    partly: bool = False
+
+
+class Statuses:
+    """Reads statuses. `own` holds the user's words, which come first."""
+
+    def __init__(self, own: Mapping[str, str]) -> None:
+        self._own = Phrases(own.items())
+        # A log repeats a few wordings throughout.
+        self.read, self.opening = lru_cache(maxsize=256)(self._read), lru_cache(maxsize=256)(self._opening)
+        self._own_signs = {sign: meaning for sign, meaning in own.items() if not words(sign)}
+        self._headings = Phrases([*own.items(), *listed("section"), *listed("status")])
+
+    def _read(self, text: str) -> Reading | None:
+        """The status that a field gives, or None if its opening words are not one that we know."""
+        written = inline.unlinked(text[:2000])
+        if inline.is_struck(written) and not inline.standing(written):
+            struck = self.opening(written)
+            return Reading(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
+        text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(inline.unstruck(written)))
+        if ticked := _TICKED.search(text):
+            text = ticked[1]
+        clauses = [found for clause in _CLAUSE.split(text) if (found := words(clause))]
+        if not clauses:
+            signs = {**_EMOJI, **self._own_signs}
+            return next((Reading(Status(signs[sign]), sign) for sign in signs if sign in text), None)
+        reading = self._in_clause(clauses[0])
+        if not reading:
+            return None
+        if reading.status is Status.SUPERSEDED:
+            return self._reading(reading.status, words(reading.word), partly=_is_limited(clauses))
+        for later in filter(None, map(self._alone, clauses[1:])):
+            if _follows(later, reading, written):
+                reading = later
+        return reading
+
+    def is_alone(self, text: str) -> bool:
+        """Whether the text says no more than a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
+        return self._alone(phrases("grammar.self").without(words(undated(text)))) is not None
+
+    def _opening(self, text: str) -> tuple[Reading, Words] | None:
+        """The status that the text begins with, and the words after it."""
+        sequence = words(undated(inline.unlinked(text[:300])))
+        extent = phrases("grammar.extent").at(sequence)
+        start = extent[1] if extent else 0
+        hit = self._own.at(sequence, start) or phrases("status").at(sequence, start)
+        if not hit:
+            return None
+        return self._reading(hit[0], sequence[start : hit[1]], bool(extent)), sequence[hit[1] :]
+
+    def of_section(self, heading: str) -> Status | None:
+        """The status of the entries under a heading such as "Rejected options" or "Open questions"."""
+        parts = [p for p in _PART.split(inline.plain(heading[:300])) if phrases("heading.filler").without(words(p))]
+        status = self._of_part(parts[0]) if parts else None
+        # "Deferred: not built" is a refusal, but "Deferred or rejected" may be either.
+        explains = status is Status.PROPOSED and any(has("section.rejected", words(part)) for part in parts[1:])
+        return Status.REJECTED if explains and not re.search("[/&]| and ", heading) else status
+
+    def _of_part(self, part: str) -> Status | None:
+        sequence = tuple(word for word in words(undated(part)) if not word.isdigit())
+        found = self._headings.find(sequence)
+        if not found or phrases("heading.filler").without(self._headings.without(sequence)):
+            return None
+        meanings = [Status(meaning) for meaning, _, _ in found]
+        # "Resolved questions" are decided and "rejected proposals" rejected: "proposed" gives way.
+        return next((meaning for meaning in meanings if meaning is not Status.PROPOSED), Status.PROPOSED)
+
+    def _in_clause(self, clause: Words) -> Reading | None:
+        for table in (self._own, phrases("status")):
+            for meaning, start, end in table.find(clause[:6]):
+                before = clause[:start]
+                if has("grammar.negation", before) or has("grammar.doubt", before) or "be" in before:
+                    return None
+                partly = has("grammar.extent", (*before, *clause[end : end + 2]))
+                # "Peer range superseded" speaks of a part of the entry.
+                partly = partly or bool(_rest(before) and not has("grammar.agent", clause))
+                return self._reading(meaning, clause[start:end], partly)
+        # A link alone, such as "Amended by D-2", leaves the outcome to the links.
+        opening = clause[:8] if has("grammar.agent", clause[:3]) else clause[:3]
+        return Reading(Status.ACCEPTED, clause[0]) if has("link", opening) else None
+
+    def _alone(self, clause: Words) -> Reading | None:
+        sequence = _rest(clause)
+        meaning = self._own.exactly(sequence) or phrases("status").exactly(sequence)
+        return self._reading(meaning, sequence, partly=False) if meaning else None
+
+    @staticmethod
+    def _reading(meaning: str, said: Words, partly: bool) -> Reading:
+        if partly and meaning in (Status.SUPERSEDED, Status.REJECTED):
+            return Reading(Status.ACCEPTED, " ".join(said), partly=True)
+        return Reading(Status(meaning), " ".join(said))
+
+
+def _rest(sequence: Words) -> Words:
+    return phrases("grammar.filler").without(phrases("grammar.entirety").without(sequence))
+
+
+def _is_limited(clauses: Sequence[Words]) -> bool:
+    """Whether a supersession ends in a limit: "Superseded by D-2 for invoices", or "(rounding only)"."""
+    if _names_a_respect(clauses[0]):
+        return True
+    for position, clause in enumerate(clauses[:2]):
+        after_ids = tuple(word for before, word in pairwise(clause) if before.isdigit() and not position)
+        limits = has("grammar.extent", (clause[0], clause[-1])) or has("grammar.reach", after_ids)
+        if limits and len(clause) <= 8 and not has("grammar.excuse", clause):
+            return True
+    return False
+
+
+def _names_a_respect(clause: Words) -> bool:
+    """ "Superseded in its layout by D-2" says in what respect. "Superseded in v2 by D-2" says when."""
+    if "by" not in clause or not has("grammar.scope", clause[1:2]):
+        return False
+    between = clause[1 : clause.index("by")]
+    respect = phrases("grammar.scope").without(_rest(between))
+    is_time = has("prose.months", respect) or any(char.isdigit() for word in respect for char in word)
+    return bool(respect) and not is_time and not has("grammar.excuse", respect)
+
+
+def _follows(later: Reading, earlier: Reading, text: str) -> bool:
+    """Whether a second status took the place of the first. In a list of choices, it did not."""
+    if later.status in (Status.PROPOSED, earlier.status):
+        return False
+    if "→" in text or "->" in text:
+        return True
+    if "|" in text or "/" in undated(text):
+        return False
+    settles_proposal = earlier.status is Status.PROPOSED and bool(first_date(text))
+    return later.status is Status.SUPERSEDED or settles_proposal
+
+
+def status_fields(entry: Entry) -> list[Field]:
+    """Where the entry's status is stated: its own field first, then its heading, then an index."""
+    own, notes = (
+        [field for field in fields if field.kind is Kind.STATUS and field.text.strip(" -–—")]
+        for fields in (entry.fields, entry.status_notes)
+    )
+    # A second status line at the same depth may have been appended to end the entry.
+    later = [field for field in own[1:] if field.blocks[0].depth == own[0].blocks[0].depth and _ends_entry(field)]
+    return own[:1] + later + notes
+
+
+def _ends_entry(field: Field) -> bool:
+    return bool(phrases("status.superseded").at(words(field.text[:40])))
+
+
+def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+    """What each entry says of itself. Links between entries come after this."""
+    for entry in entries:
+        notes = [(field, statuses.read(field.text)) for field in status_fields(entry)]
+        known = [reading for _, reading in notes if reading]
+        if known:
+            # Logs often mark the heading or the index and leave the field as it was.
+            ended = [reading for reading in known if reading.status is Status.SUPERSEDED]
+            kept = known[0].partly or not ended
+            entry.status, entry.status_word, _ = known[0] if kept else ended[0]
+        elif notes and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
+            field = notes[0][0]
+            entry.status = Status.PROPOSED
+            entry.status_word = _CLAUSE.split(inline.plain(field.text))[0].strip()[:40]
+            message = (
+                f"unknown status '{entry.status_word}'; {entry.id} is listed as undecided. "
+                "Say what it means under `statuses` in .charter-hook.yaml."
+            )
+            yield Notice(entry.source, field.line, "unknown status", message)
+        else:
+            entry.status = entry.section_status or Status.ACCEPTED
+        retired = entry.struck or entry.section_status is Status.SUPERSEDED
+        if retired and entry.status is Status.ACCEPTED and not any(reading.partly for reading in known):
+            entry.status = Status.SUPERSEDED
+
+
+def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
+    """The status word of a log that is mostly "proposed": such teams often never update the field."""
+    said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
+    del said[""]
+    return said.most_common(1)[0][0] if len(entries) >= 3 and said.total() * 2 > len(entries) else None

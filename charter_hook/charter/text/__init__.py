@@ -1,0 +1,1 @@
+"""Words, sentences and dates, whatever they stand in."""

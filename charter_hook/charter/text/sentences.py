@@ -1,0 +1,57 @@
+"""Where sentences end. A doubtful stop is no end: a long opening is safe and a cut one is not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from charter_hook.charter.text.inline import CODE
+from charter_hook.charter.text.vocabulary import has, listed
+from charter_hook.charter.text.words import fold, words
+from charter_hook.patterns import pattern
+
+_SIGN = pattern(
+    rf"\\.|{CODE}|\([^()]{{0,400}}\)|«[^«»]{{0,400}}[^.!?«»]»|“[^“”]{{0,400}}[^.!?“”]”"
+    r'|(?<!\S)"\w[^"]{0,200}[^.!?"\s]"'
+    r"|(?P<stop>(?<![.!?])[.!?]+[\"'”’»*_]*(?=\s)|[。！？][」』”*]*)",
+    re.DOTALL,
+)
+_LAST_WORD = pattern(r"[^\W_]+(?:\.[^\W_]+)*$")
+_NEXT = pattern(r"\s*[*_\"'“‘«¿¡(\[]*(.?)")
+_INITIALS = pattern(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
+
+
+@cache
+def _abbreviations() -> frozenset[str]:
+    return frozenset(fold(word) for word, _ in listed("prose.abbreviations"))
+
+
+def sentences(text: str) -> Iterator[str]:
+    start = 0
+    for match in _SIGN.finditer(text):
+        if match["stop"] and _ends_here(text, start, match):
+            yield text[start : match.end()].strip()
+            start = match.end()
+    if rest := text[start:].strip():
+        yield rest
+
+
+def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
+    sign = stop["stop"]
+    if sign[0] in "。！？":
+        return True
+    following = _NEXT.match(text, stop.end())
+    if sign.startswith("..") or (following and following[1].islower()):
+        return False
+    before = text[max(start, stop.start() - 30) : stop.start()]
+    if sign[0] != "." or not (word := _LAST_WORD.search(before)):
+        return True
+    if word[0].isdigit():
+        # "1. First" numbers a list, as does "steps: 1. First".
+        lead = before[: word.start()].strip(" *_[")
+        is_day = len(word[0]) <= 2 and has("prose.months", words(text[stop.end() : stop.end() + 12])[:1])
+        return bool(lead) and not lead.endswith((":", ";")) and not is_day
+    if before[: word.start()].endswith(("-", "/")):
+        return True
+    return not (fold(word[0]) in _abbreviations() or _INITIALS.fullmatch(word[0]))

@@ -1,0 +1,41 @@
+"""From an agent's payload to our answer. The answer only ever adds context: it approves and blocks nothing."""
+
+from __future__ import annotations
+
+from charter_hook.cache import Cache
+from charter_hook.delivery import codex, gemini
+from charter_hook.delivery import payloads as claude
+from charter_hook.delivery.event import FORGETTING, TOOL, Event
+from charter_hook.delivery.places import project
+from charter_hook.delivery.session import Session
+from charter_hook.terminal import harmless
+
+# The first that knows a payload reads it. Claude Code's is last, as the others borrowed its shape.
+_READERS = (gemini.read, codex.read, claude.read)
+
+
+def answer_to(payload: object) -> dict[str, object] | None:
+    event = next(filter(None, (read(payload) for read in _READERS)), None) if isinstance(payload, dict) else None
+    if not (event and (context := _context(event))):
+        return None
+    context = harmless(context).encode("utf-8", "replace").decode()  # strict parsers refuse a lone surrogate
+    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
+
+
+def _context(event: Event) -> str:
+    if event.kind == TOOL and not event.files:
+        return ""
+    if not ((git := project(event.cwd)) and (folder := Cache(git.directory).folder)):
+        return ""
+    session = Session(folder, event)
+    if event.kind == FORGETTING:
+        session.forget()
+        return ""
+    if event.kind == TOOL:
+        from charter_hook.delivery.on_tool import rules_for_files
+
+        return rules_for_files(event, git.root, session)
+
+    from charter_hook.delivery.on_start import corrections
+
+    return corrections(event, git.root, session)

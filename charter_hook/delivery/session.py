@@ -1,0 +1,141 @@
+"""What one agent has been told in one session, kept in the git directory.
+
+Each rule that was told is an empty file. Creating one succeeds only once, so parallel tool calls need no lock.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+
+from charter_hook.delivery.event import Event
+from charter_hook.files import read_bytes, write_atomically
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+KEPT_SECONDS = 14 * 24 * 3600
+KEPT_SESSIONS = 200
+_LONGEST_SCAN = 32_000_000  # bytes of new transcript; after more, the agent has surely compacted
+
+
+def digest(*parts: str) -> str:
+    """Safe as a file name, whatever went in. Importing `hashlib` would cost more than the rest of the event."""
+    content = "\0".join(parts).encode("utf-8", "backslashreplace")
+    return f"{zlib.crc32(content):08x}{zlib.crc32(content[::-1]):08x}"
+
+
+class Session:
+    """Where nothing can be stored, nothing counts as told: a repeated rule is better than a missed one."""
+
+    def __init__(self, cache_folder: str, event: Event) -> None:
+        self._event = event
+        self._all = os.path.join(cache_folder, "sessions")
+        self._folder = os.path.join(self._all, digest(event.session))
+        self._agent = f"told-{digest(event.subagent)}-"
+        self._told = [name for name in _names(self._folder) if name.startswith(self._agent)]
+
+    def version_told(self, rule: str) -> str | None:
+        """The digest of the text that this agent last got for a rule."""
+        prefix = f"{self._agent}{digest(rule)}-"
+        return next((name.removeprefix(prefix) for name in self._told if name.startswith(prefix)), None)
+
+    def claim(self, rule: str, version: str) -> bool:
+        """Note that the rule is being told. False if a parallel event is telling it."""
+        prefix = f"{self._agent}{digest(rule)}-"
+        try:
+            if self._prepare():
+                os.close(os.open(os.path.join(self._folder, prefix + version), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+        except FileExistsError:
+            return False
+        except OSError:
+            return True
+        _remove(self._folder, (name for name in self._told if name.startswith(prefix) and name != prefix + version))
+        return True
+
+    def forget(self) -> None:
+        """The agent's context was emptied. An event that names no subagent may still be about one."""
+        prefix = self._agent if self._event.subagent else "told-"
+        _remove(self._folder, (name for name in _names(self._folder) if name.startswith(prefix)))
+        self._told = []
+
+    def follow_transcript(self) -> None:
+        """Forget, if what the transcript gained since the last look says that the agent has."""
+        event = self._event
+        if not os.path.isfile(event.transcript):
+            return
+        name, size = f"read-{digest(event.transcript)}", os.path.getsize(event.transcript)
+        seen = int(noted) if (noted := self._read(name) or "").isdecimal() else 0
+        if seen == size:
+            return
+        if self._told and not 0 <= size - seen <= _LONGEST_SCAN:
+            self.forget()
+        elif self._told:
+            with open(event.transcript, "rb") as file:
+                file.seek(seen)
+                gained = file.read(size - seen)
+            if any(sign in gained for sign in event.signs_of_forgetting):
+                self.forget()
+        self._write(name, str(size))
+
+    def loaded(self) -> set[str] | None:
+        """The digests of the summaries' rules as the session loaded them, if we saw it start."""
+        noted = self._read("loaded")
+        return None if noted is None else set(noted.split())
+
+    def note_loaded(self, versions: Iterable[str]) -> None:
+        self._write("loaded", "\n".join(versions))
+
+    def _read(self, name: str) -> str | None:
+        try:
+            content = read_bytes(os.path.join(self._folder, name))
+        except OSError:
+            return None
+        return None if content is None else content.decode("ascii", "replace")
+
+    def _write(self, name: str, content: str) -> None:
+        try:
+            if self._prepare():
+                write_atomically(os.path.join(self._folder, name), content.encode(), durable=False)
+        except OSError:
+            return
+
+    def _prepare(self) -> bool:
+        if self._event.session and not os.path.isdir(self._folder):
+            self._prune()
+            _remove(self._all, [os.path.basename(self._folder)])  # a damaged cache may have a file there
+            os.makedirs(self._folder, exist_ok=True)
+        return bool(self._event.session)
+
+    def _prune(self) -> None:
+        folders = (os.path.join(self._all, name) for name in _names(self._all))
+        newest_first = sorted(((_changed(folder), folder) for folder in folders), reverse=True)
+        for number, (changed, folder) in enumerate(newest_first, 1):
+            if number >= KEPT_SESSIONS or changed < time.time() - KEPT_SECONDS:
+                from shutil import rmtree
+
+                rmtree(folder, ignore_errors=True)
+
+
+def _changed(folder: str) -> float:
+    try:
+        return os.path.getmtime(folder)
+    except OSError:
+        return 0
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _remove(folder: str, names: Iterable[str]) -> None:
+    for name in names:
+        try:
+            os.unlink(os.path.join(folder, name))
+        except OSError:
+            continue  # a parallel event was first

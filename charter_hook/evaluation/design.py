@@ -1,0 +1,76 @@
+"""What a study will do, settled from the flags and the providers at hand before anything is sent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from charter_hook.errors import CharterError
+from charter_hook.models.protocol import Model
+from charter_hook.models.specs import spec_problem
+from charter_hook.models.team import Team, forbidden_by_environment, model_for
+
+REWRITE_BUDGET = 3000
+
+
+class Strategy(StrEnum):
+    REWRITE = "rewrite"
+    RANK = "rank"
+    REVIEWED = "reviewed"
+    OFFLINE = "offline"
+
+
+@dataclass(frozen=True)
+class Plan:
+    strategies: list[Strategy]
+    team: Team
+    judge: Model | None
+    runs: int
+
+    @property
+    def roles(self) -> dict[str, str | None]:
+        """The models that this study uses."""
+        ranker = self.team.ranker if self.strategies != [Strategy.OFFLINE] else None
+        reviewer = self.team.reviewer if Strategy.REVIEWED in self.strategies else None
+        models = {"ranker": ranker, "reviewer": reviewer, "judge": self.judge}
+        return {role: model.name if model else None for role, model in models.items()}
+
+    @property
+    def most_calls(self) -> int:
+        """Retries aside. `reviewed` starts from the answer that `rank` got."""
+        rewrite, rank, reviewed = (s in self.strategies for s in (Strategy.REWRITE, Strategy.RANK, Strategy.REVIEWED))
+        judging = 1 + self.runs * len(self.strategies) if self.judge else 0
+        return self.runs * (rewrite + (rank or reviewed) + 2 * reviewed) + judging
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} as {role}" for role, name in self.roles.items() if name)
+
+
+def choose_strategies(names: Sequence[str], team: Team) -> list[Strategy]:
+    possible = [Strategy.REWRITE, Strategy.RANK] if team.ranker else []
+    possible += [Strategy.REVIEWED, Strategy.OFFLINE] if team.reviewer else [Strategy.OFFLINE]
+    for name in names:
+        if name in possible:
+            continue
+        if team.ranker:
+            raise CharterError(
+                f"--strategy {name} needs a reviewer", "Name one with --reviewer, or set GEMINI_API_KEY."
+            )
+        remedy = "Name one with --ranker, or set ANTHROPIC_API_KEY."
+        if team.chose_offline:
+            remedy = "Name one with --ranker, without --offline or CHARTER_HOOK_OFFLINE."
+        raise CharterError(f"--strategy {name} needs a model", remedy)
+    return [strategy for strategy in possible if not names or strategy in names]
+
+
+def choose_judge(spec: str | None, *, offline: bool) -> Model | None:
+    if spec is None:
+        return None
+    if problem := spec_problem("reviewer", spec):  # a judge is named in the same way
+        raise CharterError(f"--judge: {problem[0].replace('reviewer', 'judge', 1)}", problem[1])
+    judge = model_for(spec)
+    if judge and (offline or forbidden_by_environment()):
+        cause = f"{'--offline' if offline else 'CHARTER_HOOK_OFFLINE'} forbids calling the judge"
+        raise CharterError(cause, "Drop one of the two. `--strategy offline` has only the offline summary judged.")
+    return judge

@@ -1,0 +1,120 @@
+"""What a run did to one charter, for people and as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import NamedTuple
+
+from charter_hook.charter.model import Charter
+from charter_hook.charter.parts.status import usual_proposal_word
+from charter_hook.job import Job
+from charter_hook.lock import NO_REVIEWER, OFFLINE
+from charter_hook.models.team import Team
+from charter_hook.ranking.ranked import Ranked
+from charter_hook.summary.frame import ids_in
+from charter_hook.summary.pack import Summary
+from charter_hook.terminal import command, counted, some, warn
+
+_NO_MODEL = (
+    "No model ranked this: the offline ranker did, and it picks less well. Set ANTHROPIC_API_KEY (and "
+    "GEMINI_API_KEY for the review), or name one with --ranker, then run `charter-hook run`."
+)
+
+
+class Report(NamedTuple):
+    job: Job
+    ranked: Ranked
+    summary: Summary
+
+    @property
+    def changes_summary(self) -> bool:
+        return self.summary.text != self.job.stored_summary
+
+    @property
+    def changes_lock(self) -> bool:
+        return self.ranked.lock.dump() != self.job.stored_lock
+
+    def moves(self) -> tuple[list[str], list[str]]:
+        """The ids that came into the summary, and those that went out."""
+        if self.job.stored_summary is None:
+            return [], []
+        before, after = (
+            dict.fromkeys(ids_in(self.job.stored_summary)),
+            dict.fromkeys(ids_in(self.summary.text)),
+        )
+        return [id_ for id_ in after if id_ not in before], [id_ for id_ in before if id_ not in self.summary.lines]
+
+    def _shown(self) -> Counter[str | None]:
+        return Counter(self.summary.shown(entry.id) for entry in self.job.charter.entries)
+
+    def lines(self, *, dry_run: bool = False) -> Iterator[str]:
+        lock, usage, shown, path = self.ranked.lock, self.ranked.usage, self._shown(), self.job.target.summary
+        verb = "Would write" if dry_run else "Wrote"
+        if self.changes_summary:
+            lead = f"{verb} {path}"
+        else:
+            lead = f"{path} is current" + f" ({verb.lower()} its lock)" * self.changes_lock
+        who = "ranked offline" if lock.ranker == OFFLINE else f"ranked by {lock.ranker}"
+        who += f", reviewed by {lock.reviewer}" * (lock.reviewer != NO_REVIEWER)
+        who += f", {len(lock.pending):,} pending" * bool(lock.pending and lock.ranker != OFFLINE)
+        tokens = usage.input_tokens + usage.output_tokens
+        calls = (
+            counted(usage.calls, "model call") + f", {tokens:,} tokens" * bool(tokens)
+            if usage.calls
+            else "no model calls"
+        )
+        yield (
+            f"{lead}: {counted(shown.total(), 'entry')} read, {shown['quoted']} quoted, {shown['listed']} named, "
+            f"{shown[None]:,} left out; {len(self.summary.text):,} of {self.summary.budget:,} characters; "
+            f"{who}; {calls}."
+        )
+        if moves := [f"{way}: {some(ids)}." for way, ids in zip(("In", "Out"), self.moves(), strict=True) if ids]:
+            yield "  " + " ".join(moves)
+
+    def as_json(self) -> dict[str, object]:
+        lock, shown, target = self.ranked.lock, self._shown(), self.job.target
+        came_in, went_out = self.moves()
+        return {
+            "path": target.path,
+            "summary": target.summary,
+            "lock": target.lock,
+            "changed": self.changes_summary or self.changes_lock,
+            "read": shown.total(),
+            "quoted": shown["quoted"],
+            "named": shown["listed"],
+            "left_out": shown[None],
+            "characters": len(self.summary.text),
+            "budget": self.summary.budget,
+            "ranker": lock.ranker,
+            "reviewer": lock.reviewer,
+            "pending": lock.pending,
+            **asdict(self.ranked.usage),
+            "came_in": came_in,
+            "went_out": went_out,
+            "failure": str(self.ranked.failure) if self.ranked.failure else None,
+            "notices": [notice._asdict() for notice in self.job.charter.notices],
+        }
+
+
+def advise_on_ranking(reports: list[Report], team: Team) -> None:
+    unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
+    if unranked and not team.ranker and not team.chose_offline:
+        warn(_NO_MODEL)
+
+
+def notices_in_brief(charter: Charter) -> Iterator[str]:
+    if charter.notices:
+        counts = Counter(notice.kind.replace("unread text", "unread passage") for notice in charter.notices)
+        found = ", ".join(counted(number, kind) for kind, number in counts.items())
+        yield f"{charter.path}: {found}. `{command(['charter-hook', 'list', charter.path])}` shows where."
+    yield from advice(charter)
+
+
+def advice(charter: Charter) -> Iterator[str]:
+    if word := usual_proposal_word(charter.entries):
+        yield (
+            f"{charter.path}: most entries are '{word}', so they are listed as undecided. If they are in force, "
+            f"put `statuses: {{{word}: accepted}}` in .charter-hook.yaml."
+        )

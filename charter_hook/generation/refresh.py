@@ -1,0 +1,121 @@
+"""The main job: read the charters, settle their locks, paste, verify and save."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from charter_hook.agents.copies import Copies, lost_routes, size_warnings
+from charter_hook.errors import CharterError
+from charter_hook.generation.lock_policy import Policy, decide, remember, without_models
+from charter_hook.generation.outcome_line import Report
+from charter_hook.generation.saver import Saver
+from charter_hook.job import Errors, Job, open_jobs, orphans
+from charter_hook.ranking.ranked import Ranked
+from charter_hook.repo.discovery import Target, generated_stem
+from charter_hook.repo.workspace import Workspace
+from charter_hook.summary.verify import verify
+from charter_hook.terminal import some, warn
+
+
+class Refresh:
+    def __init__(
+        self,
+        workspace: Workspace,
+        targets: Sequence[Target],
+        saver: Saver,
+        covers: Callable[[str], bool] = lambda _: True,
+        *,
+        budget: int | None = None,
+        keeps_copies: bool = True,
+    ) -> None:
+        """`covers` tells, by its stem, whether a charter that is gone concerns this run."""
+        self.workspace, self.saver, self.errors, self.jobs = workspace, saver, Errors(), list[Job]()
+        self._keeps_copies = keeps_copies
+        self.copied: list[str] = []  # the agents' files whose copy of the summaries changed
+        orphaned = orphans(workspace)
+        self.removed = [path for path in orphaned if covers(generated_stem(path))]
+        for job in open_jobs(workspace, targets, self.errors):
+            try:
+                job.budget = job.budget if budget is None else budget
+                job.refuse_foreign_files()
+                saver.check(job.target.summary)
+                saver.check(job.target.lock)
+                job.inherit_lock(orphaned)
+                job.paste(job.placed)  # a pin or a budget that can't work fails before a model is paid
+                self.jobs.append(job)
+            except CharterError as error:
+                self.errors.add(error)
+        if self.errors.raised:
+            self.removed = []  # the charter that failed may be the renamed owner of these
+
+    def preview(self, policy: Policy) -> list[Report]:
+        from charter_hook.ranking.pipeline import forecast
+
+        reports = []
+        for job in self.jobs:
+            lock, asks = without_models(job, policy)
+            reports.append(report := Report(job, Ranked(lock), job.paste(lock)))
+            for line in forecast(job.charter, report.summary, policy.team) if asks else ():
+                warn(line)
+        if self._keeps_copies:
+            self.copied = [stale.path for stale in self.copies(reports).stale(self.errors.add) if stale.counts]
+        return reports
+
+    def write(self, policy: Policy) -> list[Report]:
+        reports = []
+        for job, ranked in decide(self.jobs, policy).items():
+            try:
+                reports.append(self._save(job, ranked, policy))
+            except CharterError as error:
+                self.errors.add(error)
+                self.removed = []
+        for path in self.removed:
+            self.saver.save(path, None)
+        if self._keeps_copies:
+            self._save_copies(self.copies(reports))
+        return reports
+
+    def _save_copies(self, copies: Copies) -> None:
+        for stale in copies.stale(self.errors.add):
+            self.saver.save_copy(stale)
+            self.copied += [stale.path] * stale.counts
+            for line in size_warnings(copies.view, stale.path, stale.new, len(copies.view.read(stale.path) or b"")):
+                warn(line)
+        for line in lost_routes(copies.view):
+            warn(line)
+
+    def copies(self, reports: Sequence[Report]) -> Copies:
+        workspace = self.workspace
+        fresh = {report.job.target.summary: report.summary.text for report in reports}
+        # A charter that was just named for the first time is one from now on, unless git or the settings leave it out.
+        unlisted = (
+            report.job.target.summary
+            for report in reports
+            if report.job.stored_summary is None and workspace.settings.charters is None
+            if not (workspace.git and workspace.git.is_ignored(report.job.target.path))
+        )
+        return Copies(workspace, fresh, unlisted)
+
+    def _save(self, job: Job, ranked: Ranked, policy: Policy) -> Report:
+        target = job.target
+        for note in ranked.notes:
+            warn(f"{target.path}: {note}")
+        if ranked.failure and policy.strict:
+            raise CharterError(f"{ranked.failure} Nothing was written (--strict).", path=target.path)
+        if ranked.failure:
+            warn(f"{target.path}: {ranked.failure} {ranked.failure.outcome}")
+        if job.broken_lines:
+            lines = some([str(number) for number in job.broken_lines])
+            warn(f"{target.lock}:{job.broken_lines[0]}: dropped what could not be read (lines {lines}).")
+        report = Report(job, ranked, job.paste(ranked.lock))
+        verify(report.summary, job.charter)
+        if (lock := ranked.lock.dump()) != job.stored_lock:
+            remember(job, ranked.lock)
+        # The lock goes first: it holds what was paid for, and the summary follows from it.
+        for path, text, stored in (
+            (target.lock, lock, job.stored_lock),
+            (target.summary, report.summary.text, job.stored_summary),
+        ):
+            if text != stored:
+                self.saver.save(path, text, target.path)
+        return report

@@ -1,0 +1,77 @@
+"""Puts generated files in the work tree without losing anything that a person wrote in them."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from charter_hook.agents.copies import Stale, block_on_disk
+from charter_hook.agents.marked_block import with_block
+from charter_hook.charter import filenames
+from charter_hook.errors import CharterError
+from charter_hook.files import as_text, read_bytes, unlinked_path, write_atomically
+from charter_hook.job import refuse_foreign
+from charter_hook.lock import CONFLICT_MARKERS
+from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import warn
+
+
+class Saver:
+    """For a run by hand. The git hook's savers are in `staging`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    def on_disk(self, path: str) -> str | None:
+        full = unlinked_path(self.workspace.root, path)
+        if os.path.isdir(full):
+            raise CharterError("a folder is in the way", "Move it, then run `charter-hook run`.", path=path)
+        return as_text(read_bytes(full))
+
+    def check(self, path: str) -> None:
+        """Raise now, before a model is paid, whatever would keep us from writing the file."""
+        refuse_foreign(path, self.on_disk(path))
+
+    def save(self, path: str, text: str | None, charter: str | None = None) -> None:
+        """Write the file or, given no text, remove it."""
+        if (old := self.on_disk(path)) == text:
+            return
+        refuse_foreign(path, old)
+        if old is not None and path.endswith(filenames.SUMMARY):
+            self.keep_hand_edits(path, old, text or "")
+        full, git = os.path.join(self.workspace.root, path), self.workspace.git
+        if text is None:
+            os.unlink(full)
+        else:
+            write_atomically(full, text.encode(), git.directory if git else None)
+            self.workspace.cache.put("written", path, text)
+
+    def save_copy(self, stale: Stale) -> None:
+        """Renew the block in an agent's file, and leave the rest of that file as it is on disk."""
+        path, git = stale.path, self.workspace.git
+        content = read_bytes(full := unlinked_path(self.workspace.root, path))
+        if not (block := block_on_disk(content, path)) or block.kind != stale.new.kind:
+            return
+        if (renewed := with_block(content, path, block._replace(body=stale.new.body))) != content:
+            self.keep_hand_edits(path, block.body, stale.new.body)
+            write_atomically(full, renewed, git.directory if git else None)
+            self.workspace.cache.put("written", path, stale.new.body)
+
+    def finish(self) -> bool:
+        """Whether the commit, if there is one, may go ahead."""
+        return True
+
+    def keep_hand_edits(self, path: str, old: str, new: str) -> None:
+        """Back up generated text that a person has edited, before it is replaced."""
+        git, written = self.workspace.git, self.workspace.cache.get("written", path)
+        if not git or old == written:
+            return
+        strange = {line for line in old.split("\n") if not line.startswith(CONFLICT_MARKERS)}
+        strange -= {*new.split("\n"), *(written or "").split("\n")}
+        for revision in ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"):
+            strange -= set((as_text(git.committed(revision, path)) or "").split("\n")) if strange else set()
+        if strange:
+            name = f"{zlib.crc32(old.encode()):08x}-{os.path.basename(path)}"
+            copy = os.path.join(git.directory, "charter-hook-backups", name)
+            write_atomically(copy, old.encode())
+            warn(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}.")

@@ -1,0 +1,81 @@
+"""Tells the outcome: in the log, as annotations, and as Markdown."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from charter_hook.errors import Exit
+from charter_hook.github.inputs import CHECK
+from charter_hook.github.markdown import block, code
+from charter_hook.github.outcome import Outcome, Problem
+from charter_hook.github.runner import Runner
+from charter_hook.job import NO_CHARTERS, Job
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import say, some
+
+_REMEDY = "Run `charter-hook run`, and commit what it writes."
+_RANK_REMEDY = "Run `charter-hook run` with a model, or give a key to `mode: update`."
+
+
+def annotate(runner: Runner, outcome: Outcome) -> None:
+    found = outcome.found
+    if outcome.commit:
+        say(f"Pushed {outcome.commit[:12]}, with {some(outcome.files)}.")
+    for note in outcome.notes:
+        runner.annotate("notice" if found.fresh and outcome.mode == CHECK else "warning", note)
+    for error in found.errors:
+        runner.annotate("error", str(error), error.path, error.line)
+    for summary in found.current:
+        say(f"{summary} is current.")
+    for problem in found.stale:
+        runner.annotate("error", f"{problem}\n{_REMEDY}", *_place(outcome.root, problem))
+        if problem.diff:
+            say(problem.diff)
+    if found.fresh and found.code != Exit.OK:  # only `strict` fails a fresh summary
+        for problem in found.unranked:
+            runner.annotate("error", f"{problem}\n{_RANK_REMEDY}", *_place(outcome.root, problem))
+    if found.fresh and not (found.current or outcome.commit):
+        runner.annotate("warning", NO_CHARTERS)
+
+
+def _place(root: str, problem: Problem) -> tuple[str, int]:
+    """GitHub can't show an annotation on a folder, so it goes on the first record that changed."""
+    if not os.path.isdir(folder := os.path.join(root, problem.path)):
+        return problem.path, problem.line
+    workspace = Workspace(start=root)
+    job = Job(workspace, named_charters(workspace, [folder])[0])
+    changed = (job.charter.by_id[id_] for id_ in job.lock.unseen(job.hashes))
+    return next(((entry.source, entry.line) for entry in changed), (job.target.summary, 1))
+
+
+def trouble(outcome: Outcome) -> Iterator[str]:
+    """What somebody must act on, in brief. Nothing, if the step passes."""
+    found = outcome.found
+    if found.code == Exit.OK:
+        return
+    problems = [*found.errors, *found.stale] or found.unranked
+    yield block("\n".join(map(str, problems)), most=6000)
+    if found.stale or not found.errors:
+        yield _REMEDY if found.stale else _RANK_REMEDY
+
+
+def step_summary(outcome: Outcome) -> Iterator[str]:
+    found = outcome.found
+    if found.errors or found.stale:
+        state = "failed" if found.errors else "stale"
+    else:
+        state = "not ranked" if found.code != Exit.OK else "updated" if outcome.commit else "fresh"
+    yield f"## charter-hook: {state}"
+    if outcome.commit:
+        yield f"Pushed {outcome.commit}, with {some([code(path) for path in outcome.files], 50)}."
+    yield from map(block, outcome.notes)
+    yield from trouble(outcome)
+    if found.current:
+        yield f"Current: {some([code(path) for path in found.current], 50)}."
+    elif found.fresh and not outcome.commit:
+        yield NO_CHARTERS
+    for problem in found.stale:
+        if problem.diff:
+            yield f"### {code(problem.path)}\n\n{block(problem.diff, 'diff')}"

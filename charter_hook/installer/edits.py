@@ -1,0 +1,97 @@
+"""One change to one file. All are worked out before any is made, so an error leaves nothing half done."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+from charter_hook.errors import CharterError
+from charter_hook.files import read_bytes, write_atomically
+from charter_hook.repo.workspace import Workspace
+
+Rewrite = Callable[[bytes | None], bytes | None]  # None is no file
+
+
+class Edit:
+    def __init__(
+        self,
+        workspace: Workspace,
+        path: str,
+        rewrite: Rewrite,
+        what: str,
+        *,
+        shared: bool = True,
+        program: bool = False,
+    ) -> None:
+        """`rewrite` is also applied to the staged version, so that a commit gets our change and no other."""
+        self.workspace, self.path, self.rewrite, self.what = workspace, path, rewrite, what
+        self.shared, self.program = shared, program
+        self._full = os.path.join(workspace.root, path)
+        if os.path.isdir(self._full):
+            raise CharterError("a folder is in the way", "Move it, then run `charter-hook init`.", path=path)
+        self.before = read_bytes(self._full)
+        self.after = rewrite(self.before)
+
+    @property
+    def action(self) -> str | None:
+        if self.before == self.after:
+            return None
+        return "create" if self.before is None else "remove" if self.after is None else "update"
+
+    def apply(self) -> None:
+        if not self.action:
+            return
+        self.after = self.rewrite(read_bytes(self._full))  # the models may have taken minutes since we read it
+        if self.after is None:
+            os.unlink(self._full)
+            self._remove_empty_folders()
+            return
+        git = self.workspace.git
+        write_atomically(self._full, self.after, git.directory if git else None)
+        if self.program and self.before is None:
+            os.chmod(self._full, 0o755)
+
+    def _remove_empty_folders(self) -> None:
+        folder = os.path.dirname(self.path)
+        with suppress(OSError):
+            while folder and not (self.program or os.path.isabs(folder)):
+                os.rmdir(os.path.join(self.workspace.root, folder))
+                folder = os.path.dirname(folder)
+
+
+class Move(Edit):
+    """Puts our script in the place of a hook that we can't add lines to or, given no script, puts theirs back."""
+
+    def __init__(
+        self, workspace: Workspace, path: str, aside: str, script: bytes | None, alias: str | None, *, shared: bool
+    ) -> None:
+        """`alias` is for a link under the hook's own name, since some scripts choose what to do by it."""
+        what = f"the git hook, which then runs yours from {aside}" if script else "your own git hook is back"
+        super().__init__(workspace, path, lambda _: script, what, shared=shared, program=True)
+        self.aside, self.alias = aside, alias
+
+    @property
+    def action(self) -> str:
+        return "update"
+
+    def apply(self) -> None:
+        aside, alias = (os.path.join(self.workspace.root, path or "") for path in (self.aside, self.alias))
+        if self.after is None:
+            os.replace(aside, self._full)
+            if os.path.islink(alias):
+                os.unlink(alias)
+                with suppress(OSError):
+                    os.rmdir(os.path.dirname(alias))
+            return
+        os.replace(self._full, aside)
+        try:
+            write_atomically(self._full, self.after)
+            os.chmod(self._full, 0o755)
+        except BaseException:
+            os.replace(aside, self._full)
+            raise
+        if self.alias:
+            with suppress(OSError):  # Windows may refuse links; the hook then runs under its new name
+                os.makedirs(os.path.dirname(alias), exist_ok=True)
+                os.symlink(os.path.join(os.pardir, os.path.basename(aside)), alias)

@@ -1,0 +1,90 @@
+"""The edits that leave exactly the chosen agents wired."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from charter_hook.agents.copies import Copies, size_warnings
+from charter_hook.agents.hook_entries import HOOK, JsonEntry, with_entries
+from charter_hook.agents.marked_block import COPY, Block, find_block, with_block, without_block
+from charter_hook.agents.registry import Agent, Home, all_homes, known_agents
+from charter_hook.agents.text import decoded, is_wide
+from charter_hook.charter import filenames
+from charter_hook.errors import CharterError
+from charter_hook.installer.edits import Edit
+from charter_hook.installer.placement import Layout
+
+
+class Plan:
+    def __init__(self, copies: Copies, agents: Sequence[Agent]) -> None:
+        self._copies, self._view, self._workspace = copies, copies.view, copies.workspace
+        self.layout = Layout(copies.view, agents, list(copies.summaries) if agents else [])
+        self.warnings = list(self.layout.warnings)
+        self._bodies: dict[str, str] = {}
+        self._first_wired: dict[str, tuple[bytes | None, bytes | None]] = {}
+        self.edits = [*(self._block(path, home) for path, home in all_homes(self._view).items()), *self._settings()]
+        self._spare_charters()
+
+    def _spare_charters(self) -> None:
+        stems = (
+            {summary.removesuffix(filenames.SUMMARY) for summary in self._copies.summaries} if self.layout.homes else ()
+        )
+        for path in self.layout.homes:
+            if any(filenames.stem(path) == stem or path.startswith(f"{stem}/") for stem in stems):
+                cause = "an agent loads this file at start, but it is also a charter, and a charter is never modified"
+                raise CharterError(cause, "Move the decisions to a file of their own, or pass --agent none.", path=path)
+
+    def apply(self, keep_hand_edits: Callable[[str, str, str], None]) -> None:
+        cache = self._workspace.cache
+        for edit in self.edits:
+            if edit.action and (old := find_block(edit.before, edit.path)):
+                keep_hand_edits(edit.path, old.body, self._bodies.get(edit.path, ""))
+            edit.apply()
+        for path, body in self._bodies.items():
+            cache.put("written", path, body)
+        for path, (before, stripped) in self._first_wired.items():
+            cache.put("unwired", path, before, stripped)
+
+    def _block(self, path: str, known: Home) -> Edit:
+        shared = not (known.personal and self._view.is_personal(path))
+        if not (home := self.layout.homes.get(path)):
+            remove = partial(without_block, path=path, opening=known.opening)
+            return Edit(self._workspace, path, remove, "charter-hook's block", shared=shared)
+        block = Block(home.kind, tuple(self.layout.readers[path]), self._copies.body(path, home.kind))
+        self._bodies[path] = block.body
+        titles = ", ".join(known_agents()[name].title for name in block.agents)
+        what = f"{'a copy' if home.kind == COPY else 'an import'} of each summary, for {titles}"
+        put = partial(with_block, path=path, block=block, opening=home.opening)
+        edit = Edit(self._workspace, path, put, what, shared=shared)
+        self.warnings += size_warnings(self._view, path, block, len(edit.after or b""))
+        if is_wide(edit.after):
+            self.warnings.append(f"{path} is in UTF-16, which agents may misread. Save it as UTF-8.")
+        return edit
+
+    def _settings(self) -> Iterator[Edit]:
+        for agent in known_agents().values():
+            if agent.settings and (path := self._view.real(agent.settings)):
+                rewrite = partial(self._with_hooks, agent, path)
+                yield (edit := Edit(self._workspace, path, rewrite, f"hooks for {agent.title}"))
+                if edit.action and HOOK not in decoded(edit.before, path):
+                    self._first_wired[path] = edit.before, _with_entries(agent, path, edit.after, [])
+                if edit.action and agent.first_use and agent in self.layout.entries:
+                    self.warnings.append(agent.first_use)
+                if agent not in self.layout.entries and HOOK in decoded(edit.after, path):
+                    self.warnings.append(f"{path} still calls `{HOOK}` among hooks of your own. Remove it by hand.")
+            elif agent.settings and agent in self.layout.entries:
+                cause = f"{agent.settings} leads outside the repository, or into .git, and was left alone"
+                self.warnings.append(f"{cause}: {agent.title} gets no hooks.")
+
+    def _with_hooks(self, agent: Agent, path: str, content: bytes | None) -> bytes | None:
+        changed = _with_entries(agent, path, content, self.layout.entries.get(agent, []))
+        if agent in self.layout.entries or changed == content:
+            return changed
+        # The text can't tell whether an empty `{}` or `[]` was there before we filled it, so `apply` made a note.
+        before: bytes | None = self._workspace.cache.get("unwired", path, changed)
+        return changed if before is None else before
+
+
+def _with_entries(agent: Agent, path: str, content: bytes | None, wanted: Sequence[JsonEntry]) -> bytes | None:
+    return with_entries(content, path, wanted, [*agent.hooks, *agent.optional], comments=agent.allows_comments)

@@ -1,0 +1,132 @@
+"""All that ties one file to each entry, and the order that this puts the entries in."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from charter_hook.charter.filenames import is_generated
+from charter_hook.lookup.citations import cited_by_id, cited_by_name
+from charter_hook.lookup.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
+from charter_hook.lookup.query import Source, neighbours, read_source, resolved
+from charter_hook.repo.globs import matches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from charter_hook.lookup.index import Index
+
+GATE = 0.1  # the score at which an inferred match is offered unasked
+NEAR_BEST = 0.75  # and the share of the best score that it needs
+MOST_MENTIONED, MOST_SIMILAR = 3, 2  # offered unasked
+LINKED = 0.3  # the share of its score that an entry passes on to those it refers to
+NAMED = 0.02  # for naming the file, or its folder
+BESIDE = 0.1  # for being cited by all the files beside it; twice that for a file with no text of its own
+FEW = 2  # if more entries than this name a file, only the best is offered whatever its score
+_LEADERS = 20
+_MOST_NAMESAKES = 3
+_PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", "charters", "cartas")
+
+
+class Evidence:
+    def __init__(self, index: Index, root: str, path: str) -> None:
+        self._index = index
+        real = resolved(root, path)
+        self.declared: dict[int, None] = {}
+        self.cited: dict[int, None] = {}
+        self.mentioned: set[int] = set()
+        self.beside: set[int] = set()
+        self.scores: dict[int, float] = {}
+        self._named: set[int] = set()  # the mentions that are offered whatever their score
+        for name in dict.fromkeys((path, real or path)):
+            for needle, pattern, exceptions, entry in index.globs:
+                if needle in name and matches(pattern, name) and not (exceptions and matches(exceptions, name)):
+                    self.declared[entry] = None
+        if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
+            return  # a charter cites and resembles all its own rules
+        source = read_source(root, real) if real else Source(path, b"")
+        self._depths = [depth_above(charter, path) for charter, _ in index.charters]
+        self.scores = index.likeness(source)
+        self._add_links()
+        self._add_mentions(path)
+        if max(self._depths, default=0) >= 0 > min(self._depths, default=0):
+            for entry in self.scores:
+                self.scores[entry] /= 2 if self._depths[index.charter_of(entry)] < 0 else 1
+        self.cited = self._nearest([*cited_by_id(source, index), *cited_by_name(source, index)])
+        self._add_neighbours(neighbours(root, real) if real and index.prefixes else [], 1 if source.text else 2)
+
+    def ranked(self) -> Iterator[tuple[int, str, bool]]:
+        """Each entry with its reason, best first, and whether it is strong enough to offer unasked."""
+        for reason, entries in ((DECLARED, self.declared), (CITED, self.cited)):
+            yield from ((entry, reason, True) for entry in self._best_first(entries))
+        inferred = [e for e in self._best_first(self.scores) if e not in self.declared and e not in self.cited]
+        floor = max(GATE, NEAR_BEST * max(self.scores.values(), default=0))
+        named = [entry for entry in inferred if entry in self._named][:MOST_MENTIONED]
+        alike = [entry for entry in inferred if self.scores[entry] >= floor and entry not in named][:MOST_SIMILAR]
+        for entry in dict.fromkeys([*named, *alike, *inferred]):
+            yield entry, MENTIONED if entry in self.mentioned else SIMILAR, entry in named or entry in alike
+
+    def _best_first(self, entries: Iterable[int]) -> list[int]:
+        return sorted(entries, key=lambda entry: -self.scores.get(entry, 0))
+
+    def _gain(self, entry: int, score: float) -> None:
+        self.scores[entry] = self.scores.get(entry, 0) + score
+
+    def _add_links(self) -> None:
+        passed: dict[int, float] = {}
+        for entry in self._best_first(self.scores)[:_LEADERS]:
+            linked = self._index.linked(entry, "refers")
+            for other in linked:
+                passed[other] = max(passed.get(other, 0), LINKED * self.scores[entry] / len(linked))
+        for entry, score in passed.items():
+            self._gain(entry, score)
+
+    def _add_mentions(self, path: str) -> None:
+        """An entry may write any end of the file's path, or of a folder above it."""
+        parts, gains = path.split("/"), dict[int, float]()
+        for end in range(len(parts), max(len(parts) - 10, 0), -1):
+            for start in range(end):
+                is_file = end == len(parts)
+                place = "/".join(parts[start:end]) + "/" * (not is_file)
+                naming = self._index.names.get(f"path {place}")
+                vague = place in self._index.vague and place != path
+                if not vague or (not is_file and end == len(parts) - 1):
+                    gains |= {entry: max(gains.get(entry, 0), NAMED / len(naming) ** 0.5) for entry in naming}
+                if not vague:
+                    self.mentioned.update(naming)
+                    telling = self._best_first(entry for entry, how in naming.items() if is_file or how == IN_RULE)
+                    self._named.update(telling if len(naming) <= FEW else telling[:1] if is_file else ())
+        for entry, gain in gains.items():
+            self._gain(entry, gain)
+
+    def _add_neighbours(self, sources: list[Source], weight: int) -> None:
+        citing = Counter(entry for source in sources for entry in self._nearest(cited_by_id(source, self._index)))
+        for cited, count in citing.items():
+            for entry in self._index.live(cited):
+                self.beside.add(entry)
+                self._gain(entry, weight * BESIDE * count / (len(sources) + 1))
+
+    def _nearest(self, citations: Iterable[list[int]]) -> dict[int, None]:
+        """Where charters share an id, it means that of the charter closest above the file."""
+        found: dict[int, None] = {}
+        for entries in citations:
+            depths = {entry: self._depths[self._index.charter_of(entry)] for entry in entries}
+            deepest = max(depths.values())
+            closest = (entry for entry, depth in depths.items() if depth == deepest)
+            found |= dict.fromkeys(self._best_first(closest)[:_MOST_NAMESAKES])
+        return found
+
+
+def depth_above(charter: str, path: str) -> int:
+    """The depth of a charter's part of the repository, or -1 if the file is outside it."""
+    return len(home) if path.startswith(home := _home(charter)) else -1
+
+
+def _home(charter: str) -> str:
+    """The part of the repository that a charter speaks for: `pay/` for pay/docs/adr."""
+    home = ""
+    for folder in charter.split("/")[:-1]:
+        if folder.lower() in _PAPERS or folder.startswith("."):
+            break
+        home += f"{folder}/"
+    return home

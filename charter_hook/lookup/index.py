@@ -1,0 +1,92 @@
+"""The charters as a lookup sees them, loaded from the cache for as long as no file behind them changes."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from zlib import crc32
+
+from charter_hook.cache import BUILD, BULK
+from charter_hook.errors import CharterError
+from charter_hook.lookup.similarity import MOST_TEXT, Similarity
+from charter_hook.lookup.store import is_unchanged
+from charter_hook.lookup.table import Table
+from charter_hook.lookup.terms import Stems
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from charter_hook.lookup.query import Source
+    from charter_hook.lookup.survey import Veto
+    from charter_hook.repo.workspace import Workspace
+
+_LONG, _SLOTS = 5_000, 64
+
+
+class Lost(Exception):
+    """A part of the cache was deleted, damaged or replaced after the index was loaded."""
+
+
+class Index:
+    def __init__(
+        self, workspace: Workspace, typed: Sequence[str], *, afresh: bool = False, veto: Veto | None = None
+    ) -> None:
+        self._cache = cache = workspace.cache
+        name, key = "\0".join(workspace.relative(path) for path in typed), (BUILD, workspace.settings.values)
+        survey, built = None if afresh else cache.get("survey", name, key), None
+        self._rules: dict[str, list[dict[str, Any]]] = {}
+        if survey and is_unchanged(workspace.root, survey["watched"]):
+            built = cache.get("index", name, survey["charters"])
+        if not survey or not built:
+            from charter_hook.lookup.survey import Survey
+
+            fresh = Survey(workspace, typed)
+            survey, built = fresh.finish(name, afresh=afresh, veto=veto)
+            self._rules = fresh.rules
+            cache.put("survey", name, survey, key)
+        self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a digest of its files' states
+        self.vague: set[str] = survey["vague"]  # mentioned places that take in too many files
+        self.errors = [
+            CharterError(cause, remedy, path=path, line=line)
+            for cause, remedy, path, line in (*survey["errors"], *built["errors"])
+        ]
+        self.starts: list[int] = built["starts"]
+        self.names = Table(built["names"])
+        self.globs: list[tuple[str, str, str, int]] = built["globs"]
+        self.prefixes: list[str] = built["prefixes"]
+        self.snake_names: bool = built["snake_names"]
+        lengths = memoryview(built["lengths"]).cast("f")
+        self._similarity = Similarity(Table(built[BULK]), lengths, Stems(built["common"]))
+
+    def charter_of(self, entry: int) -> int:
+        return bisect_right(self.starts, entry) - 1
+
+    def rule(self, entry: int) -> dict[str, Any]:
+        charter = self.charter_of(entry)
+        path, state = self.charters[charter]
+        if path not in self._rules:
+            if (rules := self._cache.get("rules", path, state)) is None:
+                raise Lost
+            self._rules[path] = rules
+        return self._rules[path][entry - self.starts[charter]]
+
+    def live(self, entry: int) -> list[int]:
+        """The entry itself or, if it is dead, those that took its place."""
+        successors = self.names.get(f"dead {entry}")
+        return [other for other in successors if other != entry] if successors else [entry]
+
+    def linked(self, entry: int, relation: str) -> list[int]:
+        """The entries that it `refers` to, those that `amend` it, or the options `rejected` on its subject."""
+        return list(self.names.get(f"{relation} {entry}"))
+
+    def likeness(self, source: Source) -> dict[int, float]:
+        """An agent reads a long file in several slices, so the scores of a few such files are kept."""
+        if len(source.text) < _LONG:
+            return self._similarity.to_file(source)
+        slot = str(crc32(source.path.encode("utf-8", "replace")) % _SLOTS)
+        key = (self.charters, source.path, source.text[:MOST_TEXT])
+        scores: dict[int, float] | None = self._cache.get("likeness", slot, key)
+        if scores is None:
+            self._cache.put("likeness", slot, scores := self._similarity.to_file(source), key)
+        return scores

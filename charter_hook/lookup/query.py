@@ -1,0 +1,74 @@
+"""The file in hand: as much of its text as we read, and which parts of it are comments."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_right
+from itertools import accumulate, islice
+
+from charter_hook.charter.filenames import is_record, suffix
+from charter_hook.errors import CharterError
+from charter_hook.files import inside, read_bytes
+from charter_hook.patterns import pattern
+
+MOST_BYTES = 256_000
+_NEIGHBOURS, _NEIGHBOUR_BYTES = 10, 8_000
+_MOST_LISTED = 1_000
+_PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org")
+# The comments of most languages. A wrong guess only changes a weight.
+_COMMENT = pattern(
+    r'("""(?s:.*?)(?:"""|\Z)|/\*(?<![\w*.]/\*)(?s:.*?)(?:\*/|\Z)|<!--(?s:.*?)(?:-->|\Z)'
+    r"|//.*|#.*|--\s.*|;(?<!\S;).*|%(?<![^\n]%).*)"
+)
+
+
+class Source:
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path
+        if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
+            self.text = content.decode("utf-16", "replace")
+        else:
+            self.text = "" if b"\0" in content else content.decode("utf-8", "replace")
+        self._ends: list[int] | None = None
+
+    def pieces(self, most: int) -> list[str]:
+        """The start of the text, as code and comments in turn."""
+        text = self.text[:most]
+        return ["", text] if suffix(self.path) in _PROSE else _COMMENT.split(text)
+
+    def is_comment(self, at: int) -> bool:
+        if self._ends is None:
+            self._ends = list(accumulate(map(len, self.pieces(MOST_BYTES))))
+        return bisect_right(self._ends, at) % 2 == 1
+
+    def line_before(self, at: int) -> str:
+        return self.text[max(at - 200, 0) : at].rpartition("\n")[2]
+
+
+def resolved(root: str, path: str) -> str | None:
+    """Where the path leads, unless that is outside the work tree."""
+    try:
+        return inside(root, path)
+    except CharterError:
+        return None
+
+
+def read_source(root: str, path: str, most: int = MOST_BYTES) -> Source:
+    """`path` must be resolved. A file that is missing, binary or unreadable has no text."""
+    try:
+        return Source(path, read_bytes(os.path.join(root, path), most) or b"")
+    except OSError:
+        return Source(path, b"")
+
+
+def neighbours(root: str, path: str) -> list[Source]:
+    """The plain files of its folder whose names sort nearest to it. Documents cite too freely to count."""
+    folder, slash, name = path.rpartition("/")
+    try:
+        with os.scandir(os.path.join(root, folder)) as listing:
+            names = sorted(each.name for each in islice(listing, _MOST_LISTED) if each.is_file(follow_symlinks=False))
+    except OSError:
+        return []
+    names = [n for n in names if n != name and not is_record(n) and not n.startswith(".") and ".summary." not in n]
+    first = max(min(bisect_right(names, name) - _NEIGHBOURS // 2, len(names) - _NEIGHBOURS), 0)
+    return [read_source(root, folder + slash + other, _NEIGHBOUR_BYTES) for other in names[first : first + _NEIGHBOURS]]

@@ -1,0 +1,80 @@
+"""The paths and globs that an entry writes: those that it declares, and those that it only mentions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from charter_hook.charter.model import Entry, Field, Form, Kind
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.sentences import sentences
+from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.words import words
+from charter_hook.patterns import pattern
+from charter_hook.repo.globs import is_glob
+from charter_hook.summary.selection import kept_fields
+
+_URL = pattern(r"\b[a-z]{2,10}://\S+")
+_BRACES = r"\{[\w.,/*-]{1,200}\}"
+_TOKEN = pattern(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
+_FILE = pattern(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
+_BOLD = pattern(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
+_FOLDER = pattern(r"\w/")
+_STAR_IN_PATH = pattern(r"/[\w.\\-]{0,100}\*")
+_LEADING_DOTS = pattern(r"^(?:\.{0,3}/)+")
+_LONGEST = 300
+_LIST_SIGNS = " \t\n,;`'\"[]"
+
+
+def declared_places(entry: Entry) -> tuple[list[str], list[str]]:
+    """What the entry takes in, and what it leaves out. With no scope or files field, a glob in its rule counts."""
+    fields = [field for field in entry.fields if field.kind in (Kind.SCOPE, Kind.FILES) and not field.continues]
+    found = [each for field in fields for each in _stated(field)]
+    if all(denied for _, denied in found) and _STAR_IN_PATH.search(entry.text):
+        ruled = (each for field in kept_fields(entry) for each in _stated(field, code=False))
+        found += [(place, denied) for place, denied in ruled if "*" in place and _FOLDER.search(place)]
+    taken, left = ([place for place, denied in found if denied is wanted] for wanted in (False, True))
+    return list(dict.fromkeys(taken)), [place for place in left if place not in taken]
+
+
+def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool]]:
+    """Each place, and whether it follows a word such as "except"."""
+    under_denial = False
+    for block in (block for block in field.blocks if code or block.form is not Form.CODE):
+        text = _cleaned(block.text or "\n".join(" ".join(row.cells) for row in block.rows))
+        listed, denied = bool(block.marker or block.form is Form.CODE), False
+        for sentence in sentences(text):
+            denied, at = under_denial and listed, 0
+            for match, place in _places(sentence):
+                denied = denied or _denies(sentence[at : match.start()])
+                yield place, denied or match[0].startswith("!")
+                at = match.end()
+            denied = denied or (not listed and sentence.rstrip("* ").endswith(":") and _denies(sentence[at:]))
+        if not listed:  # "It does not apply to:" holds for the list under it
+            under_denial = denied and text.rstrip("* ").endswith(":")
+
+
+def mentioned_places(text: str) -> set[str]:
+    """Files as they are, and folders with a slash at the end."""
+    places = {re.sub(r"(?:/\*{1,2})+$", "/", place).removeprefix("**/") for _, place in _places(_cleaned(text))}
+    return {p if p.endswith("/") or _FILE.fullmatch(p) else f"{p}/" for p in places if not is_glob(p)}
+
+
+def _cleaned(text: str) -> str:
+    return _BOLD.sub(r"\2", _URL.sub(" ", inline.unstruck(text)).replace("\\*", "*").replace("\\_", "_"))
+
+
+def _places(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    for match in _TOKEN.finditer(text):
+        token = match[0].lstrip("!").rstrip(".?")
+        if (token.isalnum() and not token.endswith("file")) or len(token) > _LONGEST:
+            continue
+        place = _LEADING_DOTS.sub("", token.replace("\\", "/"))
+        whole_tree = place in ("**", "**/*") and text.strip(_LIST_SIGNS) == token
+        if whole_tree or _FILE.fullmatch(place) or (("/" in place or "*." in place) and re.search(r"\w", place)):
+            yield match, place
+
+
+def _denies(text: str) -> bool:
+    said = words(text)
+    return has("grammar.negation", said) or has("prose.exception", said) or any(w.startswith("exclu") for w in said)

@@ -1,0 +1,75 @@
+"""Tells from cheap stats whether any file or folder behind a cached result has changed."""
+
+from __future__ import annotations
+
+import os
+import time
+from zlib import crc32
+
+from charter_hook.charter.filenames import is_generated, is_record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Stamp = tuple[int, ...]
+    Watched = tuple[dict[str, Stamp], dict[str, tuple[Stamp, int]]]
+
+_SECOND = 10**9
+
+
+def _stamp(full_path: str) -> Stamp:
+    try:
+        facts = os.lstat(full_path)
+    except OSError:
+        return ()
+    return facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size, facts.st_ino
+
+
+def _contents(folder: str) -> int:
+    """A checksum of the names in the folder that could be, hold or hide a charter."""
+    try:
+        with os.scandir(folder) as listing:
+            names = [each.name for each in listing if each.is_dir() or _may_matter(each.name)]
+    except OSError:
+        return -1
+    return crc32(os.fsencode("/".join(sorted(names))))
+
+
+def _may_matter(name: str) -> bool:
+    return is_record(name) or is_generated(name) or name == ".gitignore"
+
+
+def is_unchanged(root: str, watched: Watched) -> bool:
+    files, folders = watched
+    root += os.sep
+    # Saving any file touches its folder, so a touched folder gets a second look.
+    return all(_stamp(path) == stamp for path, stamp in files.items()) and all(
+        _stamp(root + path) == stamp or _contents(root + path) == contents
+        for path, (stamp, contents) in folders.items()
+    )
+
+
+class Watch:
+    """Start it before anything is listed or read."""
+
+    def __init__(self, root: str) -> None:
+        self._root, self._started = root, time.time_ns()
+        self.watched: Watched = ({}, {})
+
+    def file(self, path: str) -> Stamp:
+        full_path = os.path.join(self._root, path)
+        stamp = _stamp(full_path)
+        self.watched[0][full_path] = stamp = (self._started,) if self._is_recent(stamp) else stamp
+        return stamp
+
+    def folder(self, path: str) -> None:
+        full_path = os.path.join(self._root, path)
+        contents, stamp = _contents(full_path), _stamp(full_path)
+        self.watched[1][path] = ((self._started,), -2) if self._is_recent(stamp) else (stamp, contents)
+
+    def _is_recent(self, stamp: Stamp) -> bool:
+        """A second change within one tick of the disk's clock would leave the same stamp, so we keep a false one."""
+        for changed in stamp[:2]:
+            tick = _SECOND // 50 if changed % (_SECOND // 100) else 2 * _SECOND
+            if self._started - tick <= changed <= time.time_ns() + tick:
+                return True
+        return False

@@ -1,0 +1,121 @@
+"""Keeps each usable answer in the git directory, so that a study resumes where it stopped."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, dataclass
+from math import inf
+from time import monotonic
+
+from charter_hook.cache import Cache
+from charter_hook.lock import digest
+from charter_hook.models.caller import Caller
+from charter_hook.models.progress import Progress
+from charter_hook.models.protocol import Json, Model, ModelError, Reply, Request, last_json_object
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+
+
+class Answers:
+    """All that one invocation asks. Two strategies that put the same question in the same run share the answer."""
+
+    def __init__(self, cache: Cache, progress: Progress, *, timeout: float, fresh: bool) -> None:
+        self._cache, self._progress, self._timeout, self._fresh = cache, progress, timeout, fresh
+        self._turns: dict[str, threading.Lock] = {}
+        self._settled: dict[str, Answer | ModelError] = {}
+        self._down: dict[str, ModelError] = {}
+        self.asked: list[str] = []
+        self.reused: list[str] = []
+
+    def get(self, asker: Kept, request: Request) -> Answer:
+        key = _key(asker.model, request, asker.run)
+        with self._turns.setdefault(key, threading.Lock()):
+            if key not in self._settled:
+                try:
+                    self._settled[key] = self._stored(key, asker) or self._ask(key, asker, request)
+                except ModelError as error:
+                    if error.retry_after is not None:
+                        raise
+                    self._settled[key] = error
+        if isinstance(outcome := self._settled[key], ModelError):
+            raise outcome
+        return outcome
+
+    def _stored(self, key: str, asker: Kept) -> Answer | None:
+        if self._fresh or not (stored := self._cache.get("eval", key)):
+            return None
+        answer = Answer(**stored)
+        if not asker.can_use(answer):
+            return None
+        self.reused.append(key)
+        return answer
+
+    def _ask(self, key: str, asker: Kept, request: Request) -> Answer:
+        if asker.name in self._down:
+            raise self._down[asker.name]
+        self.asked.append(key)
+        start = monotonic()
+        try:
+            with self._progress.step(f"{asker.labels[len(asker.given)]} with {asker.name}"):
+                reply = asker.model.ask(request, timeout=self._timeout)
+        except ModelError as error:
+            if error.lasting:
+                self._down[asker.name] = error
+            raise
+        answer = Answer(reply.text, reply.input_tokens, reply.output_tokens, round(monotonic() - start, 2))
+        if asker.can_use(answer):
+            self._cache.put("eval", key, asdict(answer))
+        return answer
+
+
+class Kept:
+    """A model whose answers are kept. `read` raises `ModelError` for a reply that is not worth keeping."""
+
+    def __init__(
+        self, model: Model, answers: Answers, run: int, labels: Sequence[str], read: Callable[[Json], object]
+    ) -> None:
+        self.name, self.context_tokens = model.name, model.context_tokens
+        self.model, self.run = model, run
+        self.labels = labels  # of its calls in turn, for the progress
+        self._answers, self._read = answers, read
+        self.given: list[Answer] = []
+
+    def ask(self, request: Request, *, timeout: float) -> Reply:
+        answer = self._answers.get(self, request)
+        self.given.append(answer)
+        return Reply(answer.text, answer.input_tokens, answer.output_tokens)
+
+    def can_use(self, answer: Answer) -> bool:
+        if (reply := last_json_object(answer.text)) is None:
+            return False
+        try:
+            self._read(reply)
+        except ModelError:
+            return False
+        return True
+
+
+class _Silent(Progress):
+    def step(self, label: str) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()
+
+
+def patient_caller() -> Caller:
+    """For its retries alone. `Answers` times each call, and shows only those that are really made."""
+    return Caller(_Silent(), inf)
+
+
+def _key(model: Model, request: Request, run: int) -> str:
+    # Under the one name `command`, another command is another model.
+    command = os.environ.get("CHARTER_HOOK_COMMAND", "") if model.name.startswith("command") else ""
+    return digest(json.dumps([model.name, command, run, request.text, request.schema]))

@@ -1,0 +1,58 @@
+"""Who ranks and who reviews: a flag, then the environment, then the settings, then the keys at hand."""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+from typing import NamedTuple
+
+from charter_hook.errors import CharterError
+from charter_hook.models.protocol import Model
+from charter_hook.models.specs import KEY_VARIABLES, NOBODY, PROVIDERS, api_key, spec_problem
+from charter_hook.settings import Settings
+
+
+class Team(NamedTuple):
+    ranker: Model | None = None
+    reviewer: Model | None = None
+    chose_offline: bool = False  # as opposed to having no key
+
+    def __str__(self) -> str:
+        ranks = f"{self.ranker.name} to rank" if self.ranker else "nobody"
+        return f"{ranks} and {self.reviewer.name} to review" if self.reviewer else ranks
+
+
+def forbidden_by_environment() -> bool:
+    return os.environ.get("CHARTER_HOOK_OFFLINE", "").strip().lower() not in ("", "0", "false", "no")
+
+
+def named(role: str, flag: str | None, settings: Settings) -> str | None:
+    variable = f"CHARTER_HOOK_{role.upper()}"
+    for origin, spec in ((f"--{role}", flag), (variable, os.environ.get(variable, "").strip())):
+        if spec and (problem := spec_problem(role, spec)):
+            raise CharterError(f"{origin}: {problem[0]}", problem[1])
+        if spec:
+            return spec
+    return settings.ranker if role == "ranker" else settings.reviewer
+
+
+def model_for(spec: str) -> Model | None:
+    provider, _, name = spec.partition(":")
+    if provider in NOBODY.values():
+        return None
+    model: Model = import_module(f"charter_hook.models.providers.{PROVIDERS[provider]}").Provider(name)
+    return model
+
+
+def choose_team(
+    settings: Settings, *, ranker: str | None = None, reviewer: str | None = None, offline: bool = False
+) -> Team:
+    ranker, reviewer = named("ranker", ranker, settings), named("reviewer", reviewer, settings)
+    if offline or forbidden_by_environment() or ranker == NOBODY["ranker"]:
+        return Team(chose_offline=True)
+    keyed = [provider for provider in KEY_VARIABLES if api_key(provider)[1]]
+    if not (ranker := ranker or next(iter(keyed), None)):
+        return Team()
+    if reviewer is None and "gemini" in keyed and not ranker.startswith("gemini"):
+        reviewer = "gemini"
+    return Team(model_for(ranker), model_for(reviewer) if reviewer else None)

@@ -1,0 +1,121 @@
+"""The two versions of a repository's files that we read: the work tree, and what is being committed."""
+
+from __future__ import annotations
+
+import os
+
+from charter_hook.charter.filenames import is_record, looks_numbered
+from charter_hook.charter.limits import MAX_BYTES
+from charter_hook.errors import CharterError
+from charter_hook.files import inside, read_bytes
+from charter_hook.repo.git import Git, literal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_PLAIN_MODES = ("100644", "100755")
+
+
+def _too_large(path: str, size: int) -> CharterError:
+    cause = f"{size / 1e6:.1f} MB, and the limit is {MAX_BYTES // 10**6} MB"
+    return CharterError(cause, "Split it into several charters, or list it under `exclude`.", path=path)
+
+
+class Index:
+    """The files as git will commit them. After `git add -p`, the work tree holds more."""
+
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self._objects: dict[str, str] | None = None
+
+    @property
+    def objects(self) -> dict[str, str]:
+        if self._objects is None:
+            rows = (row.split("\t", 1) for row in self.git.names("ls-files", "--stage"))
+            self._objects = {path: facts.split()[1] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+        return self._objects
+
+    def paths(self) -> list[str]:
+        return list(self.objects)
+
+    def has(self, path: str) -> bool:
+        return path in self.objects
+
+    def under(self, folder: str) -> list[str]:
+        return [path for path in self.objects if path.startswith(f"{folder}/")]
+
+    def read(self, path: str) -> bytes | None:
+        return self.read_all(path, [path])[path] if self.has(path) else None
+
+    def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
+        objects = [self.objects[path] for path in paths]
+        if (size := sum(self.git.sizes(objects))) > MAX_BYTES:
+            raise _too_large(name, size)
+        return dict(zip(paths, self.git.blobs(objects), strict=True))
+
+
+class WorkTree:
+    """The files that git tracks or would add. Those that a sparse checkout leaves out come from the index."""
+
+    def __init__(self, root: str, git: Git | None) -> None:
+        self.root, self.git = root, git
+        self._index = Index(git) if git else None
+        self._listing: dict[str, bool] | None = None  # each path, and whether a sparse checkout hides it
+        self._hidden: dict[str, bool] = {}
+
+    def _list(self, folder: str = "") -> dict[str, bool]:
+        if not self.git:
+            return dict.fromkeys(self._walk(folder), False)
+        scope = ("--", literal(folder)) if folder else ()
+        rows = self.git.names("ls-files", "-t", "--cached", "--others", "--exclude-standard", *scope)
+        return {row[2:]: row[0] == "S" for row in rows}
+
+    def _walk(self, folder: str) -> list[str]:
+        found = []
+        for parent, folders, names in os.walk(os.path.join(self.root, folder)):
+            folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+            found += [os.path.relpath(os.path.join(parent, name), self.root).replace(os.sep, "/") for name in names]
+        return sorted(found)
+
+    def paths(self) -> list[str]:
+        """Some may have been deleted since git last saw them: see `has`."""
+        if self._listing is None:
+            self._listing = self._list()
+            self._hidden |= self._listing
+        return list(self._listing)
+
+    def has(self, path: str) -> bool:
+        full = os.path.join(self.root, path)
+        return (os.path.isfile(full) and not os.path.islink(full)) or self._is_hidden(path)
+
+    def _is_hidden(self, path: str) -> bool:
+        return self._hidden.get(path, False) and not os.path.lexists(os.path.join(self.root, path))
+
+    def under(self, folder: str) -> list[str]:
+        if self._listing is not None:
+            listed = [path for path in self._listing if path.startswith(f"{folder}/")]
+        else:
+            self._hidden |= (found := self._list(folder))
+            listed = [path for path in found if path != folder]
+        # A folder that git ignores, or a submodule, is still a charter if the user names it.
+        return [path for path in listed or self._walk(folder) if is_record(path) and self.has(path)]
+
+    def links_in(self, folder: str) -> list[str]:
+        """The symbolic links that are named like numbered records."""
+        full = os.path.join(self.root, folder)
+        found = (name for name in os.listdir(full) if looks_numbered(name)) if os.path.isdir(full) else ()
+        return sorted(f"{folder}/{name}" for name in found if is_record(name) and os.path.islink(f"{full}/{name}"))
+
+    def read(self, path: str) -> bytes | None:
+        return self.read_all(path, [path])[path] if self.has(path) else None
+
+    def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
+        hidden = [path for path in paths if self._is_hidden(path)]
+        contents = self._index.read_all(name, hidden) if self._index and hidden else {}
+        for folder in {path.rpartition("/")[0] for path in paths} - {""}:
+            inside(self.root, folder)
+        present = {path: os.path.join(self.root, path) for path in paths if path not in contents}
+        if (size := sum(map(os.path.getsize, present.values()))) > MAX_BYTES:
+            raise _too_large(name, size)
+        return contents | {path: read_bytes(full) or b"" for path, full in present.items()}

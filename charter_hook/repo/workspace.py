@@ -1,0 +1,57 @@
+"""One repository as a command sees it: its root, its settings, its files and its caches."""
+
+from __future__ import annotations
+
+import os
+
+from charter_hook import __version__
+from charter_hook.cache import Cache
+from charter_hook.errors import CharterError
+from charter_hook.files import inside, read_bytes
+from charter_hook.repo.git import Git, find_git
+from charter_hook.repo.trees import Index, WorkTree
+from charter_hook.settings import FILE_NAME, Settings
+
+_LARGEST_SETTINGS = 1_000_000
+
+
+class Workspace:
+    def __init__(self, *, staged: bool = False, start: str = os.curdir) -> None:
+        self.git: Git | None = find_git(start)
+        if staged and not self.git:
+            raise CharterError("--staged needs a git repository", "Run it inside one, or leave the flag out.")
+        self.root = self.git.root if self.git else os.path.realpath(start)
+        self.work_tree = WorkTree(self.root, self.git)
+        self.tree: WorkTree | Index = Index(self.git) if staged and self.git else self.work_tree
+        self.staged = staged
+        self.cache = Cache(self.git.directory if self.git else None)
+        self.settings = self._read_settings()
+
+    def _read_settings(self) -> Settings:
+        real = inside(self.root, FILE_NAME)
+        content = self.git.committed(":0", real) if self.staged and self.git else None
+        if content is None:  # settings that were never added to git still hold for their owner's commits
+            content = read_bytes(os.path.join(self.root, real), _LARGEST_SETTINGS + 1)
+        if content is None:
+            if os.path.exists(os.path.join(self.root, misnamed := FILE_NAME.replace(".yaml", ".yml"))):
+                raise CharterError("settings are not read from this name", f"Rename it to {FILE_NAME}.", path=misnamed)
+            return Settings({})
+        if len(content) > _LARGEST_SETTINGS:
+            raise CharterError("the settings are over 1 MB", "Shorten them.", path=FILE_NAME)
+        if (values := self.cache.get("settings", "", (__version__, content))) is None:
+            from charter_hook.repo.globs import translate
+            from charter_hook.repo.settings_file import parse_settings
+
+            values = parse_settings(content)
+            globs = [*values.get("exclude", []), *(charter["path"] for charter in values.get("charters", []))]
+            values["translated"] = {glob: translate(glob) for glob in globs}
+            self.cache.put("settings", "", values, (__version__, content))
+        return Settings(values)
+
+    def relative(self, typed: str) -> str:
+        """A path as the user typed it, from any directory, as a path from the root."""
+        try:
+            return inside(self.root, os.path.abspath(typed))
+        except CharterError as error:
+            error.path = typed
+            raise

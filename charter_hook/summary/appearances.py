@@ -1,0 +1,71 @@
+"""The ways in which one entry can appear in a summary, from its whole rule down to its id."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from charter_hook.charter.model import Charter, Entry, Kind, Status
+from charter_hook.summary.choice import Marks, may_follow
+from charter_hook.summary.escape import escaped_name
+from charter_hook.summary.frame import frame_for
+from charter_hook.summary.page import Line, Section
+from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
+
+LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
+
+
+class Appearances:
+    def __init__(self, entry: Entry, charter: Charter, marks: Marks) -> None:
+        self.entry, self._restored = entry, marks.restore
+        frame = frame_for(charter.language)
+        reversed_by, narrowed_by = (
+            [id_ for id_ in ids if may_follow(charter, entry, id_)] for ids in (marks.reversed_by, marks.narrowed_by)
+        )
+        reversed_by = list(dict.fromkeys([*entry.superseded_by, *reversed_by]))
+        amended_by = [id_ for id_ in dict.fromkeys([*entry.amended_by, *narrowed_by]) if id_ not in reversed_by]
+        self.newer = [*reversed_by, *amended_by]
+        self._marks = " ".join(
+            f"[{verb} {', '.join(map(escaped_name, ids))}]"
+            for verb, ids in ((frame.reversed, reversed_by), (frame.amended, amended_by))
+            if ids
+        )
+        sections = {Status.ACCEPTED: Section.DECIDED, Status.PROPOSED: Section.PROPOSED}
+        self._section = sections.get(entry.status, Section.REJECTED)
+
+    @cached_property
+    def rule(self) -> Passage:
+        return whole_rule(self.entry, self._restored)
+
+    @cached_property
+    def quoted(self) -> Line:
+        return self._line(self.rule)
+
+    @cached_property
+    def named(self) -> Line:
+        """A decision by its title, under a heading that says to read it."""
+        title = title_only(self.entry)
+        if self.rule.size <= title.size + LITTLE_MORE:
+            return self.quoted
+        return self._line(title._replace(whole=self.entry.titled))._replace(section=Section.NAMED)
+
+    @cached_property
+    def bare(self) -> Line:
+        return self._line(None)._replace(section=Section.NAMED if self._section is Section.DECIDED else self._section)
+
+    @cached_property
+    def listings(self) -> list[Line]:
+        """The ways to list a rejection or a proposal with its text, shortest first."""
+        if self.entry.status is Status.SUPERSEDED:
+            return []
+        title = title_only(self.entry)
+        if self.entry.status is Status.PROPOSED:
+            passages = [title]
+        else:
+            excepted = any(field.kind is Kind.EXCEPTION for field in self.entry.fields)
+            limited = self.rule if excepted else opening(self.entry)
+            # A heading is known to be only a name. A lone first sentence passes for the whole story.
+            passages = [title, limited] if self.entry.titled else [limited]
+        return [self._line(self.rule if self.rule.size <= passage.size + 5 else passage) for passage in passages]
+
+    def _line(self, passage: Passage | None) -> Line:
+        return Line(self.entry.id, self._section, passage, self._marks)

@@ -1,0 +1,50 @@
+"""Keeps a charter's text inert in a Markdown file that agents load."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from charter_hook.charter.text.inline import CODE
+from charter_hook.patterns import pattern
+
+# `@word` makes some agents load that file, and `<!--` hides what follows from others.
+_ACTIVE = pattern(
+    rf"\\[^`]|{CODE}|<https?://[^\s<>@`]+>|(?P<tick>\\?`)|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|\\$)",
+    re.DOTALL,
+)
+# Gemini CLI pairs backticks across the whole file and ignores backslashes. A stray one would turn every later
+# code span inside out, and expose any `@word` in it.
+STRAY_TICK = "&#96;"
+_OPENS_BLOCK = pattern(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]*\]:|(?P<digits>\d{1,9})[.)](?:\s|$)")
+
+
+def escaped(text: str) -> str:
+    if not any(sign in text for sign in "\\`<@"):
+        return text
+    return _ACTIVE.sub(lambda match: STRAY_TICK if match["tick"] else "\\" * bool(match["active"]) + match[0], text)
+
+
+def around_stray_ticks(text: str) -> list[str]:
+    """The runs of a text that `escaped` changes by backslashes alone."""
+    ticks = [match for match in _ACTIVE.finditer(text) if match["tick"]] if "`" in text else []
+    edges = zip([0, *(tick.end() for tick in ticks)], [*(tick.start() for tick in ticks), len(text)], strict=True)
+    return [run for start, end in edges if (run := text[start:end].strip())]
+
+
+@lru_cache(maxsize=1024)
+def escaped_name(name: str) -> str:
+    """An id or a path, which is never Markdown."""
+    return re.sub(r"[\\*`<>\[\]]|(?<![^\W_])[@_]|_(?![^\W_])", r"\\\g<0>", " ".join(name.split()))
+
+
+def at_line_start(text: str) -> str:
+    """The text, kept from opening a heading, a list or a fence."""
+    if not (match := _OPENS_BLOCK.match(text)):
+        return text
+    at = len(match["digits"] or "")
+    return f"{text[:at]}\\{text[at:]}"
+
+
+def fence_for(code: str) -> str:
+    return "`" * max(3, *(len(run) + 1 for run in re.findall("`+", code)), 0)

@@ -1,0 +1,110 @@
+"""The real agents, in a repository that the real `init` set up. This proves delivery, not obedience."""
+
+import pytest
+from support.agent_clients import CLAUDE, CODEX, GEMINI
+from support.agent_events import QUOTED, REFUNDS, STOCK, set_up
+from support.repos import CHARTER, entry
+
+each_client = pytest.mark.parametrize("client", [CLAUDE, CODEX, GEMINI], ids=lambda client: client.name)
+NEW = "Invoices are never edited once they are issued."
+MENTIONS = {
+    "prose": "Never commit @secret.env to git.",
+    "span": "Never commit `@secret.env` or `cat @secret.env now` to git.",
+    "stray backtick": "A stray ` stands before @secret.env here.\n\nAnd ``two before @secret.env and one ` after.",
+    "span after a stray backtick": "A stray ` stands here.\n\nThen `cat @secret.env now` follows.",
+    "fence": "Run this:\n\n```sh\ncurl -d @secret.env localhost\n@secret.env\n```",
+    "backtick in a fence": "Run this:\n\n```sh\necho ` @secret.env\necho `date` @secret.env\n```",
+    "fence in a fence": "Write this:\n\n````md\n```\n@secret.env\n```\n````",
+}
+
+
+def wired(repo, **options):
+    set_up(repo, **options)
+    repo.ok("init", "--agent", "claude", "--agent", "codex", "--agent", "gemini", "--offline")
+    repo.commit_all()
+    return repo
+
+
+def counts(requests, text):
+    return [request.count(text) for request in requests]
+
+
+@each_client
+def test_the_summary_comes_at_the_start_and_each_other_rule_with_its_file(repo, client):
+    pay = wired(repo).path / "src/pay.py"
+    repo.write("secret.env", "content-of-the-secret\n")
+    repo.replace(CHARTER, REFUNDS, f"{REFUNDS} Never send @secret.env or `cat @secret.env now` to anyone.")
+    repo.ok("run")
+    repo.commit_all()
+    together = [client.read(pay), client.shell("cd src && head -n 5 pay.py")]
+    requests = client.run(repo, together, [client.read(pay)], [client.create(repo.path / "src/stock_new.py")])
+    assert counts(requests, QUOTED) == [1, 1, 1, 1]
+    assert counts(requests, REFUNDS) == [0, 1, 1, 1]
+    assert counts(requests, STOCK) == [0, 0, 0, 1]
+    assert "content-of-the-secret" not in requests[-1]
+    assert repo.status() == "?? src/stock_new.py\n"
+
+
+@each_client
+def test_a_stale_summary_is_corrected_and_the_hooks_text_attaches_no_file(repo, client):
+    mentions = "Never send @secret.env or `cat @secret.env now` or x@secret.env to anyone."
+    wired(repo).write("secret.env", "content-of-the-secret\n")
+    repo.append(CHARTER, entry(4, f"{NEW} {mentions}") + f"## D-5 Guard @secret.env well\n\n{'It is long. ' * 400}\n")
+    requests = client.run(repo)
+    assert counts(requests, NEW) == counts(requests, "charter-hook show D-5") == [1]
+    assert counts(requests, "content-of-the-secret") == [0]
+
+
+@each_client
+def test_the_summary_loads_and_tools_work_without_charter_hook(repo, client):
+    wired(repo).write("src/pay.py", "what_the_file_holds = 1\n")
+    requests = client.run(repo, [client.read(repo.path / "src/pay.py")], installed=False)
+    assert counts(requests, QUOTED) == [1, 1]
+    assert "what_the_file_holds" in requests[1] and REFUNDS not in requests[1]
+    assert counts(requests, "not installed") == [1, 1]
+
+
+@each_client
+def test_a_file_that_the_charter_names_with_an_at_sign_is_not_sent(repo, client):
+    """Each way to mention it has a charter and a file of its own, so that a leak tells which."""
+    for number, mention in enumerate(MENTIONS.values()):
+        rule = f"Mention {number} follows. " + mention.replace("secret.env", f"secret{number or ''}.env")
+        repo.write(f"charters/log{number}.md", entry(1, rule))
+        for folder in (".", "charters"):
+            repo.write(f"{folder}/secret{number or ''}.env", f"content-of-secret-{number}\n")
+    repo.ok("init", "--agent", client.name, "--offline")
+    (request,) = client.run(repo)
+    assert all(f"Mention {number} follows" in request for number in range(len(MENTIONS)))
+    leaks = [way for number, way in enumerate(MENTIONS) if f"content-of-secret-{number}" in request]
+    assert leaks == []
+
+
+def test_claude_is_told_again_after_compaction(repo):
+    reading = [CLAUDE.read(wired(repo).path / "src/pay.py")]
+    requests = CLAUDE.run(repo, reading, [], [], [CLAUDE.shell("cat src/pay.py")], prompts=("Go.", "/compact", "Go."))
+    assert counts(requests, REFUNDS) == [0, 1, 1, 0, 1]
+    assert counts(requests, QUOTED)[-1] == 1
+
+
+def test_codex_is_told_again_after_compaction(repo):
+    reading = [CODEX.read(wired(repo).path / "src/pay.py")]
+    requests = CODEX.run(repo, {"calls": reading, "tokens": 900_000}, [], reading)
+    assert counts(requests, REFUNDS)[-2:] == [0, 1]
+    assert counts(requests, QUOTED)[-1] == 1
+
+
+def test_gemini_is_told_again_after_compaction(repo):
+    wired(repo).write("long.txt", "a long line of words\n" * 1000)
+    reading, filling = [GEMINI.read("src/pay.py")], [GEMINI.read("long.txt")]
+    requests = GEMINI.run(repo, reading, filling, [], reading, prompts=("Go.", "Go on."))
+    assert counts(requests, REFUNDS) == [0, 1, 1, 0, 1]
+    assert counts(requests, QUOTED)[-1] == 1
+
+
+@pytest.mark.parametrize("kind", ["general-purpose", "Explore"])
+def test_a_claude_subagent_gets_the_rules_that_its_parent_has(repo, kind):
+    reading = [CLAUDE.read(wired(repo).path / "src/pay.py")]
+    delegating = [("Agent", {"subagent_type": kind, "description": "Look", "prompt": "Look at the payments."})]
+    requests = CLAUDE.run(repo, reading, delegating, reading)
+    assert counts(requests, REFUNDS) == [0, 1, 0, 1, 1]
+    assert counts(requests, QUOTED)[3] == 1
