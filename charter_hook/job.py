@@ -11,14 +11,12 @@ from charter_hook.charter.model import Charter, Hints, Notice
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
-from charter_hook.lock import Lock, entry_hashes, is_generated_lock, parse_lock
-from charter_hook.placing import with_entries
-from charter_hook.ranking.citations import count_citations
-from charter_hook.ranking.offline import offline_ranks
+from charter_hook.lock import Lock, entry_hashes, is_generated_lock, parse_lock, with_entries
+from charter_hook.ranking.offline import count_citations, offline_ranks
 from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.choice import Choice
+from charter_hook.summary.appearances import Choice
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
 from charter_hook.terminal import warn

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from charter_hook.agents.text import BOM, decoded, encoded
+from charter_hook.agents.marked_block import BOM, decoded, encoded
 
 HOOK = "charter-hook hook"
 _MISSING = "charter-hook is not installed, so the decisions that govern each file are not shown: search the charter."

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from charter_hook.agents.text import BOM, line_ending
+from charter_hook.agents.marked_block import BOM, line_ending
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 

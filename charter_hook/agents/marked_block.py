@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import NamedTuple
 
-from charter_hook.agents.text import BOM, decoded, encoded, line_ending
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 
+BOM = "\ufeff"
+_WIDE = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
 COPY, IMPORTS = "copy", "imports"
 _END = "<!-- charter-hook:end -->"
 _MARKER = r"<!-- charter-hook:(?P<edge>begin|end)\b(?P<label>[^\r\n]*)-->[ \t]*(?=\r?$)"
@@ -19,6 +21,30 @@ _OUTSIDE_CODE = pattern(
     rf"^(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)^(?P=fence)[`~]*[ \t]*\r?$|{_LINE_START}{_MARKER}", re.MULTILINE
 )
 _LABEL = pattern(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
+
+
+def is_wide(content: bytes | None) -> bool:
+    return (content or b"")[:2] in _WIDE
+
+
+def _codec(content: bytes | None) -> tuple[str, str]:
+    wide = _WIDE.get((content or b"")[:2])
+    return (wide, "surrogatepass") if wide else ("utf-8", "surrogateescape")
+
+
+def decoded(content: bytes | None, path: str) -> str:
+    try:
+        return (content or b"").decode(*_codec(content))
+    except UnicodeDecodeError:
+        raise CharterError("this UTF-16 file is damaged", "Save it as UTF-8.", path=path) from None
+
+
+def encoded(text: str, like: bytes | None) -> bytes:
+    return text.encode(*_codec(like))
+
+
+def line_ending(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
 class Block(NamedTuple):

@@ -8,8 +8,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from charter_hook.agents.marked_block import without_block
-from charter_hook.agents.text import BOM, decoded
+from charter_hook.agents.marked_block import BOM, decoded, without_block
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.patterns import pattern

@@ -50,6 +50,10 @@ _RECORD_FOLDERS = frozenset(
 _FIRST_RECORD = pattern(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
+MAX_BYTES = 20_000_000
+MAX_ENTRIES = 50_000
+MAX_NESTING = 100
+MAX_ALIASED_CHARACTERS = 2_000_000  # what YAML aliases may add to a file, once expanded
 
 
 def suffix(path: str) -> str:

@@ -6,16 +6,14 @@ import re
 from collections.abc import Mapping
 
 from charter_hook.charter.entries.context import Reading
-from charter_hook.charter.file import read_file
-from charter_hook.charter.filenames import looks_numbered
+from charter_hook.charter.filenames import MAX_ENTRIES, looks_numbered
+from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._decode import decode
-from charter_hook.charter.limits import MAX_ENTRIES
 from charter_hook.charter.links.graph import resolve_links
-from charter_hook.charter.model import Charter, Hints
+from charter_hook.charter.model import Charter, Entry, Hints
 from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.ids import assign_ids
-from charter_hook.charter.parts.status import settle_statuses
-from charter_hook.charter.parts.updates import settle_updates
+from charter_hook.charter.parts.status import settle_statuses, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.patterns import pattern
@@ -69,3 +67,14 @@ def _refuse_too_many(entries: int, path: str) -> None:
     if entries > MAX_ENTRIES:
         cause = f"{entries:,} entries, and the limit is {MAX_ENTRIES:,}"
         raise CharterError(cause, "Split it into several charters.", path=path)
+
+
+def read_file(text: str, source: str, reading: Reading) -> list[Entry]:
+    # Each reader is slow to import, and most charters need only one.
+    if is_markup(source):
+        from charter_hook.charter.entries.prose import read_markdown
+
+        return read_markdown(format_of(source).as_markdown(text), source, reading)
+    from charter_hook.charter.entries.data import read_data
+
+    return read_data(text, source, reading)

@@ -9,10 +9,8 @@ from tempfile import TemporaryDirectory
 from charter_hook.errors import CharterError, Exit
 from charter_hook.github import report
 from charter_hook.github.api import Api
-from charter_hook.github.briefing import briefing
-from charter_hook.github.comment import keep_comment
-from charter_hook.github.event import Event, read_event
-from charter_hook.github.inputs import UPDATE, Secrets, read_inputs, take_secrets
+from charter_hook.github.comment import briefing, keep_comment
+from charter_hook.github.inputs import UPDATE, Event, Secrets, read_event, read_inputs, take_secrets
 from charter_hook.github.markdown import document
 from charter_hook.github.outcome import Findings, Outcome
 from charter_hook.github.runner import Runner

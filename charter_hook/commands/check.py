@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> Exit:
         say(remembered)
         return Exit.OK
 
-    from charter_hook.generation.check import Check
+    from charter_hook.generation.freshness import Check
 
     check = Check(workspace, scope.targets, scope.covers, strict=arguments.strict)
     if answer := as_json(check.as_json()) if arguments.json else "\n".join(check.lines()):

@@ -5,19 +5,17 @@ from __future__ import annotations
 from argparse import Namespace
 
 from charter_hook.errors import CharterError, Exit
-from charter_hook.evaluation.design import Plan, choose_judge, choose_strategies
+from charter_hook.evaluation.design import Plan, Start, choose_judge, choose_strategies
 from charter_hook.evaluation.printout import as_json, as_table
 from charter_hook.evaluation.results import Results
-from charter_hook.evaluation.start import Start
 from charter_hook.evaluation.study import Study
 from charter_hook.evaluation.web_page import as_html, destination
 from charter_hook.files import write_atomically
 from charter_hook.generation.outcome_line import notices_in_brief
 from charter_hook.models.answers import Answers
-from charter_hook.models.caller import run_seconds
+from charter_hook.models.caller import run_seconds, stopping_cleanly
 from charter_hook.models.progress import showing_progress
 from charter_hook.models.team import choose_team
-from charter_hook.models.threads import stopping_cleanly
 from charter_hook.repo.discovery import Target, named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import counted, say, say_json, some, warn

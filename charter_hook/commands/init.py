@@ -13,11 +13,9 @@ from charter_hook.generation.outcome_line import Report, advise_on_ranking, noti
 from charter_hook.generation.refresh import Refresh
 from charter_hook.generation.saver import Saver
 from charter_hook.installer import offers
-from charter_hook.installer.adding import staging_command, unstaged_files
-from charter_hook.installer.choosing import choose_agents
-from charter_hook.installer.edits import Edit
+from charter_hook.installer.edits import Edit, staging_command, unstaged_files
 from charter_hook.installer.git_hook import GitHook
-from charter_hook.installer.plan import Plan
+from charter_hook.installer.plan import Plan, choose_agents
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say, say_json, warn

@@ -10,8 +10,7 @@ from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import DEFAULT_BUDGET
-from charter_hook.summary.pack import Summary
-from charter_hook.summary.reasons import reasons
+from charter_hook.summary.pack import Summary, reasons
 from charter_hook.terminal import counted, say, say_json, warn
 
 _TITLE_WIDTH = 70

@@ -10,7 +10,7 @@ from charter_hook.errors import CharterError, Exit, nearest
 from charter_hook.job import Errors, Job, open_jobs
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
-from charter_hook.summary.choice import Marks, may_follow
+from charter_hook.summary.appearances import Marks, may_follow
 from charter_hook.terminal import say, say_json
 
 

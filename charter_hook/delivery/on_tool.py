@@ -6,9 +6,9 @@ import os
 import time
 
 from charter_hook.charter.filenames import is_generated
+from charter_hook.delivery.dispatch import locate
 from charter_hook.delivery.event import Event
 from charter_hook.delivery.message import LIMIT, Rule, compose
-from charter_hook.delivery.places import locate
 from charter_hook.delivery.session import Session
 from charter_hook.errors import CharterError
 from charter_hook.lookup.finder import Lookup

@@ -6,12 +6,17 @@ import os
 import re
 
 from charter_hook.delivery.event import local
-from charter_hook.delivery.shell_words import commands, unquoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+_MOST_TOKENS = 5000
+_TOKEN = re.compile(
+    r"""\\\n|\#[^\n]*|(?P<redirect>[0-9]?(?:<<<|<<-?|>>|>\||[<>]&?))|(?P<end>[;&|()`\n])"""
+    r"""|(?P<word>(?:[^\s;&|()<>`'"\\]++|'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\.)++)""",
+    re.DOTALL,
+)
 _VIEWERS = {"cat", "bat", "nl", "tac", "head", "tail", "less", "more", "diff", "cut", "sort", "get-content", "gc"}
 _WRITERS = {"tee", "touch", "set-content", "add-content"}
 _SEARCHERS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "select-string"}
@@ -20,6 +25,49 @@ _SHELLS = {"sh", "bash", "zsh", "dash", "pwsh", "powershell"}
 _PREFIXES = {"sudo", "env", "time", "timeout", "nice", "command", "exec", "if", "then", "else", "do", "while", "!", "{"}
 _NAMES_ONLY = {"-l", "-L", "-q", "--files", "--files-with-matches", "--stat", "--name-only", "--name-status"}
 _MOST_FILES = 50
+
+
+class Command:
+    def __init__(self) -> None:
+        self.words: list[str] = []  # as typed, with their quotes
+        self.redirected: list[str] = []
+        self.end = ""  # the sign that follows it
+
+
+def commands(script: str) -> Iterator[Command]:
+    command, redirect, at = Command(), "", 0
+    here_documents: list[str] = []
+    for _ in range(_MOST_TOKENS):
+        if not (token := _TOKEN.search(script, at)):
+            break
+        at = token.end()
+        if token["word"]:
+            if redirect in ("<<", "<<-"):
+                here_documents.append(unquoted(token[0]))
+            elif redirect in ("<", ">", ">>", ">|"):
+                command.redirected.append(token[0])
+            elif not redirect:
+                command.words.append(token[0])
+        elif token["end"]:
+            command.end = token[0]
+            yield command
+            command = Command()
+            while token[0] == "\n" and here_documents:
+                closing = re.compile(rf"^\t*{re.escape(here_documents.pop(0))}\r?$", re.MULTILINE).search(script, at)
+                at = closing.end() if closing else len(script)
+        redirect = (token["redirect"] or "").lstrip("0123456789")
+    yield command
+
+
+def unquoted(word: str) -> str:
+    if not {"'", '"', "\\"}.intersection(word):
+        return word
+    escaped = r"[ ()\"']" if os.sep == "\\" else "."  # on Windows, other backslashes part folders
+
+    def plain(part: re.Match[str]) -> str:
+        return part[1] or part[3] or re.sub(r'\\(["\\$`])', r"\1", part[2] or "")
+
+    return re.sub(rf"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|\\({escaped})""", plain, word, flags=re.DOTALL)
 
 
 def files_patched(patch: str, folder: str) -> list[str]:

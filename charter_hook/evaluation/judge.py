@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from string import Template
 
-from charter_hook.charter.model import Status
-from charter_hook.evaluation.ids import Ids, listed, plain
-from charter_hook.models.protocol import Json, ModelError, object_schema
+from charter_hook.charter.links.references import Directory
+from charter_hook.charter.model import Charter, Status
+from charter_hook.models.protocol import Json, Model, ModelError, Request, object_schema
+from charter_hook.ranking.pipeline import request_for
+from charter_hook.ranking.tasks import entry_named
 from charter_hook.terminal import some
 
+_ID_KEYS = {"swaps": ("promote", "demote"), "stale": ("id", "newer"), "restore": ("id",)}
 MOST_CRITICAL = 20
 _SEVERITIES, _SHOWN = ["HIGH", "LOW"], ["stated", "named", "absent"]
 _STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
@@ -24,6 +30,78 @@ VERDICT_SCHEMA = object_schema(
     score={"type": "number"},
 )
 _REMEDY = "Run again, or choose a more capable judge."
+
+
+def fill(name: str, **values: object) -> str:
+    template = Path(__file__).with_name("prompts") / f"{name}.txt"
+    return Template(template.read_text("utf-8")).substitute(values)
+
+
+def study_request(model: Model, charter: Charter, task: str, schema: Json) -> tuple[Request, bool]:
+    """The entries as the ranker gets them, less its preamble, which tells how summaries are made."""
+    request, shortened = request_for(model, charter, task, schema)
+    entries = request.prefix[request.prefix.index("<charter>\n") :].rstrip()
+    return Request(fill("charter", charter=entries), task, schema), shortened
+
+
+def judged_lines(summary: str) -> list[str]:
+    """What the judge sees: the summary less its opening comment, which says what generated it."""
+    return re.sub(r"\A\s*<!--.*?-->", "", summary, flags=re.DOTALL).strip().splitlines()
+
+
+def judge_task(lines: Sequence[str], critical: Sequence[str]) -> str:
+    numbered = "\n".join(f"{number}| {line}".rstrip() for number, line in enumerate(lines, 1))
+    return fill("judge", summary=re.sub(r"(?i)<(?=/?summary\b)", "&lt;", numbered), critical=", ".join(critical))
+
+
+class Ids:
+    def __init__(self, charter: Charter) -> None:
+        self.charter, self._directory = charter, Directory(charter.entries)
+
+    def resolve(self, name: object) -> str | None:
+        entry = entry_named(name, self.charter, self._directory)
+        return entry.id if entry else None
+
+    def named_in(self, text: str) -> set[str]:
+        text = text.replace("\\", "")
+        references = (each for each in self._directory.find(text) if not each.loose and len(each.entries) == 1)
+        spelled = (id_ for id_ in self.charter.by_id if id_ in text and re.search(_pattern(id_), text))
+        return {*spelled, *(each.entries[0].id for each in references)}
+
+    def invented_in_text(self, text: str) -> list[str]:
+        """Words shaped like this charter's ids that it has nowhere, not even as a dangling reference."""
+        own = {name for entry in self.charter.entries for name in self._dangling(entry.text)}
+        return sorted(set(self._dangling(text)) - own)
+
+    def invented_in_reply(self, reply: Json) -> list[str]:
+        """Of a ranking or a review."""
+        names = list(listed(reply, "ranking"))
+        for key, fields in _ID_KEYS.items():
+            names += [point.get(field) for point in listed(reply, key) if isinstance(point, dict) for field in fields]
+        given = {plain(name) for name in names if name and not self.resolve(name)}
+        return sorted(name for name in given if name and not self._directory.lookup(name))
+
+    def _dangling(self, text: str) -> Iterator[str]:
+        return (each.written for each in self._directory.find(text) if not each.entries and not each.loose)
+
+
+def _pattern(id_: str) -> str:
+    """An id that could be any number or word counts only where it is set off as a label."""
+    name = re.escape(id_)
+    if id_.isalpha() or re.fullmatch(r"[1-9][\d.]*", id_):
+        return rf"\*\*{name}[.:]?\*\*|[\[(`]{name}[\])`]|#{name}\b|(?m:^[-*] +{name}:)"
+    return rf"(?<![\w-]){name}(?![\w-]|\.\d)"
+
+
+def listed(reply: Json, key: str) -> list[object]:
+    items = reply.get(key)
+    return items if isinstance(items, list) else []
+
+
+def plain(value: object, most: int = 600) -> str:
+    """A model's words as one printable line."""
+    text = " ".join(str("" if value is None else value).split()).encode("utf-8", "replace").decode()
+    return text if len(text) <= most else f"{text[:most]}…"
 
 
 @dataclass(frozen=True)

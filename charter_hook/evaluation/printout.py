@@ -6,9 +6,8 @@ from dataclasses import asdict
 
 from charter_hook.charter.model import Status
 from charter_hook.evaluation.design import Strategy
-from charter_hook.evaluation.figures import cost, figures, labels, spreads
-from charter_hook.evaluation.prompting import judged_lines
-from charter_hook.evaluation.results import Results, Trial
+from charter_hook.evaluation.judge import judged_lines
+from charter_hook.evaluation.results import Results, Trial, cost, figures, labels, spreads
 from charter_hook.models.protocol import Json
 from charter_hook.terminal import counted
 

@@ -8,20 +8,28 @@ from typing import TypeVar
 
 from charter_hook.charter.model import Status
 from charter_hook.errors import CharterError
-from charter_hook.evaluation.design import REWRITE_BUDGET, Plan, Strategy
-from charter_hook.evaluation.ids import Ids
-from charter_hook.evaluation.judge import CRITICAL_SCHEMA, MOST_CRITICAL, VERDICT_SCHEMA, read_critical, read_verdict
-from charter_hook.evaluation.prompting import fill, judge_task, judged_lines, study_request
+from charter_hook.evaluation.design import REWRITE_BUDGET, Plan, Start, Strategy
+from charter_hook.evaluation.judge import (
+    CRITICAL_SCHEMA,
+    MOST_CRITICAL,
+    VERDICT_SCHEMA,
+    Ids,
+    fill,
+    judge_task,
+    judged_lines,
+    read_critical,
+    read_verdict,
+    study_request,
+)
 from charter_hook.evaluation.results import Results, Trial, Written
-from charter_hook.evaluation.start import Start
 from charter_hook.lock import Lock
 from charter_hook.models.answers import Answer, Answers, Kept, patient_caller
+from charter_hook.models.caller import side_by_side
 from charter_hook.models.protocol import Json, Model, ModelError, Usage, last_json_object, object_schema
 from charter_hook.models.team import Team
-from charter_hook.models.threads import side_by_side
 from charter_hook.ranking.pipeline import Pipeline
 from charter_hook.ranking.ranked import Failure
-from charter_hook.ranking.replies import read_ranking, read_review
+from charter_hook.ranking.tasks import read_ranking, read_review
 from charter_hook.terminal import counted
 
 T = TypeVar("T")

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 
-from charter_hook.job import Job
-from charter_hook.placing import with_entries
+from charter_hook.agents.copies import Copies, lost_routes
+from charter_hook.agents.registry import all_homes, known_agents
+from charter_hook.errors import CharterError
+from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs, orphans
+from charter_hook.lock import with_entries
+from charter_hook.models.team import named
+from charter_hook.repo.discovery import Target, generated_stem
+from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import counted, some
 
 
@@ -47,3 +54,65 @@ def judge(job: Job) -> Verdict:
 
 def difference(path: str, stored: str, wanted: str) -> str:
     return "\n".join(unified_diff(stored.splitlines(), wanted.splitlines(), path, "fresh", lineterm="", n=1))
+
+
+class Check:
+    def __init__(
+        self, workspace: Workspace, targets: Sequence[Target], covers: Callable[[str], bool], *, strict: bool
+    ) -> None:
+        self.errors, self.verdicts = Errors(), list[Verdict]()
+        fresh = {}
+        for job in open_jobs(workspace, targets, self.errors):
+            try:
+                self.verdicts.append(judge(job))
+                fresh[job.target.summary] = job.paste(job.placed).text
+            except CharterError as error:
+                self.errors.add(error)
+        self.gone = [path for path in orphans(workspace) if covers(generated_stem(path))]
+        wants_models = strict and named("ranker", None, workspace.settings) != "offline"
+        self.pending = [verdict for verdict in self.verdicts if wants_models and verdict.pending]
+        self._copies = Copies(workspace, fresh)
+        self.stale_copies = [copy for copy in self._copies.stale(self.errors.add) if copy.counts]
+        self.warnings = list(lost_routes(self._copies.view))
+        if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
+            self.warnings.append(NO_CHARTERS)
+        self.passes = not (self.gone or self.stale_copies or self.pending or any(v.problem for v in self.verdicts))
+        self.is_spotless = (
+            self.passes and len(self.verdicts) == len(targets) and not (self.warnings or self.errors.raised)
+        )
+
+    @property
+    def compared_copies(self) -> bool:
+        return bool(self._copies.consulted)
+
+    @property
+    def also_read(self) -> set[str]:
+        """The files besides the charters' own that could change the outcome."""
+        agents = known_agents().values()
+        signs = (path for agent in agents for path in (*agent.signs, *agent.reads, agent.settings) if path)
+        homes = (home.path for home in all_homes(self._copies.view).values())
+        return {*signs, *homes, *self._copies.consulted}
+
+    def lines(self) -> Iterator[str]:
+        for verdict in self.verdicts:
+            yield f"{verdict.path}: {verdict.problem}." if verdict.problem else f"{verdict.summary} is current."
+            if verdict.diff:
+                yield verdict.diff
+        for path in self.gone:
+            yield f"{path}: its charter is gone."
+        for copy in self.stale_copies:
+            yield f"{copy.path}: charter-hook's block differs from the summaries."
+            yield difference(copy.path, copy.old.body, copy.new.body)
+        for verdict in self.pending:
+            unranked = counted(len(verdict.pending), "entry")
+            yield f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}."
+        if not self.passes:
+            yield f"Run `charter-hook run`{' with a model' * bool(self.pending)}, and commit what it writes."
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "charters": [{**vars(verdict), "fresh": not verdict.problem} for verdict in self.verdicts],
+            "orphans": self.gone,
+            "copies": [copy.path for copy in self.stale_copies],
+            "errors": self.errors.as_json(),
+        }

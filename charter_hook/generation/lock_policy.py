@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from charter_hook.files import as_text
 from charter_hook.job import Job
-from charter_hook.lock import OFFLINE, Lock, is_generated_lock, parse_lock
+from charter_hook.lock import OFFLINE, Lock, is_generated_lock, parse_lock, with_entries
 from charter_hook.models.caller import RUN_SECONDS, Caller, run_seconds
 from charter_hook.models.team import Team, choose_team
-from charter_hook.placing import with_entries
 from charter_hook.ranking.ranked import Ranked
 from charter_hook.repo.workspace import Workspace
 
@@ -73,8 +72,8 @@ def decide(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
 
 
 def _ask_models(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
+    from charter_hook.models.caller import side_by_side, stopping_cleanly
     from charter_hook.models.progress import showing_progress
-    from charter_hook.models.threads import side_by_side, stopping_cleanly
     from charter_hook.ranking.pipeline import Pipeline
 
     team = policy.team

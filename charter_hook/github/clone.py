@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from charter_hook.errors import CharterError
-from charter_hook.github.event import Event
-from charter_hook.github.inputs import Secrets
+from charter_hook.github.inputs import Event, Secrets
 from charter_hook.repo.git import Git, literal
 from charter_hook.repo.git_index import change
 

@@ -2,14 +2,120 @@
 
 from __future__ import annotations
 
+import os
+import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
+from charter_hook.agents.registry import all_homes
+from charter_hook.agents.view import View
+from charter_hook.charter import filenames
+from charter_hook.errors import CharterError
+from charter_hook.files import as_text
 from charter_hook.github.api import Api
-from charter_hook.github.markdown import document
+from charter_hook.github.inputs import Event
+from charter_hook.github.markdown import block, code, document
+from charter_hook.github.outcome import Outcome
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
+from charter_hook.summary.frame import ids_in, is_generated_summary, items_in
+from charter_hook.terminal import counted, some
 
+_MOST_SUMMARIES, _MOST_FILES, _MOST_DECISIONS = 50, 1000, 30
+_REASONS = {DECLARED: "Declared for", CITED: "Cited in", MENTIONED: "Mentions"}  # strongest first
+_STRENGTH = {reason: place for place, reason in enumerate(_REASONS)}
 _LARGEST = 60_000  # GitHub takes 65,536 characters
 _NOTHING = "This pull request changes no summary, and no decision is known to govern its files."
+
+
+def briefing(api: Api, event: Event, outcome: Outcome, paths: Sequence[str]) -> list[str]:
+    files = list(api.pages(f"pulls/{event.number}/files"))
+    workspace, typed = Workspace(start=outcome.root), [os.path.join(outcome.root, path) for path in paths]
+    targets = named_charters(workspace, typed)
+    # The list of files may not have our commit yet.
+    touched = {path: path for path in outcome.files} | {file["filename"]: _old_name(file) for file in files}
+    ours = {target.summary for target in targets}
+    removed = {path for path in touched if path.endswith(filenames.SUMMARY) and not (paths or workspace.tree.has(path))}
+    summaries = sorted((ours | removed).intersection(touched))[:_MOST_SUMMARIES]
+    base = _base(api, event, workspace) if summaries else ""
+    parts = [part for path in summaries for part in _moves(workspace, path, api.file(touched[path], base))]
+    # Charters, summaries and the agents' copies of them name every decision, and are governed by none.
+    own = tuple(f"{path}/" for path in (*(target.path for target in targets), *all_homes(View(workspace))))
+    changed = dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
+    governed = [path for path in changed if not (filenames.is_generated(path) or f"{path}/".startswith(own))]
+    return [*parts, *_governing(Lookup(workspace, typed), governed)]
+
+
+def _old_name(file: Any) -> str:
+    return str(file.get("previous_filename") or file["filename"])
+
+
+def _base(api: Api, event: Event, workspace: Workspace) -> str:
+    """The commit to compare with, so that the base branch's own changes are not put down to the pull request."""
+    commit = (workspace.git.maybe("cat-file", "commit", "HEAD") if workspace.git else None) or b""
+    parents = re.findall(r"^parent (\w+)$", commit.decode(errors="replace").partition("\n\n")[0], re.MULTILINE)
+    if parents[1:] == [event.head]:
+        return str(parents[0])
+    return str(api.call("GET", f"compare/{event.base}...{event.head}?per_page=1")["merge_base_commit"]["sha"])
+
+
+def _rules(summary: str) -> dict[str, str]:
+    """By id, the text of each entry that has an item of its own."""
+    items = items_in(summary) if is_generated_summary(summary) else []
+    return {id_: item.removeprefix("- ") for item in items for id_ in ids_in(item)[:1]}
+
+
+def _moves(workspace: Workspace, path: str, old: str) -> Iterator[str]:
+    before, after = _rules(old), _rules(as_text(workspace.tree.read(path)) or "")
+    groups = {
+        "Entered": [("+", text) for id_, text in after.items() if id_ not in before],
+        "Left": [("-", text) for id_, text in before.items() if id_ not in after],
+        "Changed": [
+            side
+            for id_, text in after.items()
+            if before.get(id_, text) != text
+            for side in (("-", before[id_]), ("+", text))
+        ],
+    }
+    if any(groups.values()):
+        yield f"### Rules in {code(path)}"
+    for title, rules in groups.items():
+        if lines := [f"{sign} {line}" for sign, text in rules for line in text.split("\n")]:
+            yield f"{title}:\n\n" + block("\n".join(lines), "diff", 6000)
+
+
+def _governing(lookup: Lookup, paths: Sequence[str]) -> Iterator[str]:
+    found: dict[tuple[str, str], list[tuple[Match, str]]] = {}
+    for path in paths[:_MOST_FILES]:
+        with suppress(CharterError):  # a link that leads out of the repository
+            for match in lookup.for_file(path):
+                found.setdefault((match.charter, match.id), []).append((match, path))
+    if found:
+        yield "### Decisions that govern the changed files"
+    ordered = sorted(found.values(), key=lambda hits: min(_STRENGTH.get(m.reason, len(_STRENGTH)) for m, _ in hits))
+    for hits in ordered[:_MOST_DECISIONS]:
+        yield _decision(hits)
+    if rest := ordered[_MOST_DECISIONS:]:
+        yield f"And {code(some([hits[0][0].id for hits in rest], 50), 1000)}: `charter-hook for FILE` prints them."
+    if skipped := paths[_MOST_FILES:]:
+        yield f"The last {counted(len(skipped), 'file')} went unexamined."
+
+
+def _decision(hits: Sequence[tuple[Match, str]]) -> str:
+    match, files = hits[0][0], dict[str, list[str]]()
+    for each, path in hits:
+        reason = _REASONS.get(each.reason, "May bear on")
+        if older := each.replaces or each.amends:
+            reason = f"{'Replaces' if each.replaces else 'Amends'} {code(older)}: {reason.lower()}"
+        files.setdefault(reason, []).append(code(path))
+    status = f" ({match.status})" * (match.status != "accepted")
+    reasons = " ".join(f"{reason} {some(paths, 5)}." for reason, paths in files.items())
+    lead = f"{code(match.id)}{status}, at {code(f'{match.source}:{match.line}')}. {reasons}"
+    return f"{lead}\n\n{block(match.text.removeprefix('- '), most=3000)}"
 
 
 def marker_for(paths: Sequence[str]) -> str:

@@ -9,8 +9,7 @@ from charter_hook.errors import Exit
 from charter_hook.files import as_text
 from charter_hook.generation.saver import Saver
 from charter_hook.github.clone import Clone, Refused
-from charter_hook.github.event import Event
-from charter_hook.github.inputs import UPDATE, Secrets
+from charter_hook.github.inputs import UPDATE, Event, Secrets
 from charter_hook.github.outcome import Findings, Outcome
 from charter_hook.github.tool import Tool, Written
 from charter_hook.job import Errors, open_jobs

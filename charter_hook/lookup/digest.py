@@ -19,8 +19,7 @@ from charter_hook.lookup.similarity import entry_terms
 from charter_hook.lookup.terms import Stems
 from charter_hook.repo.globs import is_glob, needle, translate, translate_path
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.appearances import Appearances
-from charter_hook.summary.choice import Marks
+from charter_hook.summary.appearances import Appearances, Marks
 from charter_hook.summary.frame import items_in
 
 

@@ -6,14 +6,18 @@ every machine computes the same ranks.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import sqrt
 
+from charter_hook.charter.filenames import FORMATS, LOCK
+from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Entry, Kind
 from charter_hook.charter.text.vocabulary import phrases
 from charter_hook.charter.text.words import Words, words
 from charter_hook.lock import digest
+from charter_hook.repo.git import Git
 from charter_hook.summary.quote import whole_rule
 
 _MIDDLE = 500_000
@@ -61,3 +65,17 @@ def _harm(text: Words) -> float:
 
 def _density(text: Words, *lists: str) -> float:
     return min(sum(len(phrases(name).find(text)) for name in lists) / sqrt(len(text) + _SHORT), 0.7)
+
+
+def count_citations(charter: Charter, git: Git | None) -> Counter[str]:
+    directory = Directory(charter.entries)
+    prefixes = sorted(prefix or "adr" for prefix in directory.prefixes if re.fullmatch("[a-z_-]*", prefix))
+    if git is None or not prefixes:
+        return Counter()
+    pattern = f"({'|'.join(prefixes[:50])})[- ]?[0-9]+[a-z]?"
+    prose = [f":(exclude,icase)*{ending}" for ending in (*FORMATS, LOCK, ".svg", ".lock")]
+    cited = set()
+    for path, name in git.grep(pattern, [".", *prose]):
+        if not name.islower() or len(name) > 4:  # `d1` is a variable
+            cited |= {(path, entry.id) for entry in directory.lookup(name)}
+    return Counter(id_ for _, id_ in cited)

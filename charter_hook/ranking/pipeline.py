@@ -7,15 +7,22 @@ from typing import TypeVar
 
 from charter_hook.charter.model import Charter
 from charter_hook.errors import CharterError
-from charter_hook.lock import NO_REVIEWER, Lock
+from charter_hook.lock import NO_REVIEWER, Lock, with_order
 from charter_hook.models.caller import Caller
 from charter_hook.models.protocol import Json, Model, ModelError, Request, estimate_tokens
 from charter_hook.models.team import Team
-from charter_hook.placing import with_order
 from charter_hook.ranking.ranked import Failure, Ranked
-from charter_hook.ranking.replies import RANKING_SCHEMA, REVIEW_SCHEMA, Review, read_ranking, read_review
-from charter_hook.ranking.tasks import charter_prefix, rank_task, review_task
-from charter_hook.summary.choice import Marks
+from charter_hook.ranking.tasks import (
+    RANKING_SCHEMA,
+    REVIEW_SCHEMA,
+    Review,
+    charter_prefix,
+    rank_task,
+    read_ranking,
+    read_review,
+    review_task,
+)
+from charter_hook.summary.appearances import Marks
 from charter_hook.summary.pack import Summary
 
 T = TypeVar("T")

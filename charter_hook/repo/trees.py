@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from charter_hook.charter.filenames import is_record, looks_numbered
-from charter_hook.charter.limits import MAX_BYTES
+from charter_hook.charter.filenames import MAX_BYTES, is_record, looks_numbered
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.repo.git import Git, literal

@@ -2,16 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from charter_hook.charter.model import Charter, Entry, Kind, Status
-from charter_hook.summary.choice import Marks, may_follow
+from charter_hook.charter.text.dates import is_before
 from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.page import Line, Section
 from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
 
 LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
+
+
+class Marks(NamedTuple):
+    """What a reviewer found about one entry."""
+
+    reversed_by: tuple[str, ...] = ()
+    narrowed_by: tuple[str, ...] = ()
+    restore: tuple[str, ...] = ()
+
+    def __or__(self, other: Marks) -> Marks:
+        return Marks(
+            tuple(sorted({*self.reversed_by, *other.reversed_by})),
+            tuple(sorted({*self.narrowed_by, *other.narrowed_by} - {*self.reversed_by, *other.reversed_by})),
+            tuple(sorted({*self.restore, *other.restore})),
+        )
+
+
+class Choice(NamedTuple):
+    order: Sequence[str]  # most critical first
+    budget: int
+    marks: Mapping[str, Marks] = {}
+    pins: Sequence[str] = ()
+
+
+def may_follow(charter: Charter, entry: Entry, newer_id: str) -> bool:
+    """Whether a stale mark can be true: the newer entry exists, is in force and is not provably older."""
+    newer = charter.by_id.get(newer_id)
+    if newer is None or newer is entry or newer.status is not Status.ACCEPTED:
+        return False
+    return not is_before(newer.date, entry.date) and entry.id not in (*newer.amended_by, *newer.superseded_by)
 
 
 class Appearances:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Status
 from charter_hook.errors import CharterError, nearest
-from charter_hook.summary.appearances import Appearances
-from charter_hook.summary.choice import Choice, Marks
+from charter_hook.summary.appearances import Appearances, Choice, Marks
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.page import Line, Page, Section
 
@@ -170,3 +169,34 @@ def _pinned(charter: Charter, pins: Iterable[str]) -> Iterator[str]:
             )
             raise CharterError(f"the pinned id '{pin}' is not in this charter", remedy, path=charter.path)
         yield from (entry.id for entry in charter.successors(found[0]))
+
+
+def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
+    places = {id_: place for place, id_ in enumerate(summary.ranked, 1)}
+    quoted = [id_ for id_, line in summary.lines.items() if line.section is Section.DECIDED]
+    brought = {newer: id_ for id_ in quoted for newer in summary.appearances[id_].newer}
+    for id_, ways in summary.appearances.items():
+        entry, line = ways.entry, summary.lines.get(id_)
+        rank = f"ranked {places.get(id_)} of {len(places)}"
+        rank += f", changes {brought[id_]}" if id_ in brought and line else ""
+        if id_ in summary.pinned:
+            yield id_, "pinned"
+        elif entry.status is Status.SUPERSEDED:
+            verb = "rejection reversed" if entry.reversed_rejection else "superseded"
+            yield (
+                id_,
+                f"{verb} by {', '.join(entry.superseded_by)}" if entry.superseded_by else "no longer in force",
+            )
+        elif entry.status is not Status.ACCEPTED:
+            text = line and line.passage
+            yield (
+                id_,
+                f"every {entry.status} entry is listed" if text else "no room for its text" if line else "no room",
+            )
+        elif line is None:
+            yield id_, f"{rank}; the budget ran out before it"
+        elif line.section is Section.DECIDED:
+            yield id_, rank
+        else:
+            over = "over a fair share" if ways.quoted.cost > summary.budget * FAIR_SHARE else "more than was left"
+            yield id_, f"{rank}; its {ways.quoted.cost:,} characters are {over}"

@@ -1,7 +1,7 @@
 import pytest
 from support.repos import CHARTER, log
 
-from charter_hook.charter.limits import MAX_BYTES, MAX_ENTRIES
+from charter_hook.charter.filenames import MAX_BYTES, MAX_ENTRIES
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30))
 TOO_MUCH = {

@@ -23,11 +23,10 @@ with contextlib.ExitStack() as stack:
     from charter_hook.delivery.dispatch import answer_to
     from charter_hook.errors import CharterError
     from charter_hook.files import as_text
-    from charter_hook.lock import Lock, entry_hashes, parse_lock
-    from charter_hook.placing import with_entries
+    from charter_hook.lock import Lock, entry_hashes, parse_lock, with_entries
     from charter_hook.ranking.offline import offline_ranks
     from charter_hook.repo.settings_file import parse_settings
-    from charter_hook.summary.choice import Choice
+    from charter_hook.summary.appearances import Choice
     from charter_hook.summary.pack import pack
     from charter_hook.summary.verify import verify
 

@@ -60,8 +60,8 @@ def _run(provider, path, replies, flags):
         ModelServer() as server,
         tempfile.TemporaryDirectory() as programs,
         mock.patch.dict(os.environ, {**server.environment, **_programs(Path(programs))}),
-        mock.patch.object(caller.Caller, "ask", impatient),
-        mock.patch.object(caller, "sleep", waits.append),
+        mock.patch.object(Caller, "ask", impatient),
+        mock.patch("charter_hook.models.caller.sleep", waits.append),
     ):
         server.standing = GOOD | {step: FAULTS[r] if isinstance(r, str) else r for step, r in replies.items()}
         if provider == "claude-cli":

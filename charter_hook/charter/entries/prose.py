@@ -6,24 +6,79 @@ under a heading that gives a status, or in a file that has no strong ones and pr
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from charter_hook.charter.entries.building import Builder
-from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.context import Reading, apply_head
 from charter_hook.charter.entries.outline import Item, Section, outline
 from charter_hook.charter.entries.rules import Signs, repeats_fields
 from charter_hook.charter.entries.tables import Table, row_entries
 from charter_hook.charter.entries.unread import drop_indexes, report_fenced, report_unread
-from charter_hook.charter.formats._blocks import parse_blocks, split_front_matter
-from charter_hook.charter.formats.footnotes import attach_footnotes, take_footnotes
+from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Form, Kind, Status
+from charter_hook.charter.parts.notes import take_banner
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, language_of, phrases
 from charter_hook.charter.text.words import words
 
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
+
+
+class Builder:
+    def __init__(self, text: str, source: str, reading: Reading) -> None:
+        self.lines, self.source, self.reading = text.split("\n"), source, reading
+
+    def of_item(self, item: Item) -> Entry:
+        first, *rest = item.blocks
+        opening = first._replace(text=item.head.text, marker="")
+        blocks = [opening, *rest]
+        if first.marker and any(block.depth == 1 and block.marker for block in rest):
+            base = 0  # its fields are the items beside it
+            blocks[0] = opening._replace(depth=0)
+        else:
+            base = first.depth
+        entry = self._entry(first.line, item.blocks[-1].end, blocks, base)
+        if first.marker[:1].isdigit() and not item.head.id:
+            entry.written_id, entry.counted = first.marker.rstrip("."), True
+        return apply_head(entry, item.head)
+
+    def of_section(self, section: Section, stands_alone: Callable[[Section, Section], bool]) -> list[Entry]:
+        """The section's entry, then those of any subsections that stand alone."""
+        assert section.heading
+        blocks, nested = list(section.blocks), []
+        pending = section.children[::-1]
+        while pending:
+            child = pending.pop()
+            if stands_alone(child, section):
+                nested.append(child)
+            elif child.heading:
+                blocks += [child.heading, *child.blocks]
+                pending += child.children[::-1]
+        last = blocks[-1].end if blocks else section.heading.end
+        banner, blocks = take_banner(blocks, self.reading.statuses)
+        entry = self._entry(section.heading.line, last, blocks, 0, skip=nested)
+        entry.heading, entry.counted = section.head.text, not section.head.identified
+        entry.aliases.append(_anchor(section.heading.text))
+        apply_head(entry, replace(section.head, notes=section.head.notes + banner))
+        return [entry, *(inner for child in nested for inner in self.of_section(child, stands_alone))]
+
+    def _entry(self, line: int, end: int, blocks: list[Block], base: int, skip: Sequence[Section] = ()) -> Entry:
+        numbers = range(line, end + 1)
+        if skip:
+            others = [b for s in skip for part in s.walk() for b in (part.heading, *part.blocks) if b]
+            foreign = {number for block in others for number in range(block.line, block.end + 1)}
+            text = "\n".join(self.lines[number - 1] for number in numbers if number not in foreign)
+        else:
+            text = "\n".join(self.lines[line - 1 : end])
+        return Entry(self.source, line, text.rstrip(), self.reading.fields.split(blocks, base_depth=base))
+
+
+def _anchor(heading: str) -> str:
+    """The fragment that GitHub gives a heading."""
+    return re.sub(r"[^\w -]", "", inline.unlinked(heading).lower()).strip().replace(" ", "-")
 
 
 class _Place(NamedTuple):

@@ -10,8 +10,7 @@ from pathlib import PurePosixPath
 from charter_hook.charter.entries.context import Reading, apply_head, text_field
 from charter_hook.charter.entries.data import front_matter_fields
 from charter_hook.charter.entries.prose import find_entries
-from charter_hook.charter.formats._blocks import parse_blocks, split_front_matter
-from charter_hook.charter.formats.footnotes import attach_footnotes, take_footnotes
+from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import key_of

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -11,12 +12,14 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from charter_hook.charter.entries.context import Reading
-from charter_hook.charter.limits import MAX_NESTING
-from charter_hook.charter.model import Block, Form, Hints, Row
+from charter_hook.charter.filenames import MAX_NESTING
+from charter_hook.charter.model import Block, Entry, Form, Hints, Row
 from charter_hook.charter.text import inline
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 
+_NAME = pattern(r"\[\^[^][\s]{1,40}\]")
+_DEFINITION = pattern(rf"(?m)^(?={_NAME.pattern}:)")
 _FRONT_MATTER = pattern(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _TOML_FRONT_MATTER = pattern(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
 _LINK_DEFINITION = pattern(r"\[[^][^][^][]*\]: +\S")
@@ -29,6 +32,27 @@ _SUMMARY_TAG = pattern(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300
 _SIGNS = {"fence": ("```", "~~~"), "blockquote": (">",), "html_block": ("<!--",)}
 _MOST_COLUMNS = 100  # short rows are padded to the header's width
 _ALERT = pattern(r"^\[![A-Z]+\]\s*")
+
+
+def take_footnotes(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, Block]]:
+    """The blocks that are no footnotes, and the footnotes by name."""
+    rest, notes = [], {}
+    for block in blocks:
+        if block.form is Form.TEXT and _DEFINITION.match(block.text):
+            for text in filter(None, _DEFINITION.split(block.text)):
+                notes[text.partition(":")[0]] = block._replace(text=text.strip(), depth=0, marker="")
+        else:
+            rest.append(block)
+    return rest, notes
+
+
+def attach_footnotes(entries: Iterable[Entry], notes: Mapping[str, Block]) -> None:
+    for entry in entries if notes else ():
+        unplaced = {name: notes[name] for name in _NAME.findall(entry.text) if name in notes}
+        for field in entry.fields:
+            cited = [unplaced.pop(name) for name in _NAME.findall(field.text) if name in unplaced]
+            field.blocks += cited
+            entry.text += "".join(f"\n\n{note.text}" for note in cited if note.text not in entry.text)
 
 
 def split_front_matter(text: str) -> tuple[str, str]:

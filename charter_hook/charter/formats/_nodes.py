@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from charter_hook.charter.limits import MAX_NESTING
+from charter_hook.charter.filenames import MAX_NESTING
 from charter_hook.errors import CharterError
 
 Report = Callable[[int, str], None]  # tells of text that was not read, by its line

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 
+from charter_hook.charter.filenames import MAX_NESTING
 from charter_hook.charter.formats._decode import clean
 from charter_hook.charter.formats._nodes import Builder, Node, Report
-from charter_hook.charter.limits import MAX_NESTING
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import yaml
 
+from charter_hook.charter.filenames import MAX_ALIASED_CHARACTERS
 from charter_hook.charter.formats._decode import clean
 from charter_hook.charter.formats._nodes import Builder, Node, Report
-from charter_hook.charter.limits import MAX_ALIASED_CHARACTERS
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from charter_hook.charter.model import Entry
 from charter_hook.charter.parts.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.text.dates import leading_date
-from charter_hook.charter.text.vocabulary import listed
+from charter_hook.charter.text.vocabulary import listed, phrases
 from charter_hook.charter.text.words import Words, fold, words
 from charter_hook.patterns import pattern
 
@@ -33,6 +33,12 @@ _CANDIDATE = pattern(
 _LEADING_ID = pattern(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
 _PART_OF_ID = pattern(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
 _EXTENSION = pattern(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
+_LONGEST_RANGE = 30
+_RANGE = pattern(
+    r"\b(?P<prefix>[A-Za-z]{1,10}[- ]?)(?P<first>\d{1,5})"
+    r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
+    r"(?P<last>\d{1,5})\b(?![-.]\d)"
+)
 
 
 def _word_before(text: str, hint: re.Match[str]) -> int:
@@ -193,3 +199,18 @@ class Directory:
         return key.prefix in self.prefixes or (
             spoken and ("" in self.prefixes or (len(key.prefix) > 4 and bool(self.prefixes)))
         )
+
+
+def with_ranges_listed(text: str, directory: Directory) -> str:
+    """The text with "D-1, D-2, D-3" in place of a range, if both its ends are entries."""
+
+    def listed(match: re.Match[str]) -> str:
+        numbers = range(int(match["first"]), int(match["last"]) + 1)
+        word = fold(match["word"] or "")
+        if not 1 < len(numbers) <= _LONGEST_RANGE or (word.isalpha() and word not in phrases("grammar.range")):
+            return match[0]
+        names = [f"{match['prefix']}{number:0{len(match['first'])}}" for number in numbers]
+        known = [name for name in names if directory.lookup(name)]
+        return ", ".join(known) if names[0] in known and names[-1] in known else match[0]
+
+    return _RANGE.sub(listed, text)
