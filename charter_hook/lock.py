@@ -30,7 +30,7 @@ _MARK_KEYS = ("reversed_by", "narrowed_by", "restore")
 _EDGE_GAP = 4096
 
 
-class Row(NamedTuple):
+class LockRow(NamedTuple):
     hash: str
     rank: int  # lower is more critical
     pending: bool = False  # no model has ranked the entry as it now stands
@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
 
 class Lock(NamedTuple):
-    rows: Mapping[str, Row] = {}
+    rows: Mapping[str, LockRow] = {}
     ranker: str = OFFLINE
     reviewer: str = NO_REVIEWER
 
@@ -83,7 +83,7 @@ def is_generated_lock(text: str) -> bool:
 
 def parse_lock(text: str, path: str, hashes: Mapping[str, str]) -> tuple[Lock, list[int]]:
     """The lock, and the numbers of lines that made no sense. Both sides of a conflict are read."""
-    rows: dict[str, Row] = {}
+    rows: dict[str, LockRow] = {}
     names = {"ranker": OFFLINE, "reviewer": NO_REVIEWER}
     broken = []
     for number, line in _lines(text):
@@ -110,7 +110,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line.strip()
 
 
-def _row(line: str) -> tuple[str, Row] | None:
+def _row(line: str) -> tuple[str, LockRow] | None:
     try:
         record: Any = json.loads(line)
         id_, hash_, rank = record["id"], record["hash"], record["rank"]
@@ -121,10 +121,10 @@ def _row(line: str) -> tuple[str, Row] | None:
     texts = all(isinstance(ids, list) and all(isinstance(each, str) for each in ids) for ids in lists)
     if not (texts and isinstance(id_, str) and isinstance(hash_, str) and type(rank) is int):
         return None
-    return id_, Row(hash_, rank, bool(record.get("pending")), Marks(*map(tuple, lists)))
+    return id_, LockRow(hash_, rank, bool(record.get("pending")), Marks(*map(tuple, lists)))
 
 
-def _better(one: Row, other: Row, current: str | None) -> Row:
+def _better(one: LockRow, other: LockRow, current: str | None) -> LockRow:
     """Of two sides' lines for one entry: the current one, then a model's, then the more critical."""
     best = min(one, other, key=lambda row: (row.hash != current, row.pending, row.rank))
     return best._replace(marks=one.marks | other.marks)
@@ -133,12 +133,12 @@ def _better(one: Row, other: Row, current: str | None) -> Row:
 def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]) -> Lock:
     """A row for each entry and no others. Known entries keep their rank; new ones are placed offline."""
     orphans = {row.hash: row for id_, row in lock.rows.items() if id_ not in hashes}
-    rows: dict[str, Row] = {}
+    rows: dict[str, LockRow] = {}
     for id_, hash_ in hashes.items():
         if row := lock.rows.get(id_) or orphans.pop(hash_, None):  # the second: only its id changed
             rows[id_] = row if row.hash == hash_ else row._replace(hash=hash_, pending=True)
     if new := [id_ for id_ in hashes if id_ not in rows]:
-        rows |= {id_: Row(hashes[id_], rank, pending=True) for id_, rank in offline_ranks(new).items()}
+        rows |= {id_: LockRow(hashes[id_], rank, pending=True) for id_, rank in offline_ranks(new).items()}
     return lock._replace(rows=rows)
 
 

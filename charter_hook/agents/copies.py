@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from charter_hook.agents.marked_block import IMPORTS, Block, find_block, with_block
+from charter_hook.agents.marked_block import IMPORTS, MarkedBlock, find_block, with_block
 from charter_hook.agents.registry import all_homes, known_agents
 from charter_hook.agents.view import View
 from charter_hook.errors import CharterError
@@ -20,8 +20,8 @@ from charter_hook.summary.frame import is_generated_summary
 
 class Stale(NamedTuple):
     path: str
-    old: Block
-    new: Block
+    old: MarkedBlock
+    new: MarkedBlock
     counts: bool  # False where only the work tree has the block, while a commit is being made
 
 
@@ -64,7 +64,7 @@ class Copies:
                 on_error(error)
 
 
-def block_on_disk(content: bytes | None, path: str) -> Block | None:
+def block_on_disk(content: bytes | None, path: str) -> MarkedBlock | None:
     """For the git hook: markers that are broken only in unstaged edits don't concern the commit."""
     try:
         return find_block(content, path)
@@ -72,7 +72,7 @@ def block_on_disk(content: bytes | None, path: str) -> Block | None:
         return None
 
 
-def size_warnings(view: View, path: str, block: Block, size: int) -> Iterator[str]:
+def size_warnings(view: View, path: str, block: MarkedBlock, size: int) -> Iterator[str]:
     for name, agent in known_agents().items():
         for limited, limit in agent.limits.items():
             if size > limit and view.real(limited) == path and {name, "other"} & set(block.agents):

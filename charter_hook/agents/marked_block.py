@@ -47,7 +47,7 @@ def line_ending(text: str) -> str:
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
-class Block(NamedTuple):
+class MarkedBlock(NamedTuple):
     kind: str  # COPY holds the summaries, and IMPORTS an `@path` line for each
     agents: tuple[str, ...]  # those it was put here for
     body: str
@@ -79,17 +79,21 @@ def _locate(text: str, path: str) -> tuple[re.Match[str], re.Match[str]] | None:
     raise CharterError(cause, remedy, path=path, line=text.count("\n", 0, stray.start()) + 1)
 
 
-def find_block(content: bytes | None, path: str) -> Block | None:
+def find_block(content: bytes | None, path: str) -> MarkedBlock | None:
     text = decoded(content, path)
     if not (found := _locate(text, path)):
         return None
     begin, end = found
     body = text[begin.end() : end.start()].replace("\r\n", "\n").strip("\n")
     label = _LABEL.match(begin["label"])
-    return Block(label["kind"], tuple(label["agents"].split(", ")), body) if label else Block(COPY, ("other",), body)
+    return (
+        MarkedBlock(label["kind"], tuple(label["agents"].split(", ")), body)
+        if label
+        else MarkedBlock(COPY, ("other",), body)
+    )
 
 
-def with_block(content: bytes | None, path: str, block: Block, opening: str = "") -> bytes:
+def with_block(content: bytes | None, path: str, block: MarkedBlock, opening: str = "") -> bytes:
     """`opening` starts the file, if it is new."""
     text = decoded(content, path)
     ending = line_ending(text)

@@ -10,7 +10,7 @@ from charter_hook.errors import CharterError, Exit
 from charter_hook.github import report
 from charter_hook.github.api import Api
 from charter_hook.github.comment import briefing, keep_comment
-from charter_hook.github.inputs import UPDATE, Event, Secrets, read_event, read_inputs, take_secrets
+from charter_hook.github.inputs import UPDATE, Secrets, Trigger, read_event, read_inputs, take_secrets
 from charter_hook.github.markdown import document
 from charter_hook.github.outcome import Findings, Outcome
 from charter_hook.github.runner import Runner
@@ -53,7 +53,7 @@ def _checkout() -> Workspace:
     return workspace
 
 
-def _comment(runner: Runner, event: Event, secrets: Secrets, outcome: Outcome, tool: Tool) -> tuple[list[str], str]:
+def _comment(runner: Runner, event: Trigger, secrets: Secrets, outcome: Outcome, tool: Tool) -> tuple[list[str], str]:
     """What it says goes in the step summary too, which a fork's pull request can write."""
     api, parts = Api(event.repository, secrets.token), []
     try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from charter_hook.errors import CharterError, Exit
-from charter_hook.evaluation.design import Plan, Start, choose_judge, choose_strategies
+from charter_hook.evaluation.design import Design, Start, choose_judge, choose_strategies
 from charter_hook.evaluation.printout import as_json, as_table
 from charter_hook.evaluation.results import Results
 from charter_hook.evaluation.study import Study
@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> Exit:
         workspace.settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline
     )
     judge = choose_judge(arguments.judge, offline=arguments.offline)
-    plan = Plan(choose_strategies(arguments.strategy, team), team, judge, arguments.runs)
+    plan = Design(choose_strategies(arguments.strategy, team), team, judge, arguments.runs)
     page = None if arguments.html is None else destination(arguments.html)
     start = Start(workspace, _target(workspace, arguments.path), budget=arguments.budget, fresh=arguments.fresh)
     for line in notices_in_brief(start.charter):
@@ -69,7 +69,7 @@ def _target(workspace: Workspace, path: str) -> Target:
     return targets[0]
 
 
-def _study(workspace: Workspace, start: Start, plan: Plan, arguments: Namespace) -> Results:
+def _study(workspace: Workspace, start: Start, plan: Design, arguments: Namespace) -> Results:
     timeout = run_seconds(arguments.timeout)
     with stopping_cleanly(), showing_progress() as progress:
         if plan.most_calls:

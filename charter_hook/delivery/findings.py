@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 
-class Findings:
+class Staleness:
     def __init__(self, charter: str, problem: str = "") -> None:
         self.charter, self.problem = charter, problem
         self.loaded: list[str] = []  # the summary's items, as an agent has them

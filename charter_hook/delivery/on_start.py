@@ -11,7 +11,7 @@ from charter_hook.cache import BUILD
 from charter_hook.charter.filenames import SUMMARY
 from charter_hook.delivery.backlog import catch_up, is_backlog, nearest
 from charter_hook.delivery.event import START, Event
-from charter_hook.delivery.findings import Findings
+from charter_hook.delivery.findings import Staleness
 from charter_hook.delivery.message import LIMIT, Rule, compose, size
 from charter_hook.delivery.session import Session, digest
 from charter_hook.errors import CharterError
@@ -47,7 +47,7 @@ def _corrections(event: Event, root: str, session: Session) -> str:
     return f"{opening}\n\n{compose(rules, session, 'charter-hook check', LIMIT - size(opening) - 2)}".rstrip()
 
 
-def _opening(stale: list[Findings]) -> str:
+def _opening(stale: list[Staleness]) -> str:
     lines: list[str] = []
     for found in stale:
         void = f"\nThese in it no longer hold: {some(found.void, _MOST_VOID)}." if found.void else ""
@@ -57,12 +57,12 @@ def _opening(stale: list[Findings]) -> str:
     return "\n".join(lines)
 
 
-def _rules(found: Findings) -> list[Rule]:
+def _rules(found: Staleness) -> list[Rule]:
     heading = f"Current rules from {found.charter}, word for word:"
     return [Rule(found.charter, id_, title, quote, label + quote, heading) for id_, title, label, quote in found.rules]
 
 
-def examine_all(workspace: Workspace, near: str | None = None) -> list[Findings]:
+def examine_all(workspace: Workspace, near: str | None = None) -> list[Staleness]:
     """Given a folder to start `near`, it leaves a backlog to the background."""
     targets = all_charters(workspace)
     known = {target: _remembered(workspace, target) for target in targets}
@@ -72,7 +72,9 @@ def examine_all(workspace: Workspace, near: str | None = None) -> list[Findings]
     findings = [found or _examine(workspace, t, key) for t, (found, key) in known.items() if found or t in now]
     if later := [target.summary for target in unread if target not in now]:
         catch_up(workspace)
-        findings.append(Findings("", f"Not yet compared with their logs: {some(later)}. `charter-hook check` does it."))
+        findings.append(
+            Staleness("", f"Not yet compared with their logs: {some(later)}. `charter-hook check` does it.")
+        )
     owned = {target.summary for target in targets}
     if any(path.endswith(SUMMARY) and path not in owned for path in workspace.tree.paths()):
         from charter_hook.delivery.stale import orphaned
@@ -81,22 +83,22 @@ def examine_all(workspace: Workspace, near: str | None = None) -> list[Findings]
     return findings
 
 
-def _remembered(workspace: Workspace, target: Target) -> tuple[Findings | None, object]:
+def _remembered(workspace: Workspace, target: Target) -> tuple[Staleness | None, object]:
     """What is known without reading the entries, and the key to keep new findings under."""
     try:
         files = charter_files(workspace, target)
         files |= {path: workspace.tree.read(path) or b"" for path in (target.summary, target.lock)}
     except CharterError as error:
-        return Findings(target.path, f"{target.path} could not be read ({error.cause})."), None
+        return Staleness(target.path, f"{target.path} could not be read ({error.cause})."), None
     sums = {path: (len(content), zlib.crc32(content)) for path, content in files.items()}
     key = (BUILD, target.options.values, target.certain, sums)
     if not (stored := workspace.cache.get("at-start", target.path, key)):
         return None, key
-    vars(found := Findings(target.path)).update(stored)
+    vars(found := Staleness(target.path)).update(stored)
     return found, key
 
 
-def _examine(workspace: Workspace, target: Target, key: object) -> Findings:
+def _examine(workspace: Workspace, target: Target, key: object) -> Staleness:
     from charter_hook.delivery.stale import examine
 
     found = examine(workspace, target)

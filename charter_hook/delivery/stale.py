@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from charter_hook.charter.model import Status
-from charter_hook.delivery.findings import Findings
+from charter_hook.delivery.findings import Staleness
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
 from charter_hook.job import Job, orphans
@@ -19,8 +19,8 @@ from charter_hook.terminal import some
 _LABELS = {Status.REJECTED: "[rejected option]\n", Status.PROPOSED: "[proposal, not decided]\n"}
 
 
-def examine(workspace: Workspace, target: Target) -> Findings:
-    found = Findings(target.path)
+def examine(workspace: Workspace, target: Target) -> Staleness:
+    found = Staleness(target.path)
     try:
         found.loaded = items_in(as_text(workspace.tree.read(target.summary)) or "")
         job = Job(workspace, target)
@@ -39,12 +39,12 @@ def examine(workspace: Workspace, target: Target) -> Findings:
     return found
 
 
-def orphaned(workspace: Workspace) -> list[Findings]:
+def orphaned(workspace: Workspace) -> list[Staleness]:
     summaries = (path for path in orphans(workspace) if path.endswith(".md"))
-    return [Findings(path, f"{path} is out of date: its charter is gone, so do not rely on it.") for path in summaries]
+    return [Staleness(path, f"{path} is out of date: its charter is gone, so do not rely on it.") for path in summaries]
 
 
-def _compare(job: Job, fresh: Summary, unseen: list[str], found: Findings) -> None:
+def _compare(job: Job, fresh: Summary, unseen: list[str], found: Staleness) -> None:
     stored = job.stored_summary or ""
     void: dict[str, str] = {}
     changed, intact = [], set()

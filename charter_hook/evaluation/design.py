@@ -30,7 +30,7 @@ class Strategy(StrEnum):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Design:
     strategies: list[Strategy]
     team: Team
     judge: Model | None

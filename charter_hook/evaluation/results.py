@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from charter_hook.charter.model import Charter, Status
-from charter_hook.evaluation.design import Plan, Strategy
+from charter_hook.evaluation.design import Design, Strategy
 from charter_hook.evaluation.judge import Verdict
 from charter_hook.models.answers import Answer
 
@@ -35,7 +35,7 @@ COUNTED = {
 
 
 @dataclass(frozen=True)
-class Written:
+class Draft:
     """One strategy's summary. It is plain text, so that nothing can save it as a `Summary`."""
 
     text: str
@@ -52,7 +52,7 @@ class Trial:
     strategy: Strategy
     run: int
     budget: int
-    written: Written | None = None
+    written: Draft | None = None
     verdict: Verdict | None = None
     failure: str | None = None
 
@@ -63,7 +63,7 @@ class Trial:
 @dataclass
 class Results:
     charter: Charter
-    plan: Plan
+    plan: Design
     trials: list[Trial]
     critical: dict[str, str] = field(default_factory=dict)
     critical_failure: str | None = None

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from charter_hook.charter.model import Status
 from charter_hook.errors import CharterError
-from charter_hook.evaluation.design import REWRITE_BUDGET, Plan, Start, Strategy
+from charter_hook.evaluation.design import REWRITE_BUDGET, Design, Start, Strategy
 from charter_hook.evaluation.judge import (
     CRITICAL_SCHEMA,
     MOST_CRITICAL,
@@ -21,7 +21,7 @@ from charter_hook.evaluation.judge import (
     read_verdict,
     study_request,
 )
-from charter_hook.evaluation.results import Results, Trial, Written
+from charter_hook.evaluation.results import Draft, Results, Trial
 from charter_hook.lock import Lock
 from charter_hook.models.answers import Answer, Answers, Kept, patient_caller
 from charter_hook.models.caller import side_by_side
@@ -42,7 +42,7 @@ class _Failed(Exception):
 
 
 class Study:
-    def __init__(self, start: Start, plan: Plan, answers: Answers) -> None:
+    def __init__(self, start: Start, plan: Design, answers: Answers) -> None:
         self._start, self._plan, self._answers = start, plan, answers
         self._charter, self._ids = start.charter, Ids(start.charter)
         trials = [
@@ -72,13 +72,13 @@ class Study:
         except CharterError as error:  # the reviewer's marks can push pinned decisions over the budget
             trial.failure = f"{error.cause}. {error.remedy}"
 
-    def _rewrite(self, trial: Trial) -> Written:
+    def _rewrite(self, trial: Trial) -> Draft:
         assert self._plan.team.ranker
         task = fill("rewrite", budget=f"{trial.budget:,}")
         text, answer = self._ask(self._plan.team.ranker, "rewrite", trial, task, _REWRITE_SCHEMA, _read_rewrite)
-        return Written(text, self._ids.named_in(text), None, self._ids.invented_in_text(text), [answer])
+        return Draft(text, self._ids.named_in(text), None, self._ids.invented_in_text(text), [answer])
 
-    def _rank(self, trial: Trial) -> Written:
+    def _rank(self, trial: Trial) -> Draft:
         charter, team, run = self._charter, self._plan.team, trial.run
         assert team.ranker
         read = partial(read_ranking, charter=charter, fallback=sorted(self._results.ids(Status.ACCEPTED)))
@@ -93,12 +93,12 @@ class Study:
             raise _Failed(ranked.failure)
         return self._pasted(ranked.lock, [answer for model in models for answer in model.given])
 
-    def _pasted(self, lock: Lock, answers: list[Answer]) -> Written:
+    def _pasted(self, lock: Lock, answers: list[Answer]) -> Draft:
         summary = self._start.paste(lock)
         quoted = sum(summary.shown(id_) == "quoted" for id_ in summary.ranked)
         replies = (last_json_object(answer.text) or {} for answer in answers)
         invented = {name for reply in replies for name in self._ids.invented_in_reply(reply)}
-        return Written(summary.text, set(summary.lines), quoted, sorted(invented), answers)
+        return Draft(summary.text, set(summary.lines), quoted, sorted(invented), answers)
 
     def _choose_critical(self, judge: Model) -> None:
         task, read = fill("critical", most=MOST_CRITICAL), partial(read_critical, ids=self._ids)

@@ -18,7 +18,7 @@ from charter_hook.terminal import counted, some
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Freshness:
     path: str
     summary: str
     problem: str | None
@@ -27,7 +27,7 @@ class Verdict:
     pending: list[str]
 
 
-def judge(job: Job) -> Verdict:
+def judge(job: Job) -> Freshness:
     job.refuse_foreign_files()
     target, unseen = job.target, job.lock.unseen(job.hashes)
     # A fresh lock has every rank already. New entries are placed only to show the diff.
@@ -49,7 +49,7 @@ def judge(job: Job) -> Verdict:
     diff = difference(target.summary, stored, wanted) if stored else ""
     first = job.charter.by_id[unseen[0]] if unseen and job.stored_lock else None
     line = first.line if first and first.source == target.path else 1
-    return Verdict(target.path, target.summary, problem, line, diff, job.lock.pending)
+    return Freshness(target.path, target.summary, problem, line, diff, job.lock.pending)
 
 
 def difference(path: str, stored: str, wanted: str) -> str:
@@ -60,7 +60,7 @@ class Check:
     def __init__(
         self, workspace: Workspace, targets: Sequence[Target], covers: Callable[[str], bool], *, strict: bool
     ) -> None:
-        self.errors, self.verdicts = Errors(), list[Verdict]()
+        self.errors, self.verdicts = Errors(), list[Freshness]()
         fresh = {}
         for job in open_jobs(workspace, targets, self.errors):
             try:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from charter_hook.errors import CharterError
-from charter_hook.github.inputs import Event, Secrets
+from charter_hook.github.inputs import Secrets, Trigger
 from charter_hook.repo.git import Git, literal
 from charter_hook.repo.git_index import change
 
@@ -38,7 +38,7 @@ class Refused(CharterError):
 
 
 class Clone:
-    def __init__(self, folder: str, event: Event, secrets: Secrets) -> None:
+    def __init__(self, folder: str, event: Trigger, secrets: Secrets) -> None:
         self.root, self.tip = os.path.realpath(folder), ""
         self._git = Git(self.root, os.path.join(self.root, ".git"))
         self._url, self._ref = f"{event.server}/{event.repository}.git", f"refs/heads/{event.branch}"

@@ -15,7 +15,7 @@ from charter_hook.charter import filenames
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.github.api import Api
-from charter_hook.github.inputs import Event
+from charter_hook.github.inputs import Trigger
 from charter_hook.github.markdown import block, code, document
 from charter_hook.github.outcome import Outcome
 from charter_hook.lookup.finder import Lookup
@@ -32,7 +32,7 @@ _LARGEST = 60_000  # GitHub takes 65,536 characters
 _NOTHING = "This pull request changes no summary, and no decision is known to govern its files."
 
 
-def briefing(api: Api, event: Event, outcome: Outcome, paths: Sequence[str]) -> list[str]:
+def briefing(api: Api, event: Trigger, outcome: Outcome, paths: Sequence[str]) -> list[str]:
     files = list(api.pages(f"pulls/{event.number}/files"))
     workspace, typed = Workspace(start=outcome.root), [os.path.join(outcome.root, path) for path in paths]
     targets = named_charters(workspace, typed)
@@ -54,7 +54,7 @@ def _old_name(file: Any) -> str:
     return str(file.get("previous_filename") or file["filename"])
 
 
-def _base(api: Api, event: Event, workspace: Workspace) -> str:
+def _base(api: Api, event: Trigger, workspace: Workspace) -> str:
     """The commit to compare with, so that the base branch's own changes are not put down to the pull request."""
     commit = (workspace.git.maybe("cat-file", "commit", "HEAD") if workspace.git else None) or b""
     parents = re.findall(r"^parent (\w+)$", commit.decode(errors="replace").partition("\n\n")[0], re.MULTILINE)

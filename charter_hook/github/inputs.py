@@ -80,7 +80,7 @@ def _one_of(name: str, *choices: str) -> str:
 
 
 @dataclass(frozen=True)
-class Event:
+class Trigger:
     name: str
     server: str
     repository: str
@@ -96,7 +96,7 @@ class Event:
         return self.name in _AFTER_A_PUSH
 
 
-def read_event() -> Event:
+def read_event() -> Trigger:
     name, server, repository, sha, ref = (
         os.environ.get(f"GITHUB_{part}", "") for part in ("EVENT_NAME", "SERVER_URL", "REPOSITORY", "SHA", "REF")
     )
@@ -115,7 +115,7 @@ def read_event() -> Event:
     else:
         obstacle = "" if branch else "this run is for a tag, not a branch"
     number, base = int(pull.get("number", 0)), (pull.get("base") or {}).get("sha", "")
-    return Event(name, server.rstrip("/"), repository, sha, head.get("sha", sha), branch, number, base, obstacle)
+    return Trigger(name, server.rstrip("/"), repository, sha, head.get("sha", sha), branch, number, base, obstacle)
 
 
 def _payload() -> dict[str, Any]:

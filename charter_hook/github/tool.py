@@ -20,7 +20,7 @@ from charter_hook.terminal import counted, some, warn
 
 
 @dataclass(frozen=True)
-class Written:
+class RunResult:
     files: list[str]  # all that the run answers for, whether or not they changed
     charters: list[dict[str, Any]]
     errors: list[CharterError]
@@ -52,14 +52,14 @@ class Tool:
         found.stale += [Problem(path, "charter-hook's block differs from the summaries") for path in answer["copies"]]
         return found
 
-    def run(self, workspace: Workspace) -> Written:
+    def run(self, workspace: Workspace) -> RunResult:
         keys = {KEY_VARIABLES[provider][-1]: key for provider, key in self._keys.items()}
         if not (keys or self._inputs.ranker):
             warn("Ranking offline, which picks less well: neither `anthropic-api-key` nor `gemini-api-key` was given.")
         flags = self._instead_of_programs(workspace) if self._has_model else ["--offline"]
         answer = self._call(workspace.root, "run", flags, keys)[1]
         files = [charter[kind] for charter in answer["charters"] for kind in ("summary", "lock")]
-        return Written([*files, *answer["removed"], *answer["copies"]], answer["charters"], _errors(answer))
+        return RunResult([*files, *answer["removed"], *answer["copies"]], answer["charters"], _errors(answer))
 
     def _instead_of_programs(self, workspace: Workspace) -> list[str]:
         """A branch's settings may choose among the APIs. Only the workflow may start a program on the runner."""

@@ -9,9 +9,9 @@ from charter_hook.errors import Exit
 from charter_hook.files import as_text
 from charter_hook.generation.saver import Saver
 from charter_hook.github.clone import Clone, Refused
-from charter_hook.github.inputs import UPDATE, Event, Secrets
+from charter_hook.github.inputs import UPDATE, Secrets, Trigger
 from charter_hook.github.outcome import Findings, Outcome
-from charter_hook.github.tool import Tool, Written
+from charter_hook.github.tool import RunResult, Tool
 from charter_hook.job import Errors, open_jobs
 from charter_hook.lock import parse_lock
 from charter_hook.repo.discovery import all_charters
@@ -25,7 +25,7 @@ _STALE_ONCE_MERGED = (
 )
 
 
-def update(checkout: Workspace, tool: Tool, event: Event, secrets: Secrets, scratch: str) -> Outcome:
+def update(checkout: Workspace, tool: Tool, event: Trigger, secrets: Secrets, scratch: str) -> Outcome:
     found = tool.check(checkout.root)
     try:
         if event.obstacle:
@@ -44,7 +44,7 @@ def update(checkout: Workspace, tool: Tool, event: Event, secrets: Secrets, scra
     return outcome
 
 
-def _is_untouched(checkout: Workspace, event: Event) -> bool:
+def _is_untouched(checkout: Workspace, event: Trigger) -> bool:
     """Whether the checkout speaks for the event. An earlier step may have changed it."""
     if not (git := checkout.git):
         return False
@@ -52,7 +52,7 @@ def _is_untouched(checkout: Workspace, event: Event) -> bool:
     return commit in (event.sha, event.head) and not git.names("status", "--porcelain")
 
 
-def _update_branch(clone: Clone, tool: Tool, event: Event) -> Outcome:
+def _update_branch(clone: Clone, tool: Tool, event: Trigger) -> Outcome:
     paid: dict[str, str] = {}  # by its path, each lock that a model was asked for
     for attempt in range(ATTEMPTS):
         if attempt:
@@ -86,6 +86,6 @@ def _carry_over(paid: dict[str, str], workspace: Workspace) -> None:
             Saver(workspace).save(job.target.lock, ours._replace(rows={**job.lock.rows, **rows}).dump())
 
 
-def _with_errors(found: Findings, written: Written) -> Findings:
+def _with_errors(found: Findings, written: RunResult) -> Findings:
     errors = list({str(error): error for error in (*written.errors, *found.errors)}.values())
     return replace(found, errors=errors, code=Exit.ERROR if errors else found.code)

@@ -9,7 +9,7 @@ from functools import partial
 
 from charter_hook.agents.copies import Copies, size_warnings
 from charter_hook.agents.hook_entries import HOOK, JsonEntry, with_entries
-from charter_hook.agents.marked_block import COPY, Block, decoded, find_block, is_wide, with_block, without_block
+from charter_hook.agents.marked_block import COPY, MarkedBlock, decoded, find_block, is_wide, with_block, without_block
 from charter_hook.agents.registry import Agent, Home, all_homes, known_agents
 from charter_hook.agents.view import View
 from charter_hook.charter import filenames
@@ -93,7 +93,7 @@ class Plan:
         if not (home := self.layout.homes.get(path)):
             remove = partial(without_block, path=path, opening=known.opening)
             return Edit(self._workspace, path, remove, "charter-hook's block", shared=shared)
-        block = Block(home.kind, tuple(self.layout.readers[path]), self._copies.body(path, home.kind))
+        block = MarkedBlock(home.kind, tuple(self.layout.readers[path]), self._copies.body(path, home.kind))
         self._bodies[path] = block.body
         titles = ", ".join(known_agents()[name].title for name in block.agents)
         what = f"{'a copy' if home.kind == COPY else 'an import'} of each summary, for {titles}"

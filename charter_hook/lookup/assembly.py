@@ -7,8 +7,8 @@ from collections import defaultdict
 from itertools import accumulate
 
 from charter_hook.cache import BULK
+from charter_hook.lookup.postings import Postings, pack
 from charter_hook.lookup.similarity import Similarity, entry_length, rarity
-from charter_hook.lookup.table import Table, pack
 from charter_hook.lookup.terms import Stems
 
 TYPE_CHECKING = False
@@ -32,7 +32,7 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
     rarities = {term: by_count[len(row)] for term, row in by_term.items()}
     lengths = array("f", (entry_length(terms, rarities) for terms in entries))
     packed = pack(by_term)
-    similarity, globs = Similarity(Table(packed), lengths, Stems(())), []
+    similarity, globs = Similarity(Postings(packed), lengths, Stems(())), []
     for start, digest in zip(starts, digests, strict=False):
         for name, position, how in digest["names"]:
             names[name] += start + position, how

@@ -7,9 +7,9 @@ from zlib import crc32
 
 from charter_hook.cache import BUILD, BULK
 from charter_hook.errors import CharterError
+from charter_hook.lookup.postings import Postings
 from charter_hook.lookup.similarity import MOST_TEXT, Similarity
 from charter_hook.lookup.store import is_unchanged
-from charter_hook.lookup.table import Table
 from charter_hook.lookup.terms import Stems
 
 TYPE_CHECKING = False
@@ -52,12 +52,12 @@ class Index:
             for cause, remedy, path, line in (*survey["errors"], *built["errors"])
         ]
         self.starts: list[int] = built["starts"]
-        self.names = Table(built["names"])
+        self.names = Postings(built["names"])
         self.globs: list[tuple[str, str, str, int]] = built["globs"]
         self.prefixes: list[str] = built["prefixes"]
         self.snake_names: bool = built["snake_names"]
         lengths = memoryview(built["lengths"]).cast("f")
-        self._similarity = Similarity(Table(built[BULK]), lengths, Stems(built["common"]))
+        self._similarity = Similarity(Postings(built[BULK]), lengths, Stems(built["common"]))
 
     def charter_of(self, entry: int) -> int:
         return bisect_right(self.starts, entry) - 1

@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
+    from charter_hook.lookup.postings import Postings
     from charter_hook.lookup.query import Source
-    from charter_hook.lookup.table import Table
     from charter_hook.lookup.terms import Stems
 
 MOST_TEXT = 40_000  # characters of a file that are compared
@@ -44,7 +44,7 @@ def entry_length(terms: Mapping[str, int], rarities: Mapping[str, float]) -> flo
 
 
 class Similarity:
-    def __init__(self, table: Table, lengths: Sequence[float], stems: Stems) -> None:
+    def __init__(self, table: Postings, lengths: Sequence[float], stems: Stems) -> None:
         self._table, self._lengths, self._stems = table, lengths, stems
 
     def to_file(self, source: Source) -> dict[int, float]:

@@ -21,7 +21,7 @@ def _too_large(path: str, size: int) -> CharterError:
     return CharterError(cause, "Split it into several charters, or list it under `exclude`.", path=path)
 
 
-class Index:
+class StagedTree:
     """The files as git will commit them. After `git add -p`, the work tree holds more."""
 
     def __init__(self, git: Git) -> None:
@@ -59,7 +59,7 @@ class WorkTree:
 
     def __init__(self, root: str, git: Git | None) -> None:
         self.root, self.git = root, git
-        self._index = Index(git) if git else None
+        self._index = StagedTree(git) if git else None
         self._listing: dict[str, bool] | None = None  # each path, and whether a sparse checkout hides it
         self._hidden: dict[str, bool] = {}
 

@@ -9,7 +9,7 @@ from charter_hook.cache import Cache
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.repo.git import Git, find_git
-from charter_hook.repo.trees import Index, WorkTree
+from charter_hook.repo.trees import StagedTree, WorkTree
 from charter_hook.settings import FILE_NAME, Settings
 
 _LARGEST_SETTINGS = 1_000_000
@@ -22,7 +22,7 @@ class Workspace:
             raise CharterError("--staged needs a git repository", "Run it inside one, or leave the flag out.")
         self.root = self.git.root if self.git else os.path.realpath(start)
         self.work_tree = WorkTree(self.root, self.git)
-        self.tree: WorkTree | Index = Index(self.git) if staged and self.git else self.work_tree
+        self.tree: WorkTree | StagedTree = StagedTree(self.git) if staged and self.git else self.work_tree
         self.staged = staged
         self.cache = Cache(self.git.directory if self.git else None)
         self.settings = self._read_settings()

@@ -10,7 +10,7 @@ from charter_hook.charter.model import Charter, Entry, Kind, Status
 from charter_hook.charter.text.dates import is_before
 from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import frame_for
-from charter_hook.summary.page import Line, Section
+from charter_hook.summary.page import Group, Line
 from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
 
 LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
@@ -61,8 +61,8 @@ class Appearances:
             for verb, ids in ((frame.reversed, reversed_by), (frame.amended, amended_by))
             if ids
         )
-        sections = {Status.ACCEPTED: Section.DECIDED, Status.PROPOSED: Section.PROPOSED}
-        self._section = sections.get(entry.status, Section.REJECTED)
+        sections = {Status.ACCEPTED: Group.DECIDED, Status.PROPOSED: Group.PROPOSED}
+        self._section = sections.get(entry.status, Group.REJECTED)
 
     @cached_property
     def rule(self) -> Passage:
@@ -78,11 +78,11 @@ class Appearances:
         title = title_only(self.entry)
         if self.rule.size <= title.size + LITTLE_MORE:
             return self.quoted
-        return self._line(title._replace(whole=self.entry.titled))._replace(section=Section.NAMED)
+        return self._line(title._replace(whole=self.entry.titled))._replace(section=Group.NAMED)
 
     @cached_property
     def bare(self) -> Line:
-        return self._line(None)._replace(section=Section.NAMED if self._section is Section.DECIDED else self._section)
+        return self._line(None)._replace(section=Group.NAMED if self._section is Group.DECIDED else self._section)
 
     @cached_property
     def listings(self) -> list[Line]:

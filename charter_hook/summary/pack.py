@@ -10,7 +10,7 @@ from charter_hook.charter.model import Charter, Status
 from charter_hook.errors import CharterError, nearest
 from charter_hook.summary.appearances import Appearances, Choice, Marks
 from charter_hook.summary.frame import frame_for
-from charter_hook.summary.page import Line, Page, Section
+from charter_hook.summary.page import Group, Line, Page
 
 FAIR_SHARE = 1 / 5  # of the budget: a longer decision is named, unless there is room to spare
 LISTS_SHARE = 1 / 3  # of the budget, for rejections and proposals
@@ -30,7 +30,7 @@ class Summary(NamedTuple):
     def shown(self, id_: str) -> str | None:
         if not (line := self.lines.get(id_)):
             return None
-        return "quoted" if line.section is Section.DECIDED or id_ in self.pinned else "listed"
+        return "quoted" if line.section is Group.DECIDED or id_ in self.pinned else "listed"
 
 
 def pack(charter: Charter, choice: Choice) -> Summary:
@@ -101,7 +101,7 @@ class _Packer:
         """Name the top of the ranking first, so that no short rule is quoted at a critical one's cost."""
         if self._all_fit():
             return
-        room, pins = self.budget - self.page.size, self.page.cost_of(Section.DECIDED)
+        room, pins = self.budget - self.page.size, self.page.cost_of(Group.DECIDED)
         titles_limit = self.page.size + int(room * NAMED_FIRST)
         named = []
         for ways in self.decisions:
@@ -111,7 +111,7 @@ class _Packer:
         untitled = sum(not ways.entry.titled for ways in self.decisions) * 2 > len(self.decisions)
         for_quotes = room - min(int(self.budget * (OPENINGS_SHARE if untitled else TITLES_SHARE)), room // 2)
         for ways in named:
-            left = for_quotes - (self.page.cost_of(Section.DECIDED) - pins)
+            left = for_quotes - (self.page.cost_of(Group.DECIDED) - pins)
             self._quote(ways, min(self.fair, left), with_newer=left)
         self._quote_at_least_one()
         for ways in self.decisions:
@@ -153,7 +153,7 @@ class _Packer:
 
     def _quote_at_least_one(self) -> None:
         """Where every decision is long, titles alone would show an agent no rule at all."""
-        if any(line.section is Section.DECIDED for line in self.page.lines.values()):
+        if any(line.section is Group.DECIDED for line in self.page.lines.values()):
             return
         for longest in (2 * self.fair, self.budget):
             if any(self._quote(ways, longest) for ways in self.decisions):
@@ -173,7 +173,7 @@ def _pinned(charter: Charter, pins: Iterable[str]) -> Iterator[str]:
 
 def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
     places = {id_: place for place, id_ in enumerate(summary.ranked, 1)}
-    quoted = [id_ for id_, line in summary.lines.items() if line.section is Section.DECIDED]
+    quoted = [id_ for id_, line in summary.lines.items() if line.section is Group.DECIDED]
     brought = {newer: id_ for id_ in quoted for newer in summary.appearances[id_].newer}
     for id_, ways in summary.appearances.items():
         entry, line = ways.entry, summary.lines.get(id_)
@@ -195,7 +195,7 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
             )
         elif line is None:
             yield id_, f"{rank}; the budget ran out before it"
-        elif line.section is Section.DECIDED:
+        elif line.section is Group.DECIDED:
             yield id_, rank
         else:
             over = "over a fair share" if ways.quoted.cost > summary.budget * FAIR_SHARE else "more than was left"

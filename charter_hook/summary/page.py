@@ -12,7 +12,7 @@ from charter_hook.summary.frame import MORE, Frame
 from charter_hook.summary.quote import Passage
 
 
-class Section(IntEnum):
+class Group(IntEnum):
     DECIDED = auto()
     NAMED = auto()
     REJECTED = auto()
@@ -23,7 +23,7 @@ class Line(NamedTuple):
     """How one entry appears. With no passage and no marks it is a bare id, and shares a line with others."""
 
     id: str
-    section: Section
+    section: Group
     passage: Passage | None = None
     marks: str = ""
 
@@ -51,9 +51,9 @@ class Page:
         self.lines: dict[str, Line] = {}
         self._frame = frame
         self._header = frame.header.format(path=escaped_name(path))
-        self._titles = dict(zip(Section, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True))
-        self._counts: Counter[tuple[Section, bool]] = Counter()
-        self._costs: Counter[Section] = Counter()
+        self._titles = dict(zip(Group, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True))
+        self._counts: Counter[tuple[Group, bool]] = Counter()
+        self._costs: Counter[Group] = Counter()
         self.says_more = False
 
     @property
@@ -74,7 +74,7 @@ class Page:
             self._set(id_, line)
         return False
 
-    def cost_of(self, section: Section) -> int:
+    def cost_of(self, section: Group) -> int:
         return self._costs[section]
 
     def _set(self, id_: str, line: Line | None) -> Line | None:

@@ -8,7 +8,7 @@ from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 from charter_hook.summary.pack import Summary
-from charter_hook.summary.page import Line, Section
+from charter_hook.summary.page import Group, Line
 
 _LINK_TARGET = pattern(r"\]\([^()\s]*\)")
 _LETTERS = pattern(r"[^\W_]+")
@@ -31,7 +31,7 @@ def _letters(text: str) -> str:
 def _faults(line: Line, entry: Entry, summary: str) -> Iterator[str]:
     if line.text not in summary:
         yield "is missing"
-    if entry.status is not Status.ACCEPTED and line.section in (Section.DECIDED, Section.NAMED):
+    if entry.status is not Status.ACCEPTED and line.section in (Group.DECIDED, Group.NAMED):
         yield f"shows a {entry.status} entry as decided"
     if any(_letters(id_) not in _letters(line.marks) for id_ in (*entry.superseded_by, *entry.amended_by)):
         yield "does not name the newer entry"

@@ -27,7 +27,7 @@ from charter_hook.charter.text.words import words
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 
 
-class Builder:
+class EntryBuilder:
     def __init__(self, text: str, source: str, reading: Reading) -> None:
         self.lines, self.source, self.reading = text.split("\n"), source, reading
 
@@ -99,7 +99,7 @@ def read_markdown(text: str, source: str, reading: Reading) -> list[Entry]:
 def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Reading) -> list[Entry]:
     blocks, footnotes = take_footnotes(blocks)
     signs = Signs(*outline(blocks, reading), reading)
-    walk = _best_walk(signs, Builder(text, source, reading), text, source)
+    walk = _best_walk(signs, EntryBuilder(text, source, reading), text, source)
     entries = drop_indexes(walk.entries, walk.headed) if walk else []
     if walk and entries:
         report_unread(walk.unread, source, reading)
@@ -108,7 +108,7 @@ def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Readi
     return entries
 
 
-def _best_walk(signs: Signs, builder: Builder, text: str, source: str) -> _Walk | None:
+def _best_walk(signs: Signs, builder: EntryBuilder, text: str, source: str) -> _Walk | None:
     """Try the strong signs, then ever weaker ones. None if the file is no log."""
     strong = _Walk(signs, builder)
     decided = sum(entry.section_status in (None, Status.ACCEPTED) for entry in strong.entries)
@@ -167,7 +167,7 @@ class _Walk:
     def __init__(
         self,
         signs: Signs,
-        builder: Builder,
+        builder: EntryBuilder,
         *,
         weak: bool = False,
         weak_headings: bool = True,

@@ -24,7 +24,7 @@ class Node:
     size: int = 1  # in characters, with aliases expanded
 
 
-class Builder:
+class TreeBuilder:
     def __init__(self, source: str) -> None:
         self.source = source
         self.root = Node(1, children=[])

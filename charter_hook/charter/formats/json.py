@@ -7,7 +7,7 @@ import re
 
 from charter_hook.charter.filenames import MAX_NESTING
 from charter_hook.charter.formats._decode import clean
-from charter_hook.charter.formats._nodes import Builder, Node, Report
+from charter_hook.charter.formats._nodes import Node, Report, TreeBuilder
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 
@@ -16,7 +16,7 @@ _JSON_TOKEN = pattern(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
 
 def documents(text: str, source: str, _: Report) -> list[Node]:
     """One value, or several in a row as in JSON Lines. `json` checks the syntax but keeps no positions."""
-    builder, line, seen = Builder(source), 1, 0
+    builder, line, seen = TreeBuilder(source), 1, 0
     _check_json(text, source)
     for token in _JSON_TOKEN.finditer(text):
         line, seen = line + text.count("\n", seen, token.start()), token.start()

@@ -8,7 +8,7 @@ import yaml
 
 from charter_hook.charter.filenames import MAX_ALIASED_CHARACTERS
 from charter_hook.charter.formats._decode import clean
-from charter_hook.charter.formats._nodes import Builder, Node, Report
+from charter_hook.charter.formats._nodes import Node, Report, TreeBuilder
 from charter_hook.errors import CharterError
 from charter_hook.patterns import pattern
 
@@ -18,7 +18,7 @@ _TIGHT_COMMENT = pattern(r" #\w")
 
 
 def documents(text: str, source: str, report: Report) -> list[Node]:
-    builder, anchors, aliased = Builder(source), dict[str, Node](), 0
+    builder, anchors, aliased = TreeBuilder(source), dict[str, Node](), 0
     lines = text.split("\n")
     for event in _events(text, source):
         line = event.start_mark.line + 1 if event.start_mark else 0

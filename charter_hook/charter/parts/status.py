@@ -33,7 +33,7 @@ _START = pattern(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
 _LEAD = pattern(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
 
 
-class Reading(NamedTuple):
+class StatedStatus(NamedTuple):
     status: Status
     word: str
     partly: bool = False
@@ -49,19 +49,19 @@ class Statuses:
         self._own_signs = {sign: meaning for sign, meaning in own.items() if not words(sign)}
         self._headings = Phrases([*own.items(), *listed("section"), *listed("status")])
 
-    def _read(self, text: str) -> Reading | None:
+    def _read(self, text: str) -> StatedStatus | None:
         """The status that a field gives, or None if its opening words are not one that we know."""
         written = inline.unlinked(text[:2000])
         if inline.is_struck(written) and not inline.standing(written):
             struck = self.opening(written)
-            return Reading(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
+            return StatedStatus(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
         text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(inline.unstruck(written)))
         if ticked := _TICKED.search(text):
             text = ticked[1]
         clauses = [found for clause in _CLAUSE.split(text) if (found := words(clause))]
         if not clauses:
             signs = {**_EMOJI, **self._own_signs}
-            return next((Reading(Status(signs[sign]), sign) for sign in signs if sign in text), None)
+            return next((StatedStatus(Status(signs[sign]), sign) for sign in signs if sign in text), None)
         reading = self._in_clause(clauses[0])
         if not reading:
             return None
@@ -76,7 +76,7 @@ class Statuses:
         """Whether the text says no more than a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
         return self._alone(phrases("grammar.self").without(words(undated(text)))) is not None
 
-    def _opening(self, text: str) -> tuple[Reading, Words] | None:
+    def _opening(self, text: str) -> tuple[StatedStatus, Words] | None:
         """The status that the text begins with, and the words after it."""
         sequence = words(undated(inline.unlinked(text[:300])))
         extent = phrases("grammar.extent").at(sequence)
@@ -103,7 +103,7 @@ class Statuses:
         # "Resolved questions" are decided and "rejected proposals" rejected: "proposed" gives way.
         return next((meaning for meaning in meanings if meaning is not Status.PROPOSED), Status.PROPOSED)
 
-    def _in_clause(self, clause: Words) -> Reading | None:
+    def _in_clause(self, clause: Words) -> StatedStatus | None:
         for table in (self._own, phrases("status")):
             for meaning, start, end in table.find(clause[:6]):
                 before = clause[:start]
@@ -115,18 +115,18 @@ class Statuses:
                 return self._reading(meaning, clause[start:end], partly)
         # A link alone, such as "Amended by D-2", leaves the outcome to the links.
         opening = clause[:8] if has("grammar.agent", clause[:3]) else clause[:3]
-        return Reading(Status.ACCEPTED, clause[0]) if has("link", opening) else None
+        return StatedStatus(Status.ACCEPTED, clause[0]) if has("link", opening) else None
 
-    def _alone(self, clause: Words) -> Reading | None:
+    def _alone(self, clause: Words) -> StatedStatus | None:
         sequence = _rest(clause)
         meaning = self._own.exactly(sequence) or phrases("status").exactly(sequence)
         return self._reading(meaning, sequence, partly=False) if meaning else None
 
     @staticmethod
-    def _reading(meaning: str, said: Words, partly: bool) -> Reading:
+    def _reading(meaning: str, said: Words, partly: bool) -> StatedStatus:
         if partly and meaning in (Status.SUPERSEDED, Status.REJECTED):
-            return Reading(Status.ACCEPTED, " ".join(said), partly=True)
-        return Reading(Status(meaning), " ".join(said))
+            return StatedStatus(Status.ACCEPTED, " ".join(said), partly=True)
+        return StatedStatus(Status(meaning), " ".join(said))
 
 
 def _rest(sequence: Words) -> Words:
@@ -155,7 +155,7 @@ def _names_a_respect(clause: Words) -> bool:
     return bool(respect) and not is_time and not has("grammar.excuse", respect)
 
 
-def _follows(later: Reading, earlier: Reading, text: str) -> bool:
+def _follows(later: StatedStatus, earlier: StatedStatus, text: str) -> bool:
     """Whether a second status took the place of the first. In a list of choices, it did not."""
     if later.status in (Status.PROPOSED, earlier.status):
         return False

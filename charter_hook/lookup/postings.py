@@ -28,7 +28,7 @@ def pack(rows: Mapping[str, Sequence[int]]) -> bytes:
     return b"".join([array("Q", [len(hashes), *hashes]), starts, bytes(flat[1::2]), entries])
 
 
-class Table:
+class Postings:
     def __init__(self, packed: bytes | memoryview) -> None:
         view = memoryview(packed)
         names = view[:8].cast("Q")[0]
