@@ -10,11 +10,10 @@ from typing import Any
 
 from charter_hook.agents.marked_block import BOM, line_ending
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_COMMENT = pattern(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
-_TOKEN = pattern(rf'{_STRING}|[][{{}}]|[^][{{}}\s,:"]+')
+_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_TOKEN = re.compile(rf'{_STRING}|[][{{}}]|[^][{{}}\s,:"]+')
 
 
 @dataclass

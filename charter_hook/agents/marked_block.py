@@ -7,7 +7,6 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import NamedTuple
 
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
 BOM = "\ufeff"
 _WIDE = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
@@ -15,12 +14,12 @@ COPY, IMPORTS = "copy", "imports"
 _END = "<!-- charter-hook:end -->"
 _MARKER = r"<!-- charter-hook:(?P<edge>begin|end)\b(?P<label>[^\r\n]*)-->[ \t]*(?=\r?$)"
 _LINE_START = rf"(?:^|(?<=\A{BOM}))"
-_MARKERS = pattern(_LINE_START + _MARKER, re.MULTILINE)
+_MARKERS = re.compile(_LINE_START + _MARKER, re.MULTILINE)
 # A file may show our markers in a code block, as an example.
-_OUTSIDE_CODE = pattern(
+_OUTSIDE_CODE = re.compile(
     rf"^(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)^(?P=fence)[`~]*[ \t]*\r?$|{_LINE_START}{_MARKER}", re.MULTILINE
 )
-_LABEL = pattern(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
+_LABEL = re.compile(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
 
 
 def is_wide(content: bytes | None) -> bool:

@@ -11,10 +11,9 @@ from contextlib import suppress
 from charter_hook.agents.marked_block import BOM, decoded, without_block
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
-from charter_hook.patterns import pattern
 from charter_hook.repo.workspace import Workspace
 
-_IMPORT = pattern(
+_IMPORT = re.compile(
     r"^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)|(?<!\S)@(?P<path>[^\s#]+)",
     re.DOTALL | re.MULTILINE,
 )

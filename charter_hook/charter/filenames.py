@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 
 from charter_hook.files import modules_in
-from charter_hook.patterns import pattern
 
 _SPELLINGS = {".markdown": "md", ".mdx": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "json"}
 FORMATS = {f".{name}": name for name in ("md", *modules_in("charter/formats"))} | _SPELLINGS
@@ -30,7 +29,7 @@ _WORDS = frozenset(
         "adrs",
     ]
 )
-_WHOLE_NAME = pattern(r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?")
+_WHOLE_NAME = re.compile(r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?")
 _RECORD_FOLDERS = frozenset(
     [
         "adr",
@@ -47,7 +46,7 @@ _RECORD_FOLDERS = frozenset(
     ]
 )
 # The first record that adr-tools, MADR and log4brains write, in a folder of any name.
-_FIRST_RECORD = pattern(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
+_FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
 MAX_BYTES = 20_000_000

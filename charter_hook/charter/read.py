@@ -16,9 +16,8 @@ from charter_hook.charter.parts.ids import assign_ids
 from charter_hook.charter.parts.status import settle_statuses, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
-from charter_hook.patterns import pattern
 
-_ID_LINE = pattern(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
+_ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 
 
 def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = None) -> Charter:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from charter_hook.patterns import pattern
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -23,11 +21,11 @@ SPOKEN = ("decision", "decisión", "decisão", "décision", "decisione", "entsch
 _MOST_NUMBERS = 5_000  # a file with more is data
 _GAP = "-_ #/:‑–"
 # It starts with the digit, which the engine finds ten times as fast as a prefix in any letter case.
-_NUMBER = pattern(
+_NUMBER = re.compile(
     r"[0-9](?:(?<=[^\W\d_].)|(?<=[^\W\d_][^\w\n].)|(?<=[^\W\d_]_.)|(?<=[^\W\d_]\W[ #].))"
     r"[0-9]{0,13}(?:[.-][0-9]+){0,4}(?:[a-z](?![a-z]))?(?![a-z0-9])"
 )
-_NEXT_IN_LIST = pattern(r"(?:/|,? (?:and |y |& )?|,)([0-9]+)\b(?![-.][0-9])")
+_NEXT_IN_LIST = re.compile(r"(?:/|,? (?:and |y |& )?|,)([0-9]+)\b(?![-.][0-9])")
 _NAME_BYTES = bytes(byte if chr(byte).isalnum() or byte > 127 or byte in b"-_" else 32 for byte in range(256))
 _POINTERS = ("decisi", "adr", "charter", "carta")
 

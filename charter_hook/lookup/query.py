@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from bisect import bisect_right
 from itertools import accumulate, islice
 
 from charter_hook.charter.filenames import is_record, suffix
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
-from charter_hook.patterns import pattern
 
 MOST_BYTES = 256_000
 _NEIGHBOURS, _NEIGHBOUR_BYTES = 10, 8_000
 _MOST_LISTED = 1_000
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org")
 # The comments of most languages. A wrong guess only changes a weight.
-_COMMENT = pattern(
+_COMMENT = re.compile(
     r'("""(?s:.*?)(?:"""|\Z)|/\*(?<![\w*.]/\*)(?s:.*?)(?:\*/|\Z)|<!--(?s:.*?)(?:-->|\Z)'
     r"|//.*|#.*|--\s.*|;(?<!\S;).*|%(?<![^\n]%).*)"
 )

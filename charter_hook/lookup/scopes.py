@@ -10,18 +10,17 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 from charter_hook.repo.globs import is_glob
 from charter_hook.summary.selection import kept_fields
 
-_URL = pattern(r"\b[a-z]{2,10}://\S+")
+_URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _BRACES = r"\{[\w.,/*-]{1,200}\}"
-_TOKEN = pattern(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
-_FILE = pattern(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
-_BOLD = pattern(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
-_FOLDER = pattern(r"\w/")
-_STAR_IN_PATH = pattern(r"/[\w.\\-]{0,100}\*")
-_LEADING_DOTS = pattern(r"^(?:\.{0,3}/)+")
+_TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
+_FILE = re.compile(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
+_BOLD = re.compile(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
+_FOLDER = re.compile(r"\w/")
+_STAR_IN_PATH = re.compile(r"/[\w.\\-]{0,100}\*")
+_LEADING_DOTS = re.compile(r"^(?:\.{0,3}/)+")
 _LONGEST = 300
 _LIST_SIGNS = " \t\n,;`'\"[]"
 

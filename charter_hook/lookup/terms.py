@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 
-from charter_hook.patterns import pattern
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_WORD = pattern(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[^\W\x00-\x7f]+")
-_FOREIGN = pattern(r"[^\x00-\x7f]")
+_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[^\W\x00-\x7f]+")
+_FOREIGN = re.compile(r"[^\x00-\x7f]")
 _ENDINGS = ("ation", "acion", "ion", "ing", "ate", "ed", "er", "or", "ie", "e", "y")
 _FOREIGN_STEM = 6  # letters, in the alphabets whose endings we don't know
 

@@ -6,17 +6,16 @@ import re
 from functools import lru_cache
 
 from charter_hook.charter.text.inline import CODE
-from charter_hook.patterns import pattern
 
 # `@word` makes some agents load that file, and `<!--` hides what follows from others.
-_ACTIVE = pattern(
+_ACTIVE = re.compile(
     rf"\\[^`]|{CODE}|<https?://[^\s<>@`]+>|(?P<tick>\\?`)|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|\\$)",
     re.DOTALL,
 )
 # Gemini CLI pairs backticks across the whole file and ignores backslashes. A stray one would turn every later
 # code span inside out, and expose any `@word` in it.
 STRAY_TICK = "&#96;"
-_OPENS_BLOCK = pattern(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]*\]:|(?P<digits>\d{1,9})[.)](?:\s|$)")
+_OPENS_BLOCK = re.compile(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]*\]:|(?P<digits>\d{1,9})[.)](?:\s|$)")
 
 
 def escaped(text: str) -> str:

@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from charter_hook.patterns import pattern
-
 MORE = "[…]"
-_HEADER = pattern(r"^<!-- .*`charter-hook run`.* -->$", re.MULTILINE)
+_HEADER = re.compile(r"^<!-- .*`charter-hook run`.* -->$", re.MULTILINE)
 
 
 class Frame(NamedTuple):

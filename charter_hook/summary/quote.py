@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -13,12 +14,11 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 from charter_hook.summary.escape import around_stray_ticks, at_line_start, escaped, fence_for
 from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 
 _INDENT = "  "
-_IMAGES_ONLY = pattern(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
+_IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
 _STOPS = ".!?:;,。！？：—–"
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
 

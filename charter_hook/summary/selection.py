@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
@@ -14,11 +15,10 @@ from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import Words, words
-from charter_hook.patterns import pattern
 
-_SHOUTED_RULE = pattern(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
-_LINK_OR_ID = pattern(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
-_OPTION_NAME = pattern(r'["“](.+?)["”]|([^,.:]+)')
+_SHOUTED_RULE = re.compile(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
+_LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
+_OPTION_NAME = re.compile(r'["“](.+?)["”]|([^,.:]+)')
 _REMARK = 3  # words beyond its status and links that make a status field worth quoting
 
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 from charter_hook.summary.pack import Summary
 from charter_hook.summary.page import Group, Line
 
-_LINK_TARGET = pattern(r"\]\([^()\s]*\)")
-_LETTERS = pattern(r"[^\W_]+")
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_LETTERS = re.compile(r"[^\W_]+")
 
 
 def verify(summary: Summary, charter: Charter) -> None:

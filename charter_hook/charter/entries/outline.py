@@ -16,11 +16,10 @@ from charter_hook.charter.parts.labels import Label
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import Words, words
-from charter_hook.patterns import pattern
 
 BOLD_LINE = 7  # the level of a bold line that serves as a heading
 _GROUP_LINE = BOLD_LINE + 1
-_OPENING = pattern(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
+_OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
 TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
 
 

@@ -19,18 +19,17 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
-_DATED_NAME = pattern(r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?(?!\d{1,3}\D)")
-_NUMBERED_NAME = pattern(
+_DATED_NAME = re.compile(r"(?:[A-Za-z]{1,8}[-_])?((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?(?!\d{1,3}\D)")
+_NUMBERED_NAME = re.compile(
     r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?|(?:[A-Za-z]{1,10}[-_]){3}(?=0))??\d{1,6}[a-z]?(?![A-Za-z0-9])"
 )
-_TIGHT_TITLE = pattern(r"\A(\n*#)(?=\d+[.:] |[A-Z][^#\n]*\n)")
+_TIGHT_TITLE = re.compile(r"\A(\n*#)(?=\d+[.:] |[A-Z][^#\n]*\n)")
 FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _NOT_RECORDS = frozenset(
     {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
 )
-_TEMPLATE = pattern(
+_TEMPLATE = re.compile(
     r"(?:m?adr|decision|record|[\dxn\W_])*(?:template|plantilla|vorlage|modele|modelo)s?(?P<rest>[\W_].*)?"
 )
 

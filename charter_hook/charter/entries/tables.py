@@ -13,9 +13,8 @@ from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 
-_BARE_ID = pattern(r"[\w.#-]{1,60}")
+_BARE_ID = re.compile(r"[\w.#-]{1,60}")
 
 
 class Table(NamedTuple):

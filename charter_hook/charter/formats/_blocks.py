@@ -16,22 +16,21 @@ from charter_hook.charter.filenames import MAX_NESTING
 from charter_hook.charter.model import Block, Entry, Form, Hints, Row
 from charter_hook.charter.text import inline
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
-_NAME = pattern(r"\[\^[^][\s]{1,40}\]")
-_DEFINITION = pattern(rf"(?m)^(?={_NAME.pattern}:)")
-_FRONT_MATTER = pattern(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
-_TOML_FRONT_MATTER = pattern(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
-_LINK_DEFINITION = pattern(r"\[[^][^][^][]*\]: +\S")
-_TIGHT_HEADING = pattern(r"(#{2,4})([^\W_].*)")
-_DELIMITER_ROW = pattern(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
-_PIPE = pattern(r"\\.|(\|)")
-_PIPE_OUTSIDE_CODE = pattern(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
-_SUMMARY_TAG = pattern(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
+_NAME = re.compile(r"\[\^[^][\s]{1,40}\]")
+_DEFINITION = re.compile(rf"(?m)^(?={_NAME.pattern}:)")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w\"'-]+ ?:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+_TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)")
+_LINK_DEFINITION = re.compile(r"\[[^][^][^][]*\]: +\S")
+_TIGHT_HEADING = re.compile(r"(#{2,4})([^\W_].*)")
+_DELIMITER_ROW = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
+_PIPE = re.compile(r"\\.|(\|)")
+_PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
+_SUMMARY_TAG = re.compile(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
 # The parser tries every rule on every line, so those whose signs are nowhere in the text are turned off.
 _SIGNS = {"fence": ("```", "~~~"), "blockquote": (">",), "html_block": ("<!--",)}
 _MOST_COLUMNS = 100  # short rows are padded to the header's width
-_ALERT = pattern(r"^\[![A-Z]+\]\s*")
+_ALERT = re.compile(r"^\[![A-Z]+\]\s*")
 
 
 def take_footnotes(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, Block]]:

@@ -7,7 +7,6 @@ import re
 import unicodedata
 
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -15,13 +14,13 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_SPACES = pattern("[\x0b\x0c\x85\xa0\u2007\u202f\u2028\u2029]")
+_SPACES = re.compile("[\x0b\x0c\x85\xa0\u2007\u202f\u2028\u2029]")
 # A terminal's colour codes, controls, lone surrogates and the invisible characters that reorder or hide text.
-_INVISIBLE = pattern(
+_INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
     "(?:(?<=\x1b)\\[[0-9;]{0,20}m)?"
 )
-_CONFLICT = pattern(r"^(?:(<{7})(?: |$)|(>{7})(?: |$)| {0,3}(```|~~~))", re.MULTILINE)
+_CONFLICT = re.compile(r"^(?:(<{7})(?: |$)|(>{7})(?: |$)| {0,3}(```|~~~))", re.MULTILINE)
 _SAVE_AGAIN = "Save the file as UTF-8."
 
 

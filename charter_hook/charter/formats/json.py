@@ -9,9 +9,8 @@ from charter_hook.charter.filenames import MAX_NESTING
 from charter_hook.charter.formats._decode import clean
 from charter_hook.charter.formats._nodes import Node, Report, TreeBuilder
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
-_JSON_TOKEN = pattern(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
 
 
 def documents(text: str, source: str, _: Report) -> list[Node]:

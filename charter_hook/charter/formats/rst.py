@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from charter_hook.patterns import pattern
-
-_ADORNMENT = pattern(r"([=\-~^\"'*+#`_.:])\1{2,}\s*")
-_DIRECTIVE = pattern(r"(\s*)\.\.(?: +([\w:-]+):: *(.*)| .*|)")
-_FIELD = pattern(r":([^:`]{1,40}): ")
+_ADORNMENT = re.compile(r"([=\-~^\"'*+#`_.:])\1{2,}\s*")
+_DIRECTIVE = re.compile(r"(\s*)\.\.(?: +([\w:-]+):: *(.*)| .*|)")
+_FIELD = re.compile(r":([^:`]{1,40}): ")
 _LITERAL = frozenset({"code", "code-block", "sourcecode", "math", "mermaid", "uml", "graphviz"})
 _SILENT = frozenset({"toctree", "contents", "image", "figure", "include", "meta", "index"})
 

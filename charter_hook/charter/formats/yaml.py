@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import yaml
@@ -10,11 +11,10 @@ from charter_hook.charter.filenames import MAX_ALIASED_CHARACTERS
 from charter_hook.charter.formats._decode import clean
 from charter_hook.charter.formats._nodes import Node, Report, TreeBuilder
 from charter_hook.errors import CharterError
-from charter_hook.patterns import pattern
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = frozenset({"null", "Null", "NULL", "~"})
-_TIGHT_COMMENT = pattern(r" #\w")
+_TIGHT_COMMENT = re.compile(r" #\w")
 
 
 def documents(text: str, source: str, report: Report) -> list[Node]:

@@ -6,6 +6,7 @@ partial, which leaves the older rule in force with a pointer.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -17,15 +18,14 @@ from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has, listed, phrases
 from charter_hook.charter.text.words import Words, fold, words
-from charter_hook.patterns import pattern
 
 MARK = "\ue000"  # stands for a reference, so that the dots and words in it confuse nothing
 SIGNS = frozenset(";:,()—–")
 WINDOW = 40  # words around a verb that can bear on it
 REACH = 8  # words between a verb and the entry that it names
-_LINE_END = pattern(r"\n(?=\W*[A-ZÀ-Þ])")
-_PASSAGE_END = pattern(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
-_TOKEN = pattern(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
+_LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
+_PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
+_TOKEN = re.compile(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
 _ENDS_LIST = frozenset(";)")
 _OPENS_ASIDE = frozenset(":(—–")
 _PAUSES = frozenset(",:—–")

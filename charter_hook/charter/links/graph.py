@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,9 +15,8 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import is_before
 from charter_hook.charter.text.vocabulary import has, label_words, phrases
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 
-_ONLY_A_LINK = pattern(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
+_ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
 _MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 
 

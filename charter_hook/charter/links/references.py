@@ -16,13 +16,12 @@ from charter_hook.charter.parts.ids import NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.text.dates import leading_date
 from charter_hook.charter.text.vocabulary import listed, phrases
 from charter_hook.charter.text.words import Words, fold, words
-from charter_hook.patterns import pattern
 
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
 _EDGE = r"(?<![0-9A-Za-z_À-ÿ])"  # not \w: Chinese and Japanese put an id straight after a word
 # Every reference holds a digit, a bracket, a quote or a joined word. A pattern that opens with a set is quick to find.
-_HINT = pattern(r"[-_.‑\d\[\"“«](?:(?<![-_.‑])|#?[A-Za-z])")
-_CANDIDATE = pattern(
+_HINT = re.compile(r"[-_.‑\d\[\"“«](?:(?<![-_.‑])|#?[A-Za-z])")
+_CANDIDATE = re.compile(
     rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once
     r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
     r"|[\"“«](?P<quoted>[^\"“”«»]{8,200})[\"”»]"
@@ -30,11 +29,11 @@ _CANDIDATE = pattern(
     rf"|{_EDGE}(?<!-)(?:(?P<word>[^\W\d_]{{2,14}})s? #?|#)?(?P<token>\d\w*(?:[-.]\w+)*)"
     rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*))"
 )
-_LEADING_ID = pattern(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
-_PART_OF_ID = pattern(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
-_EXTENSION = pattern(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
+_LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
+_PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
+_EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
 _LONGEST_RANGE = 30
-_RANGE = pattern(
+_RANGE = re.compile(
     r"\b(?P<prefix>[A-Za-z]{1,10}[- ]?)(?P<first>\d{1,5})"
     r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
     r"(?P<last>\d{1,5})\b(?![-.]\d)"
@@ -59,7 +58,7 @@ class Reference(NamedTuple):
 def _ways_to_say_above() -> list[tuple[str, re.Pattern[str]]]:
     """Each after its last word, which is quicker to look for."""
     spellings = (phrase.split() for phrase, _ in listed("grammar.above"))
-    return [(said[-1], pattern(r"\s+".join(map(re.escape, said)) + r"\b")) for said in spellings]
+    return [(said[-1], re.compile(r"\s+".join(map(re.escape, said)) + r"\b")) for said in spellings]
 
 
 def _entry_above(text: str) -> re.Match[str] | None:

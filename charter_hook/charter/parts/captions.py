@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Entry, Field, Form, Kind
@@ -10,9 +11,8 @@ from charter_hook.charter.text.dates import first_date
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import phrases
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 
-_ENDS_LEAD = pattern(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
+_ENDS_LEAD = re.compile(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
 
 
 def settle_title(entry: Entry) -> None:

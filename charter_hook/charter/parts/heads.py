@@ -16,21 +16,20 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import leading_date, undated
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
-_GAP = pattern(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
-_BRACKET = pattern(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
-_ID = pattern(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
-_DELIMITER = pattern(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
-_LEADING_WORD = pattern(r"([^\W\d_]{3,14})\s*[:：]?\s+")
-_SLUG = pattern(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
-_SHOUTED = pattern(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
-_ANCHOR = pattern(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
-_TAIL = pattern(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
-_TAIL_GAP = pattern(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
-_STRIKE = pattern(r"~~|</?(?:del|s|strike)>")
-_PLACEHOLDER = pattern(
+_GAP = re.compile(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
+_BRACKET = re.compile(r"\(([^()]{1,200})\)|\[([^][]{1,200})\]|（([^（）]{1,200})）|【([^【】]{1,200})】|`([^`]{1,60})`")
+_ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<number>{NUMBER})(?![A-Za-z0-9])")
+_DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
+_LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
+_SLUG = re.compile(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
+_SHOUTED = re.compile(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
+_ANCHOR = re.compile(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
+_TAIL = re.compile(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
+_TAIL_GAP = re.compile(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
+_STRIKE = re.compile(r"~~|</?(?:del|s|strike)>")
+_PLACEHOLDER = re.compile(
     r"^\W*(?:[A-Za-z]{1,10}[- ]?)?(?<![A-Z])[0<{\[]*(?:XXX?X?|NNN?N?|xxxx?|nnnn?|###)\b"
     r"|^\W*(?:\w+\W+)?(?:YYYY|AAAA|JJJJ)-MM|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
 )

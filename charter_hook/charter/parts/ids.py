@@ -12,11 +12,10 @@ from charter_hook.charter.model import Entry, Notice
 from charter_hook.charter.text.dates import is_before
 from charter_hook.charter.text.vocabulary import phrases
 from charter_hook.charter.text.words import fold, words
-from charter_hook.patterns import pattern
 
 NUMBER = r"\d{1,14}(?:[.-]\d{1,8}(?![^\W\d_]{2})){0,4}(?:-?[a-zA-Z](?![^\W_]))?"
 PREFIX = r"[^\W\d_]{1,14}(?:[-_][A-Za-z]{1,14}){0,3}"
-_PARTS = pattern(rf"(?:(?P<prefix>{PREFIX})?[-_ .‑–]?#?)(?P<number>{NUMBER})")
+_PARTS = re.compile(rf"(?:(?P<prefix>{PREFIX})?[-_ .‑–]?#?)(?P<number>{NUMBER})")
 _SLUG_LENGTH = 20
 
 

@@ -12,9 +12,8 @@ from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text.dates import first_date
 from charter_hook.charter.text.vocabulary import Labels, phrases
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 
-_LABEL = pattern(
+_LABEL = re.compile(
     r"[^\w\s*`\[(\"'«“~<]{0,3} ?(?:"
     r"(?P<mark>\*\*|__|\*|_)(?P<marked>[^\s*_][^*\n]{0,110}?)(?P=mark)(?P<aside> ?\([^()\n]{1,80}\))?"
     r"(?P<stop> ?[:：](?![a-z_]+:)|\.(?= )| [—–-](?= ))?"
@@ -22,10 +21,10 @@ _LABEL = pattern(
     r")\s*"
 )
 # A status with no colon, or with its value inside the marks: "Status - Rejected", "**Status: Rejected**".
-_STATUS_LABEL = pattern(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
+_STATUS_LABEL = re.compile(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[:：]|\*\*| [—–=-]) +")
 # Where a label may begin: a line, a sentence, or the next item of a one-line header.
-_START = pattern(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
-_SIGN_OF_LABEL = pattern(r"[-:：*_\n—–=](?<!\S-)")  # every label has one, and they are quick to find
+_START = re.compile(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
+_SIGN_OF_LABEL = re.compile(r"[-:：*_\n—–=](?<!\S-)")  # every label has one, and they are quick to find
 _LONGEST = 140  # characters before the colon of a bare label
 OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
 

@@ -11,12 +11,11 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
-from charter_hook.patterns import pattern
 
-_BANNER = pattern(
+_BANNER = re.compile(
     r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee )|(?<=\d\*\*)(?::| (?=\())|(?<=\d):\*\* )"
 )
-_CLOSING = pattern(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
+_CLOSING = re.compile(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
 _CROSSES = "❌✗✖"
 
 

@@ -16,7 +16,6 @@ from charter_hook.charter.text.dates import first_date, leading_date, undated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import Phrases, has, listed, phrases
 from charter_hook.charter.text.words import Words, words
-from charter_hook.patterns import pattern
 
 _EMOJI = {
     **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
@@ -25,12 +24,12 @@ _EMOJI = {
     **dict.fromkeys("🗑🪦⚰", Status.SUPERSEDED),
 }
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
-_CLAUSE = pattern(r"[;,.\n(—–·|/→]| - |->")
-_PART = pattern(r"[/&(,:;—–·]| - | and | y ")
-_SHORTCODE = pattern(r":[a-z_]+:")
-_TICKED = pattern(r"\[[xX]\]\s*([^[\n]+)")
-_START = pattern(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
-_LEAD = pattern(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
+_CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
+_PART = re.compile(r"[/&(,:;—–·]| - | and | y ")
+_SHORTCODE = re.compile(r":[a-z_]+:")
+_TICKED = re.compile(r"\[[xX]\]\s*([^[\n]+)")
+_START = re.compile(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
+_LEAD = re.compile(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
 
 
 class StatedStatus(NamedTuple):

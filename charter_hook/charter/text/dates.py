@@ -7,11 +7,10 @@ from functools import cache
 
 from charter_hook.charter.text.vocabulary import listed
 from charter_hook.charter.text.words import fold
-from charter_hook.patterns import pattern
 
 _MONTH = r"[^\W\d_]{3,10}\.?"
 _TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| (?:UTC|GMT|[A-Z]{1,3}T)\b(?:[+-]\d\d?)?| ?[+-]\d\d:?\d\d)?)?"
-_DATE = pattern(
+_DATE = re.compile(
     r"(?<![^\W_])(?<!\.)(?:"
     rf"(?P<y1>(?:19|20)\d\d)(?:[-/.]|年 ?)(?P<m1>[01]?\d)(?:[-/.]|月 ?)(?P<d1>[0-3]?\d)日?{_TIME}"
     r"|(?P<a>[0-3]?\d)[-/.](?P<b>[0-3]?\d)[-/.](?P<y2>(?:19|20)\d\d)"
@@ -20,7 +19,7 @@ _DATE = pattern(
     r"|(?P<y5>(?:19|20)\d\d)-(?P<m5>0\d|1[0-2])(?![-.]\d)"
     r")(?!\d)"
 )
-_YEAR = pattern(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @cache

@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import re
 
-from charter_hook.patterns import pattern
-
 # A search is fast only if each choice opens with a plain character, so these look behind after they have matched it.
 CODE = r"`(?<!``)(?P<ticks>`{0,19})(?!`).{1,2000}?(?<!`)`(?P=ticks)(?!`)"
 LINK = r"\[(?<!!\[)(?P<text>[^][]*)\]\((?P<target>[^()\s]*)\)"
 CUT = "<!---->"  # left where words were taken out, so that no excerpt joins what the charter kept apart
 _LAYOUT = "(?:details|summary|p|div|center)"
-_GONE = pattern(
+_GONE = re.compile(
     rf"\\.|{CODE}|(?P<gone>~~(?=[^\s~]).{{1,5000}}?(?<=\S)~~|<(?P<tag>del|s|strike)>(?:(?!<(?P=tag)>).){{0,5000}}?</(?P=tag)>"
     r"|<!--(?:(?!<!--).){0,2000}?-->|<br ?/?>|<a (?:id|name)=[^<>]*>(?:</a>)?"
     # Layout tags open or close a line. Inside a sentence, as in "no <div> for a button", they are its words.
     rf"|(?:^|(?<=[\n>]))<{_LAYOUT}>|</{_LAYOUT}>(?= *(?:$|[\n<])))",
     re.DOTALL | re.IGNORECASE,
 )
-_LINKED = pattern(rf"\\.|{CODE}|{LINK}", re.DOTALL)
-_BOLD_LEAD = pattern(r"(\*\*|__)(?=\S)((?:`[^`]{0,300}`|[^`]){1,1500}?(?<=\S)\*?)\1", re.DOTALL)
-_NOT_PROSE = pattern(rf"{CODE}|{LINK}|\b\w+(?:[-/.]\w+)+")
-_STARS = pattern(rf"\\.|{CODE}|\*(?<![/*]\*)(?P<stars>\*)(?!/)", re.DOTALL)
+_LINKED = re.compile(rf"\\.|{CODE}|{LINK}", re.DOTALL)
+_BOLD_LEAD = re.compile(r"(\*\*|__)(?=\S)((?:`[^`]{0,300}`|[^`]){1,1500}?(?<=\S)\*?)\1", re.DOTALL)
+_NOT_PROSE = re.compile(rf"{CODE}|{LINK}|\b\w+(?:[-/.]\w+)+")
+_STARS = re.compile(rf"\\.|{CODE}|\*(?<![/*]\*)(?P<stars>\*)(?!/)", re.DOTALL)
 
 
 def joined(text: str) -> str:

@@ -9,17 +9,16 @@ from functools import cache
 from charter_hook.charter.text.inline import CODE
 from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import fold, words
-from charter_hook.patterns import pattern
 
-_SIGN = pattern(
+_SIGN = re.compile(
     rf"\\.|{CODE}|\([^()]{{0,400}}\)|«[^«»]{{0,400}}[^.!?«»]»|“[^“”]{{0,400}}[^.!?“”]”"
     r'|(?<!\S)"\w[^"]{0,200}[^.!?"\s]"'
     r"|(?P<stop>(?<![.!?])[.!?]+[\"'”’»*_]*(?=\s)|[。！？][」』”*]*)",
     re.DOTALL,
 )
-_LAST_WORD = pattern(r"[^\W_]+(?:\.[^\W_]+)*$")
-_NEXT = pattern(r"\s*[*_\"'“‘«¿¡(\[]*(.?)")
-_INITIALS = pattern(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
+_LAST_WORD = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")
+_NEXT = re.compile(r"\s*[*_\"'“‘«¿¡(\[]*(.?)")
+_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
 
 
 @cache

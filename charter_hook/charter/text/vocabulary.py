@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -11,11 +12,10 @@ from pathlib import Path
 
 from charter_hook.charter.model import EXPLANATION, Kind
 from charter_hook.charter.text.words import Words, fold, words
-from charter_hook.patterns import pattern
 
-_CAMEL = pattern(r"(?<=[a-z])(?=[A-Z][a-z])")
-_ASIDE = pattern(r"[(（][^()（）]*[)）]")
-_NUMBERING = pattern(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
 
 
 def label_words(label: str) -> Words:

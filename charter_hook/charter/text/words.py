@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from charter_hook.patterns import pattern
-
 Words = tuple[str, ...]
 
-_STRAY_APOSTROPHE = pattern(r"'(?:(?<![^ ]')|(?![a-z]))")
+_STRAY_APOSTROPHE = re.compile(r"'(?:(?<![^ ]')|(?![a-z]))")
 
 
 class _Respelling(dict[int, str]):
