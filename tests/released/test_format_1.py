@@ -14,7 +14,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from setups import commit, needs_shell, script, snapshot
+from support.setups import commit, needs_shell, script, snapshot
 
 
 def stored(name):
