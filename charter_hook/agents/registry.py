@@ -7,7 +7,6 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from charter_hook.agents import known
 from charter_hook.agents.hook_entries import JsonEntry
 from charter_hook.agents.marked_block import COPY
 from charter_hook.agents.view import View
@@ -73,7 +72,7 @@ class Agent:
 def known_agents() -> dict[str, Agent]:
     found = {}
     for module in modules_in("agents/known"):
-        agent = import_module(f"{known.__name__}.{module}").Wiring()
+        agent = import_module(f"charter_hook.agents.known.{module}").Wiring()
         agent.name = module.partition("_")[0]
         found[agent.name] = agent
     return found

@@ -91,6 +91,21 @@ class Notice(NamedTuple):
         return f"{self.source}:{self.line}: {self.message}"
 
 
+class Aspect(StrEnum):
+    BOUNDS = "bounds"
+    STATUS = "status"
+    LINK = "link"
+
+
+class Reason(NamedTuple):
+    """The named rule behind one thing that was read."""
+
+    aspect: Aspect
+    rule: str  # in words for the user, such as "its heading starts with an id"
+    source: str
+    line: int  # of the evidence
+
+
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Entry:
     """One decision. A reader fills the first group; `read_charter` settles the rest."""
@@ -118,6 +133,11 @@ class Entry:
     superseded_by: list[str] = field(default_factory=list)
     amended_by: list[str] = field(default_factory=list)
     refers_to: list[str] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
+
+    def because(self, aspect: Aspect, rule: str, line: int = 0, source: str = "") -> None:
+        """Keep the rule that fired. The evidence is the entry's first line, unless another is given."""
+        self.reasons.append(Reason(aspect, rule, source or self.source, line or self.line))
 
     def as_json(self) -> dict[str, object]:
         keys = ("id", "title", "status", "source", "line", "superseded_by", "amended_by")
