@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import threading
@@ -12,7 +13,6 @@ from math import inf
 from time import monotonic
 
 from charter_hook.cache import Cache
-from charter_hook.lock import digest
 from charter_hook.models.caller import Caller
 from charter_hook.models.progress import Progress
 from charter_hook.models.protocol import Json, Model, ModelError, Reply, Request, last_json_object
@@ -118,4 +118,4 @@ def patient_caller() -> Caller:
 def _key(model: Model, request: Request, run: int) -> str:
     # Under the one name `command`, another command is another model.
     command = os.environ.get("CHARTER_HOOK_COMMAND", "") if model.name.startswith("command") else ""
-    return digest(json.dumps([model.name, command, run, request.text, request.schema]))
+    return hashlib.sha256(json.dumps([model.name, command, run, request.text, request.schema]).encode()).hexdigest()
