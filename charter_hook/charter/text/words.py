@@ -9,6 +9,11 @@ from functools import lru_cache
 
 Words = tuple[str, ...]
 
+# These only bound the time that a huge line takes. They are far more than any rule needs to see.
+GLANCE = 300  # characters in which a title, an id or a label is looked for
+PASSAGE = 2000  # characters in which a field's value is looked for
+_REMEMBERED = 1000  # characters; a longer text is seldom asked about twice
+
 _STRAY_APOSTROPHE = re.compile(r"'(?:(?<![^ ]')|(?![a-z]))")
 
 
@@ -41,11 +46,6 @@ def _spaced(sign: str) -> str:
 
 
 _FOLDED, _SPACED = _Respelling(_folded), _Respelling(_spaced)
-# Bytes are translated many times faster, and Windows-1252 holds most Western text. Two of its letters fold out of it.
-_WESTERN, _NOT_WESTERN = "cp1252", "ßµ"
-_SPACED_BYTES = b"".join(
-    _spaced(sign)[:1].encode(_WESTERN, "replace") for sign in bytes(range(256)).decode(_WESTERN, "replace")
-)
 
 
 def fold(text: str) -> str:
@@ -53,16 +53,11 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> Words:
-    return _remembered_words(text) if len(text) < 1000 else _words(text)
+    return _remembered_words(text) if len(text) < _REMEMBERED else _words(text)
 
 
 def _words(text: str) -> Words:
-    if text.isascii():
-        text = text.encode().translate(_SPACED_BYTES).decode()
-    elif len(western := text.encode(_WESTERN, "ignore")) == len(text) and not any(map(text.count, _NOT_WESTERN)):
-        text = western.translate(_SPACED_BYTES).decode(_WESTERN)
-    else:
-        text = text.translate(_SPACED)
+    text = text.translate(_SPACED)
     return tuple((_STRAY_APOSTROPHE.sub(" ", text) if "'" in text else text).split())
 
 
