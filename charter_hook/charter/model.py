@@ -139,6 +139,12 @@ class Entry:
         """Keep the rule that fired. The evidence is the entry's first line, unless another is given."""
         self.reasons.append(Reason(aspect, rule, source or self.source, line or self.line))
 
+    def settle(self, status: Status, rule: str, line: int = 0, source: str = "") -> None:
+        """Set the status. Its reason takes the place of any that an earlier step gave."""
+        self.status = status
+        self.reasons = [reason for reason in self.reasons if reason.aspect is not Aspect.STATUS]
+        self.because(Aspect.STATUS, rule, line, source)
+
     def as_json(self) -> dict[str, object]:
         keys = ("id", "title", "status", "source", "line", "superseded_by", "amended_by")
         return {key: getattr(self, key) for key in keys}

@@ -13,10 +13,10 @@ from charter_hook.charter.parts.captions import stating_field
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.sentences import sentences
-from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.vocabulary import any_of, has, phrases
 from charter_hook.charter.text.words import Words, words
 
-_SHOUTED_RULE = re.compile(r"\b(?:MUST|SHALL|NEVER|NUNCA|DEBEN?)\b")
+_SHOUTED_RULE = re.compile(rf"\b{any_of('spelling.shouted')}\b")
 _LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
 _OPTION_NAME = re.compile(r'["“](.+?)["”]|([^,.:]+)')
 _REMARK = 3  # words beyond its status and links that make a status field worth quoting
@@ -57,8 +57,8 @@ def _without_praise(field: Field) -> Field:
     def is_praise(block: Block, following: Block | None) -> bool:
         said = words(block.text)
         childless = following is None or following.depth - bool(following.marker) < block.depth
-        binds = has("prose.binding", said) or has("prose.limit", said) or "should" in said
-        return bool(block.marker) and said[:2] == ("good", "because") and childless and not binds
+        binds = has("prose.binding", said) or has("prose.limit", said) or has("choice.advice", said)
+        return bool(block.marker and phrases("choice.praise").at(said)) and childless and not binds
 
     pairs = zip_longest(field.blocks, field.blocks[1:])
     return replace(field, blocks=[block for block, following in pairs if not is_praise(block, following)])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from charter_hook.charter.links.claims import Claim, claims_in
 from charter_hook.charter.links.references import Directory, Reference
-from charter_hook.charter.model import Entry, Field, Form, Kind, Notice, Status
+from charter_hook.charter.model import Aspect, Entry, Field, Form, Kind, Notice, Status
 from charter_hook.charter.parts.status import Statuses, status_fields
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import is_before
@@ -18,6 +18,10 @@ from charter_hook.charter.text.words import words
 
 _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
 _MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
+_NAMED_IN_CYCLE = 10  # entries that a notice lists
+_SHOWN_LINK = 80  # characters of a link that a notice repeats
+
+_Place = tuple[str, int]  # a file and a line
 
 
 @dataclass
@@ -26,6 +30,8 @@ class _Link:
 
     older: bool | None = None
     newer: bool | None = None
+    older_at: _Place = ("", 0)
+    newer_at: _Place = ("", 0)
 
 
 def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
@@ -40,18 +46,44 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
                 dangling.add(claim.other.written)
                 message = f"{entry.id} links to '{claim.other.written}', which is no entry of this charter."
                 yield Notice(entry.source, line, "dangling link", message)
-            _note(links, entry, claim)
+            _note(links, entry, claim, (entry.source, line))
             if claim.whole and claim.other_is_newer and not claim.other.entries:
-                entry.status = Status.SUPERSEDED  # it says so itself, wherever its successor may be
+                rule = f"it says that it is superseded by '{claim.other.written}', which is no entry of this charter"
+                entry.settle(Status.SUPERSEDED, rule, line)
     effective = {pair: link for pair, link in links.items() if _takes_effect(*pair, link)}
-    whole = {pair for pair, link in effective.items() if _is_whole(*pair, link, statuses)}
+    doubts = {pair: _doubt(*pair, link, statuses) for pair, link in effective.items()}
+    whole = {pair for pair, doubt in doubts.items() if not doubt}
     yield from _break_cycles(whole, effective)
-    for older, newer in effective:
-        (older.superseded_by if (older, newer) in whole else older.amended_by).append(newer.id)
-    for entry in entries:
-        if entry.superseded_by:
-            entry.reversed_rejection = Status.REJECTED in (entry.status, entry.section_status)
-            entry.status = Status.SUPERSEDED
+    for (older, newer), link in effective.items():
+        if (older, newer) in whole:
+            _supersede(older, newer, link)
+        else:
+            older.amended_by.append(newer.id)
+            rule, (source, line) = _evidence(newer, link)
+            if link.older or link.newer:
+                rule += f", but {doubts[older, newer] or 'the links run in a circle'}, so it only counts as amended"
+            older.because(Aspect.LINK, rule, line, source)
+
+
+def _supersede(older: Entry, newer: Entry, link: _Link) -> None:
+    rule, (source, line) = _evidence(newer, link)
+    older.because(Aspect.LINK, rule, line, source)
+    if not older.superseded_by:
+        older.reversed_rejection = Status.REJECTED in (older.status, older.section_status)
+    if older.status is not Status.SUPERSEDED:
+        older.settle(Status.SUPERSEDED, rule, line, source)
+    older.superseded_by.append(newer.id)
+
+
+def _evidence(newer: Entry, link: _Link) -> tuple[str, _Place]:
+    """The strongest thing that either end says, as a reason of the older entry."""
+    if link.older:
+        return f"it says that {newer.id} replaces it", link.older_at
+    if link.newer:
+        return f"{newer.id} says that it replaces this entry", link.newer_at
+    if link.older is not None:
+        return f"it says that {newer.id} changes a part of it", link.older_at
+    return f"{newer.id} says that it changes a part of this entry", link.newer_at
 
 
 def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
@@ -92,19 +124,21 @@ def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim
                 reference = Reference(0, 0, name, tuple(found))
                 yield Claim(reference, relation.endswith("_by"), relation.startswith("supersede"))
             elif relation == "superseded_by" and _ONLY_A_LINK.fullmatch(block.text):
-                yield Claim(Reference(0, 0, inline.plain(block.text)[:80], ()), True, True)
+                yield Claim(Reference(0, 0, inline.plain(block.text)[:_SHOWN_LINK], ()), True, True)
 
 
-def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim) -> None:
+def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim, place: _Place) -> None:
     others = [other for other in claim.other.entries if other is not entry]
     for other in others if len(others) <= _MOST_RIVALS else []:
         whole = claim.whole and (len(others) == 1 or claim.other_is_newer)
         if claim.other_is_newer:
             link = links[entry, other]
-            link.older = whole or bool(link.older)
+            if link.older is None or (whole and not link.older):
+                link.older, link.older_at = whole, place
         else:
             link = links[other, entry]
-            link.newer = whole or bool(link.newer)
+            if link.newer is None or (whole and not link.newer):
+                link.newer, link.newer_at = whole, place
 
 
 def _takes_effect(older: Entry, newer: Entry, link: _Link) -> bool:
@@ -112,14 +146,17 @@ def _takes_effect(older: Entry, newer: Entry, link: _Link) -> bool:
     return link.older is not None or newer.status in (Status.ACCEPTED, Status.SUPERSEDED)
 
 
-def _is_whole(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> bool:
+def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> str:
+    """What keeps the link from ending the older entry, or nothing."""
+    if not (link.older or link.newer):
+        return "neither says that all of it is replaced"
     if older.status is Status.SUPERSEDED:
-        return bool(link.older or link.newer)
-    if any(said.partly for field in status_fields(older) if (said := statuses.read(field.text))):
-        return False
-    if link.older is not None:
-        return link.older and newer.status is not Status.REJECTED
-    return bool(link.newer) and not is_before(newer.date, older.date)
+        return ""
+    if link.older is False or any(said.partly for f in status_fields(older) if (said := statuses.read(f.text))):
+        return "this entry says that only a part of it changed"
+    if link.older:
+        return f"{newer.id} was rejected" if newer.status is Status.REJECTED else ""
+    return f"{newer.id} has the earlier date" if is_before(newer.date, older.date) else ""
 
 
 def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entry], _Link]) -> Iterator[Notice]:
@@ -131,9 +168,10 @@ def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entr
     for cycle in _cycles(successors):
         for older in cycle:
             whole -= {(older, newer) for newer in successors[older] if newer in cycle}
-            older.status = Status.ACCEPTED if older.status is Status.SUPERSEDED else older.status
+            if older.status is Status.SUPERSEDED:
+                older.settle(Status.ACCEPTED, "it is one of several entries that supersede each other, so it stays")
         first = min(cycle, key=lambda entry: (entry.source, entry.line))
-        names = ", ".join(sorted(entry.id for entry in cycle)[:10])
+        names = ", ".join(sorted(entry.id for entry in cycle)[:_NAMED_IN_CYCLE])
         message = f"{names} supersede each other, so all stay in force. Remove the link that is wrong."
         yield Notice(first.source, first.line, "cycle", message)
 

@@ -194,7 +194,7 @@ class Directory:
         key = key_of(name)
         if not key or not key.prefix:
             return False
-        spoken = names_decisions(key.prefix) and len(key.prefix) > 2 and key.prefix not in ("rule", "regla")
+        spoken = names_decisions(key.prefix) and len(key.prefix) > 2 and key.prefix not in phrases("id.everyday")
         return key.prefix in self.prefixes or (
             spoken and ("" in self.prefixes or (len(key.prefix) > 4 and bool(self.prefixes)))
         )

@@ -14,7 +14,7 @@ from charter_hook.charter.parts.notes import closing_note, crosses, is_note
 from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import leading_date, undated
-from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.vocabulary import any_of, has, phrases
 from charter_hook.charter.text.words import words
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
@@ -31,7 +31,8 @@ _TAIL_GAP = re.compile(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
 _STRIKE = re.compile(r"~~|</?(?:del|s|strike)>")
 _PLACEHOLDER = re.compile(
     r"^\W*(?:[A-Za-z]{1,10}[- ]?)?(?<![A-Z])[0<{\[]*(?:XXX?X?|NNN?N?|xxxx?|nnnn?|###)\b"
-    r"|^\W*(?:\w+\W+)?(?:YYYY|AAAA|JJJJ)-MM|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
+    rf"|^\W*(?:\w+\W+)?{any_of('spelling.year')}-MM"
+    r"|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
 )
 
 

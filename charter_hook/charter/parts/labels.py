@@ -86,7 +86,7 @@ class LabelReader:
         if not said:
             return False
         reading, rest = said
-        return reading.word in tuple(Status) and rest[:1] in ((), ("by",))
+        return reading.word in tuple(Status) and (not rest or rest[0] in phrases("grammar.by"))
 
     def pieces(self, block: Block) -> Iterator[tuple[Label | None, Block]]:
         """A paragraph, cut before each label."""

@@ -9,19 +9,20 @@ from charter_hook.charter.model import Block, Form, Status
 from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
-from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.vocabulary import any_of, has, phrases
 from charter_hook.charter.text.words import words
 
 _BANNER = re.compile(
     r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee )|(?<=\d\*\*)(?::| (?=\())|(?<=\d):\*\* )"
 )
 _CLOSING = re.compile(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
+_STATUS_LABEL = re.compile(rf"(?i)^\W*{any_of('spelling.status')}\s*:")
 _CROSSES = "❌✗✖"
 
 
 def is_note(text: str, statuses: Statuses) -> bool:
     """Whether the words state a status or a link, and are not a title that opens with such a word."""
-    text = re.sub(r"(?i)^\W*(?:status|estado)\s*:", "", text)
+    text = _STATUS_LABEL.sub("", text)
     first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
     bare = phrases("grammar.extent").without(words(undated(inline.unlinked(first[:200]))))
     link = phrases("link").at(bare)
@@ -46,7 +47,7 @@ def closing_note(text: str, statuses: Statuses) -> list[str]:
         return []
     note, statement = match[1] or match[2], text[: match.start()].rstrip("*")
     said = statuses.opening(note)
-    names_successor = said and said[1][:1] in (("by",), ("por",)) and note[-1].isdigit()
+    names_successor = said and phrases("grammar.by").at(said[1]) and note[-1].isdigit()
     if not said or (said[1] and not names_successor):
         return []
     # In "Use v2, not v1 (deprecated)" and "We tried floats. Rejected.", it is said of something else.

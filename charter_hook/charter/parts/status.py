@@ -14,8 +14,8 @@ from charter_hook.charter.model import Block, Entry, Field, Form, Kind, Notice, 
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date, undated
 from charter_hook.charter.text.sentences import sentences
-from charter_hook.charter.text.vocabulary import Phrases, has, listed, phrases
-from charter_hook.charter.text.words import Words, words
+from charter_hook.charter.text.vocabulary import Phrases, any_of, has, listed, phrases
+from charter_hook.charter.text.words import GLANCE, Words, words
 
 _EMOJI = {
     **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
@@ -25,11 +25,12 @@ _EMOJI = {
 }
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
 _CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
-_PART = re.compile(r"[/&(,:;—–·]| - | and | y ")
+_PART = re.compile(rf"[/&(,:;—–·]| - | {any_of('spelling.and')} ")
 _SHORTCODE = re.compile(r":[a-z_]+:")
 _TICKED = re.compile(r"\[[xX]\]\s*([^[\n]+)")
 _START = re.compile(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
 _LEAD = re.compile(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
+_SHOWN_STATUS = 40  # characters of a status that a message repeats
 
 
 class StatedStatus(NamedTuple):
@@ -106,7 +107,7 @@ class Statuses:
         for table in (self._own, phrases("status")):
             for meaning, start, end in table.find(clause[:6]):
                 before = clause[:start]
-                if has("grammar.negation", before) or has("grammar.doubt", before) or "be" in before:
+                if has("grammar.negation", before) or has("grammar.doubt", before) or has("grammar.pending", before):
                     return None
                 partly = has("grammar.extent", (*before, *clause[end : end + 2]))
                 # "Peer range superseded" speaks of a part of the entry.
@@ -184,27 +185,43 @@ def _ends_entry(field: Field) -> bool:
 def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
     """What each entry says of itself. Links between entries come after this."""
     for entry in entries:
-        notes = [(field, statuses.read(field.text)) for field in status_fields(entry)]
-        known = [reading for _, reading in notes if reading]
+        fields = status_fields(entry)
+        known = [(field, reading) for field in fields if (reading := statuses.read(field.text))]
         if known:
             # Logs often mark the heading or the index and leave the field as it was.
-            ended = [reading for reading in known if reading.status is Status.SUPERSEDED]
-            kept = known[0].partly or not ended
-            entry.status, entry.status_word, _ = known[0] if kept else ended[0]
-        elif notes and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
-            field = notes[0][0]
-            entry.status = Status.PROPOSED
-            entry.status_word = _CLAUSE.split(inline.plain(field.text))[0].strip()[:40]
+            ended = [(field, reading) for field, reading in known if reading.status is Status.SUPERSEDED]
+            field, reading = known[0] if known[0][1].partly or not ended else ended[0]
+            entry.status_word = reading.word
+            entry.settle(reading.status, _as_reason(entry, field, reading), field.line)
+        elif fields and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
+            entry.status_word = _CLAUSE.split(inline.plain(fields[0].text))[0].strip()[:_SHOWN_STATUS]
+            rule = f"its status '{entry.status_word}' is not a known one, so it counts as undecided"
+            entry.settle(Status.PROPOSED, rule, fields[0].line)
             message = (
                 f"unknown status '{entry.status_word}'; {entry.id} is listed as undecided. "
                 "Say what it means under `statuses` in .charter-hook.yaml."
             )
-            yield Notice(entry.source, field.line, "unknown status", message)
+            yield Notice(entry.source, fields[0].line, "unknown status", message)
+        elif entry.section_status:
+            entry.settle(entry.section_status, f"it stands among the {entry.section_status} entries")
         else:
-            entry.status = entry.section_status or Status.ACCEPTED
-        retired = entry.struck or entry.section_status is Status.SUPERSEDED
-        if retired and entry.status is Status.ACCEPTED and not any(reading.partly for reading in known):
-            entry.status = Status.SUPERSEDED
+            entry.settle(Status.ACCEPTED, "it states no status, so it counts as accepted")
+        if entry.status is Status.ACCEPTED and not any(reading.partly for _, reading in known):
+            if entry.struck:
+                entry.settle(Status.SUPERSEDED, "it is struck out")
+            elif entry.section_status is Status.SUPERSEDED:
+                entry.settle(
+                    Status.SUPERSEDED, "it stands among the superseded entries, which outweighs its own status"
+                )
+
+
+def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:
+    if not reading.word:
+        return "its status is struck out"
+    text = inline.plain(field.text[:GLANCE])
+    place = "its status" if any(field is own for own in entry.fields) else "a note on it"
+    said = f"{place} says '{text if len(text) <= _SHOWN_STATUS else reading.word}'"
+    return f"{said}, which ends only a part of it" if reading.partly else said
 
 
 def usual_proposal_word(entries: Sequence[Entry]) -> str | None:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from charter_hook.charter.text.vocabulary import listed
+from charter_hook.charter.text.vocabulary import any_of, listed
 from charter_hook.charter.text.words import fold
 
 _MONTH = r"[^\W\d_]{3,10}\.?"
+_ORDINAL, _GAP = any_of("spelling.ordinal"), any_of("spelling.date_gap")
 _TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| (?:UTC|GMT|[A-Z]{1,3}T)\b(?:[+-]\d\d?)?| ?[+-]\d\d:?\d\d)?)?"
 _DATE = re.compile(
     r"(?<![^\W_])(?<!\.)(?:"
     rf"(?P<y1>(?:19|20)\d\d)(?:[-/.]|年 ?)(?P<m1>[01]?\d)(?:[-/.]|月 ?)(?P<d1>[0-3]?\d)日?{_TIME}"
     r"|(?P<a>[0-3]?\d)[-/.](?P<b>[0-3]?\d)[-/.](?P<y2>(?:19|20)\d\d)"
-    rf"|(?P<d3>[0-3]?\d)(?:st|nd|rd|th|er|\.)?(?: de |[- ])(?P<m3>{_MONTH})(?: del? |,? |-)(?P<y3>(?:19|20)\d\d)"
-    rf"|(?P<m4>{_MONTH}) (?:(?P<d4>[0-3]?\d)(?:st|nd|rd|th)?,? )?(?P<y4>(?:19|20)\d\d)(?!-\d)"
+    rf"|(?P<d3>[0-3]?\d)(?:{_ORDINAL}|\.)?(?: {_GAP} |[- ])(?P<m3>{_MONTH})(?: {_GAP} |,? |-)(?P<y3>(?:19|20)\d\d)"
+    rf"|(?P<m4>{_MONTH}) (?:(?P<d4>[0-3]?\d){_ORDINAL}?,? )?(?P<y4>(?:19|20)\d\d)(?!-\d)"
     r"|(?P<y5>(?:19|20)\d\d)-(?P<m5>0\d|1[0-2])(?![-.]\d)"
     r")(?!\d)"
 )

@@ -107,6 +107,16 @@ def listed(name: str, language: str = "") -> list[tuple[str, str]]:
     ]
 
 
+def texts(table: str, language: str) -> dict[str, str]:
+    """A table of whole texts, in English where the language has none."""
+    return _languages()["en"][table] | _languages().get(language, {}).get(table, {})
+
+
+def any_of(name: str) -> str:
+    """A pattern for the phrases of a list, spelled exactly as they are there."""
+    return f"(?:{'|'.join(re.escape(phrase) for phrase, _ in listed(name))})"
+
+
 @cache
 def phrases(name: str, language: str = "") -> Phrases:
     return Phrases(listed(name, language))
@@ -152,6 +162,6 @@ class Labels:
         # "Context and goals" is context, but "Context and decision" holds a rule.
         others = [Kind(meaning) for meaning, _, _ in fields.find(rest)]
         if binding := [other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)]:
-            return Kind.OTHER if binding[0] is not Kind.DECISION or "of" not in rest else kind
+            return Kind.OTHER if binding[0] is not Kind.DECISION or not has("grammar.of", rest) else kind
         joined = rest[0] in phrases("grammar.joining") or not fields.without(rest)
         return kind if joined and kind in (Kind.CONTEXT, Kind.ALTERNATIVES) else None
