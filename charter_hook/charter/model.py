@@ -65,6 +65,11 @@ class Block(NamedTuple):
     key: str = ""  # of a value in a YAML or JSON mapping
     rows: tuple[Row, ...] = ()  # of a table, header first
 
+    @property
+    def outer_depth(self) -> int:
+        """How many list items enclose it, not counting one that it opens."""
+        return self.depth - 1 if self.marker else self.depth
+
 
 @dataclass(slots=True)
 class Field:

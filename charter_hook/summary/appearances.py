@@ -9,11 +9,12 @@ from typing import NamedTuple
 from charter_hook.charter.model import Charter, Entry, Kind, Status
 from charter_hook.charter.text.dates import is_before
 from charter_hook.summary.escape import escaped_name
-from charter_hook.summary.frame import frame_for
+from charter_hook.summary.frame import MORE, frame_for
 from charter_hook.summary.page import Group, Line
 from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
 
 LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
+_CUT_COST = len(f" {MORE} ")  # a cut that saves no more than its own mark is not made
 
 
 class Marks(NamedTuple):
@@ -97,7 +98,9 @@ class Appearances:
             limited = self.rule if excepted else opening(self.entry)
             # A heading is known to be only a name. A lone first sentence passes for the whole story.
             passages = [title, limited] if self.entry.titled else [limited]
-        return [self._line(self.rule if self.rule.size <= passage.size + 5 else passage) for passage in passages]
+        return [
+            self._line(self.rule if self.rule.size <= passage.size + _CUT_COST else passage) for passage in passages
+        ]
 
     def _line(self, passage: Passage | None) -> Line:
         return Line(self.entry.id, self._section, passage, self._marks)

@@ -21,7 +21,13 @@ _OPENS_BLOCK = re.compile(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]
 def escaped(text: str) -> str:
     if not any(sign in text for sign in "\\`<@"):
         return text
-    return _ACTIVE.sub(lambda match: STRAY_TICK if match["tick"] else "\\" * bool(match["active"]) + match[0], text)
+    return _ACTIVE.sub(_inert, text)
+
+
+def _inert(match: re.Match[str]) -> str:
+    if match["tick"]:
+        return STRAY_TICK
+    return f"\\{match[0]}" if match["active"] else match[0]
 
 
 def around_stray_ticks(text: str) -> list[str]:
@@ -46,4 +52,4 @@ def at_line_start(text: str) -> str:
 
 
 def fence_for(code: str) -> str:
-    return "`" * max(3, *(len(run) + 1 for run in re.findall("`+", code)), 0)
+    return max(["```", *(f"{run}`" for run in re.findall("`+", code))], key=len)

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 MORE = "[…]"
+_HEADER_LINES = 6  # a header that comes later is only quoted, as in a manual
 _HEADER = re.compile(r"^<!-- .*`charter-hook run`.* -->$", re.MULTILINE)
 
 
@@ -28,7 +29,7 @@ def frame_for(language: str) -> Frame:
 
 def is_generated_summary(text: str) -> bool:
     """Whether we wrote the file. A conflict marker or a stray line may have pushed the header down."""
-    return bool(_HEADER.search("\n".join(text.split("\n", 6)[:6])))
+    return bool(_HEADER.search("\n".join(text.split("\n", _HEADER_LINES)[:_HEADER_LINES])))
 
 
 def items_in(summary: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,6 +18,11 @@ LISTS_SHARE = 1 / 3  # of the budget, for rejections and proposals
 TITLES_SHARE = 1 / 4  # of the budget, kept for the decisions that are only named
 OPENINGS_SHARE = 1 / 3  # the same where they have no titles: a first sentence costs more, and says more
 NAMED_FIRST = 0.45  # of the room for decisions: the titles that are placed before any is quoted
+UNTITLED_SHARE = 1 / 2  # of the decisions: with more than this untitled, the log has no titles
+MOST_FOR_TITLES = 1 / 2  # of the room for decisions, where pins and lists have left little
+SURE_TITLE = 1 / 2  # of a fair share: a shorter title is never cut down to its id
+LEAST_ROOM = 20  # characters beside its id, without which an entry with a longer title is not tried
+LONE_QUOTE = 2  # fair shares: where all are long, one of this size is quoted before a longer one
 
 
 class Summary(NamedTuple):
@@ -70,7 +76,7 @@ class _Packer:
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
         pins = [self.ways[id_].quoted for id_ in self.pinned]
         if not self.page.put(pins, self.budget):
-            self.page.put(pins, limit=10**12)
+            self.page.put(pins, limit=sys.maxsize)
             sizes = ", ".join(f"{line.id} takes {line.cost:,}" for line in pins)
             cause = f"the pinned decisions need {self.page.size:,} characters of a budget of {self.budget:,}: {sizes}"
             raise CharterError(cause, "Pin fewer, or raise `budget` in .charter-hook.yaml.", path=self.charter.path)
@@ -108,8 +114,9 @@ class _Packer:
             if not self._name(ways, titles_limit):
                 break
             named.append(ways)
-        untitled = sum(not ways.entry.titled for ways in self.decisions) * 2 > len(self.decisions)
-        for_quotes = room - min(int(self.budget * (OPENINGS_SHARE if untitled else TITLES_SHARE)), room // 2)
+        untitled = sum(not ways.entry.titled for ways in self.decisions) > len(self.decisions) * UNTITLED_SHARE
+        for_titles = int(self.budget * (OPENINGS_SHARE if untitled else TITLES_SHARE))
+        for_quotes = room - min(for_titles, int(room * MOST_FOR_TITLES))
         for ways in named:
             left = for_quotes - (self.page.cost_of(Group.DECIDED) - pins)
             self._quote(ways, min(self.fair, left), with_newer=left)
@@ -134,7 +141,7 @@ class _Packer:
         if ways.entry.id in self.page.lines:
             return True
         title = len(ways.entry.title)
-        if limit - self.page.size < len(ways.entry.id) + (title if title < self.fair // 2 else 20):
+        if limit - self.page.size < len(ways.entry.id) + (title if title < int(self.fair * SURE_TITLE) else LEAST_ROOM):
             return False  # without the cost of writing its line
         return self.page.put([self._title(ways)], limit)
 
@@ -155,7 +162,7 @@ class _Packer:
         """Where every decision is long, titles alone would show an agent no rule at all."""
         if any(line.section is Group.DECIDED for line in self.page.lines.values()):
             return
-        for longest in (2 * self.fair, self.budget):
+        for longest in (LONE_QUOTE * self.fair, self.budget):
             if any(self._quote(ways, longest) for ways in self.decisions):
                 return
 

@@ -38,7 +38,7 @@ class Line(NamedTuple):
         first, *rest = self.passage.lines if self.passage else ("",)
         cut = self.passage is not None and not self.passage.whole
         return "\n".join(
-            [" ".join(filter(None, (f"- **{escaped_name(self.id)}**", first, MORE * cut, self.marks))), *rest]
+            [" ".join(filter(None, (f"- **{escaped_name(self.id)}**", first, MORE if cut else "", self.marks))), *rest]
         )
 
     @property
@@ -58,11 +58,15 @@ class Page:
 
     @property
     def size(self) -> int:
-        size = len(self._header) + 1 + self._costs.total() + self.says_more * (len(self._frame.more) + 2)
+        size = len(self._header) + 1 + self._costs.total()
+        if self.says_more:
+            size += len(f"\n{self._frame.more}\n")
         for section, title in self._titles.items():
             bare = self._counts[section, True]
             if bare or self._counts[section, False]:
-                size += len(f"\n## {title}\n\n") + bool(bare) * (len(f"-  {MORE}\n") - len(", "))
+                size += len(f"\n## {title}\n\n")
+            if bare:
+                size += len(f"-  {MORE}\n") - len(", ")
         return size
 
     def put(self, lines: Iterable[Line], limit: int) -> bool:
@@ -95,4 +99,4 @@ class Page:
             if bare := [line.text for line in lines if line.section is section and line.is_bare]:
                 texts.append(f"- {', '.join(bare)} {MORE}")
             parts += [f"## {title}", "\n".join(texts)] if texts else []
-        return "\n\n".join(parts + [self._frame.more] * self.says_more) + "\n"
+        return "\n\n".join([*parts, self._frame.more] if self.says_more else parts) + "\n"

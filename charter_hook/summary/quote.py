@@ -21,6 +21,7 @@ _INDENT = "  "
 _IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
 _STOPS = ".!?:;,。！？：—–"
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
+_TERSE_SENTENCES = 2  # so that one comes along
 
 
 class Passage(NamedTuple):
@@ -55,7 +56,9 @@ def _written(entry: Entry, restored: Collection[str]) -> Passage:
 
 def title_only(entry: Entry) -> Passage:
     if not entry.titled and len(entry.title) < _TERSE and not beyond_bookkeeping(entry.title):
-        return _as_passage(entry, islice(sentences(statement(entry)), 2))  # "Supersedes D-32." names no subject
+        return _as_passage(
+            entry, islice(sentences(statement(entry)), _TERSE_SENTENCES)
+        )  # "Supersedes D-32." names no subject
     writer = _Writer(entry)
     text = writer.lines[0] if writer.lines else writer.paste(entry.title)
     return Passage((text,), tuple(writer.excerpts), whole=False)
@@ -67,7 +70,7 @@ def opening(entry: Entry) -> Passage:
     lead = 0 if entry.heading else 1
     limits = [n + 1 for n, sentence in enumerate(said) if n >= lead and has("prose.limit", words(sentence))]
     terse = not entry.titled and len(entry.title) < _TERSE
-    count = max([*limits, 2 if terse else 0])
+    count = max([*limits, _TERSE_SENTENCES if terse else 0])
     return _as_passage(entry, said[:count]) if count else title_only(entry)
 
 
@@ -107,7 +110,7 @@ class _Writer:
         if label and label[-1] not in _STOPS:
             label += ":"
         first = blocks[0]
-        base = min(block.depth - bool(block.marker) for block in blocks)
+        base = min(block.outer_depth for block in blocks)
         if label and (first.form is not Form.TEXT or first.marker):
             self._text(label, 0, "")
             label = ""
@@ -135,12 +138,13 @@ class _Writer:
             self._margins = self._margins[: max(depth - 1, 0)]
             # A list that starts past 1 can't interrupt a paragraph.
             fresh = marker not in ("-", "1.") and self._after is Form.TEXT and not self._in_list
-            self._add([*[""] * (fresh or self._after is Form.TABLE), f"{marker} {at_line_start(text)}"])
+            item = f"{marker} {at_line_start(text)}"
+            self._add(["", item] if fresh or self._after is Form.TABLE else [item])
             self._margins.append(len(marker) + 1)
         else:
             closes = len(self._margins) > depth or self._after is Form.TABLE
             self._margins = self._margins[:depth]
-            self._add([*[""] * closes, at_line_start(text)])
+            self._add(["", at_line_start(text)] if closes else [at_line_start(text)])
         self._after, self._in_list = Form.TEXT, bool(self._margins)
 
     def _block(self, lines: list[str], form: Form, depth: int) -> None:

@@ -14,7 +14,7 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import any_of, has, phrases
-from charter_hook.charter.text.words import Words, words
+from charter_hook.charter.text.words import OPENING, PASSAGE, Words, words
 
 _SHOUTED_RULE = re.compile(rf"\b{any_of('spelling.shouted')}\b")
 _LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
@@ -56,7 +56,7 @@ def _without_praise(field: Field) -> Field:
 
     def is_praise(block: Block, following: Block | None) -> bool:
         said = words(block.text)
-        childless = following is None or following.depth - bool(following.marker) < block.depth
+        childless = following is None or following.outer_depth < block.depth
         binds = has("prose.binding", said) or has("prose.limit", said) or has("choice.advice", said)
         return bool(block.marker and phrases("choice.praise").at(said)) and childless and not binds
 
@@ -67,7 +67,7 @@ def _without_praise(field: Field) -> Field:
 def _chosen_option(entry: Entry) -> Words:
     for field in entry.fields:
         if field.kind is Kind.DECISION and has("choice.label", words(field.label)):
-            name = _OPTION_NAME.match(inline.plain(field.text[:600]))
+            name = _OPTION_NAME.match(inline.plain(field.text[:PASSAGE]))
             return words(name[1] or name[2]) if name else ()
     return ()
 
@@ -77,13 +77,15 @@ def _description_of(option: Words, field: Field) -> list[Field]:
     if not option:
         return []
     if words(field.label)[: len(option)] == option:
-        blocks = list(takewhile(lambda block: not phrases("choice.verdict").at(words(block.text[:20])), field.blocks))
+        blocks = list(
+            takewhile(lambda block: not phrases("choice.verdict").at(words(block.text[:OPENING])), field.blocks)
+        )
         return [replace(field, blocks=blocks)] if blocks else []
     item: list[Block] = []
     for block in field.blocks:
-        if item and block.depth - bool(block.marker) < item[0].depth:
+        if item and block.outer_depth < item[0].depth:
             break
-        if item or (block.marker and words(inline.unlinked(block.text[:600]))[: len(option)] == option):
+        if item or (block.marker and words(inline.unlinked(block.text[:PASSAGE]))[: len(option)] == option):
             item.append(block)
     says_more = sum(len(words(inline.unlinked(block.text))) for block in item) > len(option) + _REMARK
     return [replace(field, label="", blocks=item)] if says_more else []
@@ -109,5 +111,7 @@ def _holds_exception(block: Block) -> bool:
     if block.form is not Form.TEXT:
         return False
     opening = phrases("prose.exception")
-    opens = has("prose.exception", words(block.text)) and any(opening.at(words(s[:60])) for s in sentences(block.text))
+    opens = has("prose.exception", words(block.text)) and any(
+        opening.at(words(s[:OPENING])) for s in sentences(block.text)
+    )
     return opens or bool(_SHOUTED_RULE.search(block.text))

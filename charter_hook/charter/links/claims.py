@@ -9,15 +9,16 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from charter_hook.charter.links.references import Directory, Reference, with_ranges_listed
+from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, with_ranges_listed
 from charter_hook.charter.model import Entry
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has, listed, phrases
-from charter_hook.charter.text.words import Words, fold, words
+from charter_hook.charter.text.words import GLANCE, Words, fold, words
 
 MARK = "\ue000"  # stands for a reference, so that the dots and words in it confuse nothing
 SIGNS = frozenset(";:,()—–")
@@ -30,6 +31,23 @@ _ENDS_LIST = frozenset(";)")
 _OPENS_ASIDE = frozenset(":(—–")
 _PAUSES = frozenset(",:—–")
 _CLAUSE_BREAKS = frozenset(";:—–")
+_NESTING = {"(": 1, ")": -1}
+
+# Distances, in tokens: a word, a sign or a reference.
+_SPLIT_VERB_SPAN = 16  # from "durch" to its "ersetzt"
+_SPLIT_OBJECT_WITHIN = 4  # from "durch" to the entry that it governs
+_NEXT_WITHIN = 4  # from "and" to a reference that goes on with the list
+_REMAINDER_WITHIN = 4  # from "the rest of" to the entry that lives on
+_NEGATION_WITHIN = 4  # from "not" to the verb that it denies
+_SUBJECT_WITHIN = 3  # from a reference to a verb that it is the subject of, even in a status
+_SURVIVAL_WITHIN = 3  # from a semicolon to a "stands" that speaks of the same entry
+_SELF_WITHIN = 2  # from a verb to the "this" that is its object
+_OBITUARY = 10  # the longest sentence that only says "D-1 is now obsolete"
+# Counts of the words that say something: see `content`.
+_SUCCESSOR_WORDS = 4  # may describe a successor: "replaced by the new billing queue of D-9"
+_DATE_GAP = 2  # may stand between a verb and an entry that is named by its date
+_OWN_SUBJECT = 6  # may go with "we" or "this", and leave the whole entry as the subject
+_TITLE_SHARE = 2 / 3  # of the words after a reference: with this many from its title, they only repeat it
 
 
 class Sentence(NamedTuple):
@@ -80,9 +98,9 @@ def _verbs_first(tokens: list[str]) -> Words:
     at = 0
     while at < len(tokens):
         if endings := _split_verbs().get(tokens[at]):
-            span = tokens[at : at + 2 * REACH]
+            span = tokens[at : at + _SPLIT_VERB_SPAN]
             end = first_of(span, endings)
-            if end < len(span) and MARK in span[: min(end, 4)] and ";" not in span[:end]:
+            if end < len(span) and MARK in span[: min(end, _SPLIT_OBJECT_WITHIN)] and ";" not in span[:end]:
                 tokens[at : at + end + 1] = [*endings[span[end]], *span[1:end]]
         at += 1
     return tuple(tokens)
@@ -91,9 +109,9 @@ def _verbs_first(tokens: list[str]) -> Words:
 def content(tokens: Words, *, statuses: bool = False) -> Words:
     """The words that say something: no signs, articles or ways of saying "this decision"."""
     rest = tuple(token for token in tokens if token not in SIGNS and token != MARK)
-    for name in ("grammar.self", "grammar.entirety", "grammar.filler", "link", *["status"] * statuses):
+    for name in ("grammar.self", "grammar.entirety", "grammar.filler", "link"):
         rest = phrases(name).without(rest)
-    return rest
+    return phrases("status").without(rest) if statuses else rest
 
 
 def first_of(tokens: Words | list[str], wanted: Container[str]) -> int:
@@ -128,7 +146,7 @@ class Objects(NamedTuple):
             at, qualifier = self._qualifier(at + 1, stop, reference)
             if len(qualifier) == 1 and has("grammar.negation", qualifier):
                 return []  # "ersetzt D-1 nicht"
-            plainly = (plainly or not found) and len(content(gap)) <= (4 if self.passive else 0)
+            plainly = (plainly or not found) and len(content(gap)) <= (_SUCCESSOR_WORDS if self.passive else 0)
             limited = self._limits(qualifier)
             if self.entry not in reference.entries:
                 found.append((reference, plainly and not limited, has("grammar.entirety", qualifier)))
@@ -142,15 +160,15 @@ class Objects(NamedTuple):
         tokens, at, depth = self.sentence.tokens, start, 0
         while at < min(stop, start + WINDOW):
             token = tokens[at]
-            depth += (token == "(") - (token == ")")
-            leads_to_next = is_joiner(token) and MARK in tokens[at : at + 4]
+            depth += _NESTING.get(token, 0)
+            leads_to_next = is_joiner(token) and MARK in tokens[at : at + _NEXT_WITHIN]
             if depth < 0 or (depth == 0 and (token in (";", MARK) or leads_to_next)):
                 break
             at += 1
         qualifier = tokens[start:at]
         said = content(qualifier)
-        title = {word for entry in reference.entries[:5] for word in words(entry.title[:300])}
-        repeats_title = said and sum(word in title for word in said) * 3 >= len(said) * 2
+        title = {word for entry in reference.entries[:MOST_RIVALS] for word in words(entry.title[:GLANCE])}
+        repeats_title = said and sum(word in title for word in said) / len(said) >= _TITLE_SHARE
         return at, () if repeats_title and "'s" not in qualifier else qualifier
 
     def _limits(self, qualifier: Words) -> bool:
@@ -166,10 +184,10 @@ class Objects(NamedTuple):
 def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:
     """Whether the verb still governs a reference that comes after these words."""
     between = content(gap)
-    if has("grammar.negation", gap) or (not is_first and (len(between) > 3 or has("grammar.apart", gap))):
+    if has("grammar.negation", gap) or (not is_first and has("grammar.apart", gap)):
         return False
     is_date = len(reference.written) == len("2025-03-01")
-    return not (reference.loose and between) or (is_date and len(between) < 3)
+    return not (reference.loose and between) or (is_date and len(between) <= _DATE_GAP)
 
 
 class Claim(NamedTuple):
@@ -188,7 +206,7 @@ def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) ->
         reference.entries
         for sentence in statements
         for at, reference in sentence.references.items()
-        if has("grammar.remainder", sentence.tokens[max(at - 4, 0) : at])
+        if has("grammar.remainder", sentence.tokens[max(at - _REMAINDER_WITHIN, 0) : at])
     }
     for sentence in statements:
         for claim in _Claims(sentence, entry, formal):
@@ -226,11 +244,11 @@ class _Claims:
 
     def _declared_dead(self) -> Reference | None:
         """The subject of a sentence that says no more than "D-1 is now obsolete"."""
-        if len(self.sentence.references) != 1 or len(self.tokens) > 10 or SIGNS.intersection(self.tokens):
+        if len(self.sentence.references) != 1 or len(self.tokens) > _OBITUARY or SIGNS.intersection(self.tokens):
             return None
         ((at, reference),) = self.sentence.references.items()
         predicate = self.tokens[at + 1 :]
-        if reference.loose or self.entry in reference.entries or content(self.tokens[:at]) or len(predicate) < 2:
+        if reference.loose or self.entry in reference.entries or content(self.tokens[:at]) or len(predicate) <= 1:
             return None
         dead = phrases("status.superseded")
         says_only_that = dead.find(predicate) and not content(dead.without(predicate))
@@ -246,7 +264,7 @@ class _Claims:
         ends_rule = verb.relation.startswith("supersede") and not self._spares_something(verb)
         ends_rule = ends_rule and not has("grammar.extent", before)
         if subject := self._other_entry(opening, verb.start):
-            acts_on_this = has("grammar.self", after[:2]) or bool(phrases("grammar.self").at(after))
+            acts_on_this = has("grammar.self", after[:_SELF_WITHIN]) or bool(phrases("grammar.self").at(after))
             plain = ends_rule and not content(after[: first_of(after, SIGNS)])
             if not passive and (agent := self._agent(opening, verb.start)) is not None:
                 yield from self._with_agent_first(opening, agent, verb.start, plain=plain)
@@ -257,7 +275,7 @@ class _Claims:
             if passive and acts_on_this:
                 yield Claim(subject, False, plain and not content(before))  # "D-1 is replaced by this decision"
                 return
-            if (not self.formal or MARK in before[-3:]) and not _continues_list(before):
+            if (not self.formal or MARK in before[-_SUBJECT_WITHIN:]) and not _continues_list(before):
                 return  # it speaks of two other entries
         lead = after[: first_of(after, {MARK})]
         if self.tokens[verb.start : verb.end] == ("superseded",) and not has("grammar.self", before):
@@ -290,7 +308,7 @@ class _Claims:
 
     def _is_aside_on_another(self, opening: int) -> bool:
         """In "see D-2 (replaced by D-3)", the bracket speaks of D-2."""
-        other = self.sentence.references.get(opening - 2)
+        other = self.sentence.references.get(opening - 2)  # before the sign that opens the clause
         opens = other and self.tokens[opening - 1] in ("(" if self.formal else "(:—–")
         return bool(other and opens and not other.loose and self.entry not in other.entries)
 
@@ -298,7 +316,7 @@ class _Claims:
         depth = 0
         for at in range(verb - 1, max(verb - WINDOW, -1), -1):
             token = self.tokens[at]
-            depth += (token == ")") - (token == "(")
+            depth -= _NESTING.get(token, 0)
             if depth < 0 or (depth == 0 and token in _CLAUSE_BREAKS):
                 return at + 1
         return max(verb - WINDOW, 0)
@@ -312,7 +330,9 @@ class _Claims:
         """Whether the sentence goes on to say that something still stands."""
         following = self.tokens[verb.end : verb.end + WINDOW]
         end = first_of(following[1:], {";"}) + 1
-        next_is_about_it = MARK not in following[end:] and has("grammar.survival", following[end : end + 3])
+        next_is_about_it = MARK not in following[end:] and has(
+            "grammar.survival", following[end : end + _SURVIVAL_WITHIN]
+        )
         return not self.formal and (has("grammar.survival", following[:end]) or next_is_about_it)
 
     def _is_about_a_part(self, opening: int, before: Words, *, passive: bool) -> bool:
@@ -321,12 +341,14 @@ class _Claims:
         if opening and not before and passive and not self.formal:
             # In "the cache (replaced by D-9)", the subject stands before the bracket.
             subject = content(self.tokens[self._clause_start(opening - 1) : opening], statuses=True)
-        is_the_entry = has("grammar.self", before) and len(subject) <= 6 and not has("grammar.scope", before[:1])
+        is_the_entry = (
+            has("grammar.self", before) and len(subject) <= _OWN_SUBJECT and not has("grammar.scope", before[:1])
+        )
         return bool(subject) and (passive or not is_the_entry)
 
 
 def _is_denied(before: Words) -> bool:
-    near = before[-4:] if "," not in before[-4:] else before[len(before) - before[::-1].index(",") :]
+    near = tuple(takewhile(lambda token: token != ",", reversed(before[-_NEGATION_WITHIN:])))[::-1]
     return has("grammar.negation", near) or has("grammar.doubt", before)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from charter_hook.charter.links.claims import Claim, claims_in
-from charter_hook.charter.links.references import Directory, Reference
+from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference
 from charter_hook.charter.model import Aspect, Entry, Field, Form, Kind, Notice, Status
 from charter_hook.charter.parts.status import Statuses, status_fields
 from charter_hook.charter.text import inline
@@ -17,7 +17,6 @@ from charter_hook.charter.text.vocabulary import has, label_words, phrases
 from charter_hook.charter.text.words import words
 
 _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
-_MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 _NAMED_IN_CYCLE = 10  # entries that a notice lists
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
 
@@ -129,7 +128,7 @@ def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim
 
 def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim, place: _Place) -> None:
     others = [other for other in claim.other.entries if other is not entry]
-    for other in others if len(others) <= _MOST_RIVALS else []:
+    for other in others if len(others) <= MOST_RIVALS else []:
         whole = claim.whole and (len(others) == 1 or claim.other_is_newer)
         if claim.other_is_newer:
             link = links[entry, other]

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from charter_hook.charter.model import Entry
-from charter_hook.charter.parts.ids import NUMBER, Key, key_of, names_decisions
+from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.text.dates import leading_date
 from charter_hook.charter.text.vocabulary import listed, phrases
-from charter_hook.charter.text.words import Words, fold, words
+from charter_hook.charter.text.words import GLANCE, Words, fold, words
 
+MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
 _EDGE = r"(?<![0-9A-Za-z_À-ÿ])"  # not \w: Chinese and Japanese put an id straight after a word
 # Every reference holds a digit, a bracket, a quote or a joined word. A pattern that opens with a set is quick to find.
@@ -32,7 +33,9 @@ _CANDIDATE = re.compile(
 _LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
 _PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
 _EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
-_LONGEST_RANGE = 30
+_SHORT_NUMBER = 2  # digits; "04" may count anything, but "004" is an id
+_SHORT_PREFIX = 2  # letters; "AD 7" may be anything, but "ADR 7" is a record
+_LONGEST_RANGE = 30  # entries; a longer range describes the log, and does not act on each
 _RANGE = re.compile(
     r"\b(?P<prefix>[A-Za-z]{1,10}[- ]?)(?P<first>\d{1,5})"
     r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
@@ -42,7 +45,7 @@ _RANGE = re.compile(
 
 def _word_before(text: str, hint: re.Match[str]) -> int:
     """Where the word before the hint's own begins, as in "decision 7"."""
-    floor = max(hint.start() - 100, 0)
+    floor = max(hint.start() - GLANCE, 0)
     return max(text.rfind(" ", floor, max(text.rfind(" ", floor, hint.start()), floor)), floor)
 
 
@@ -66,7 +69,7 @@ def _entry_above(text: str) -> re.Match[str] | None:
 
 
 def _has_digits(entry: Entry, digits: str) -> bool:
-    return len(digits) > 2 or entry.written_id.lstrip(ascii_letters + "-_ #") == digits
+    return len(digits) > _SHORT_NUMBER or entry.written_id.lstrip(ascii_letters + "-_ #") == digits
 
 
 class Directory:
@@ -87,7 +90,7 @@ class Directory:
                 self._numbers[key.number].append(entry)
             elif not entry.written_id:
                 self._dates[entry.date].append(entry)
-            self._titles[words(entry.title[:200])].append(entry)
+            self._titles[words(entry.title[:GLANCE])].append(entry)
         for index in (self._names, self._keys, self._numbers, self._dates, self._titles):
             for namesakes in index.values():
                 del namesakes[_MOST_NAMESAKES:]
@@ -105,7 +108,7 @@ class Directory:
         )
 
     def by_title(self, text: str) -> list[Entry]:
-        return self._titles.get(words(text[:200]), []) if text else []
+        return self._titles.get(words(text[:GLANCE]), []) if text else []
 
     def find(self, text: str) -> Iterator[Reference]:
         at = 0
@@ -194,9 +197,11 @@ class Directory:
         key = key_of(name)
         if not key or not key.prefix:
             return False
-        spoken = names_decisions(key.prefix) and len(key.prefix) > 2 and key.prefix not in phrases("id.everyday")
+        spoken = (
+            names_decisions(key.prefix) and len(key.prefix) > _SHORT_PREFIX and key.prefix not in phrases("id.everyday")
+        )
         return key.prefix in self.prefixes or (
-            spoken and ("" in self.prefixes or (len(key.prefix) > 4 and bool(self.prefixes)))
+            spoken and ("" in self.prefixes or (len(key.prefix) > LONGEST_ACRONYM and bool(self.prefixes)))
         )
 
 

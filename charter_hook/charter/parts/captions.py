@@ -10,15 +10,17 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import phrases
-from charter_hook.charter.text.words import words
+from charter_hook.charter.text.words import PASSAGE, words
 
 _ENDS_LEAD = re.compile(r"[ \t]*(?:$|\n\s*[^a-z\s]|[.:：(—–·]|- )")
+_LONGEST_ID = 80  # characters; a longer "Key" or "Number" is prose
+_TITLE_LINE = 250  # characters; a sentence this long is a paragraph, and no title
 
 
 def settle_title(entry: Entry) -> None:
     for field in entry.fields:
-        value = inline.plain(field.text[:2000])
-        if field.kind is Kind.ID and not entry.written_id and 0 < len(value) <= 80 and "\n" not in field.text:
+        value = inline.plain(field.text[:PASSAGE])
+        if field.kind is Kind.ID and not entry.written_id and 0 < len(value) <= _LONGEST_ID and "\n" not in field.text:
             entry.written_id = value.strip("`#")
         elif field.kind is Kind.DATE and not entry.date:
             entry.date = first_date(value)
@@ -45,7 +47,7 @@ def _lift_opening_line(entry: Entry) -> None:
     """A short line with no full stop, above a "Decision" field, is a title."""
     first = entry.fields[0] if entry.fields else None
     if first and first.kind is Kind.BODY and len(first.blocks) == 1 and first.blocks[0].form is Form.TEXT:
-        is_line = len(first.text) < 250 and len(list(sentences(first.text))) == 1
+        is_line = len(first.text) < _TITLE_LINE and len(list(sentences(first.text))) == 1
         if is_line and any(field.kind is Kind.DECISION for field in entry.fields):
             entry.heading = inline.joined(inline.unbold(first.text))
             entry.fields[0] = replace(first, kind=Kind.TITLE)

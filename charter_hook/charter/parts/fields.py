@@ -9,9 +9,10 @@ from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Field, F
 from charter_hook.charter.parts.labels import OVERRIDES_CONTEXT, Label, LabelReader
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, phrases
-from charter_hook.charter.text.words import words
+from charter_hook.charter.text.words import OPENING, words
 
 _SHORT = 200  # characters; longer metadata is a list of references, in which any word may turn up
+_TIME_IN_WORDS = 2  # words; "last spring" is a date, and more with no digit is a condition
 
 
 class FieldReader(LabelReader):
@@ -26,7 +27,7 @@ class FieldReader(LabelReader):
 def reconsidered(field: Field) -> Field:
     """A label such as "When", "Where" or "Version" is usually bookkeeping, but its text may show a rule."""
     if field.kind is Kind.DATE:
-        is_rule = not any(map(str.isdigit, field.text)) and len(words(field.text)) > 2
+        is_rule = not any(map(str.isdigit, field.text)) and len(words(field.text)) > _TIME_IN_WORDS
     elif field.kind in (Kind.METADATA, Kind.FILES) and len(field.text) < _SHORT:
         is_rule = has("prose.condition", words(inline.prose(field.text)))
     else:
@@ -52,7 +53,7 @@ class _Splitter:
         if block.form is Form.HEADING:
             self._heading(block)
             return
-        while self.items and block.depth - bool(block.marker) < self.items[-1][0]:
+        while self.items and block.outer_depth < self.items[-1][0]:
             self._open(self.items.pop()[1], "", block.line, continues=True)
         if block.form is Form.TABLE and (pairs := self._header_table(block)):
             self.fields += pairs
@@ -107,7 +108,7 @@ class _Splitter:
         elif self.paragraph or self.items:
             if not opens_paragraph or current in BOOKKEEPING:
                 self._resume(self.section, piece.line)
-            elif inline.bold_lead(piece.text) or phrases("prose.turn").at(words(piece.text[:30])):
+            elif inline.bold_lead(piece.text) or phrases("prose.turn").at(words(piece.text[:OPENING])):
                 # Either starts a new point, except in a list of alternatives.
                 self._resume(current if current is Kind.ALTERNATIVES else self.section, piece.line)
             elif current in EXPLANATION and current is not self.section:
@@ -127,7 +128,8 @@ class _Splitter:
         else:
             within = self.paragraph if piece.depth and self.paragraph else self.section
         if within is Kind.ALTERNATIVES:
-            excepts = not piece.depth and len(self.headings) < 2 and has("prose.exception", words(label.text)[:1])
+            is_nested = len(self.headings) > 1  # under the heading of one option, an exception is that option's
+            excepts = not piece.depth and not is_nested and has("prose.exception", words(label.text)[:1])
             return label.kind if label.kind is Kind.AMENDMENT or excepts else None
         if within is Kind.CONTEXT and label.kind not in OVERRIDES_CONTEXT:
             return None
@@ -141,15 +143,16 @@ class _Splitter:
     def _header_table(self, table: Block) -> list[Field]:
         """A table of keys and values, down or across, that holds the entry's status or its decision."""
         rows = table.rows
-        if len(rows[0].cells) == 2 and not (len(rows) == 2 and self.reader.labels.kind(rows[0].cells[1])):
+        two_columns, two_rows = len(rows[0].cells) == 2, len(rows) == 2
+        if two_columns and not (two_rows and self.reader.labels.kind(rows[0].cells[1])):
             pairs = [(row.cells[0], row.cells[1], row.line) for row in rows]
-        elif len(rows) == 2:
+        elif two_rows:
             pairs = [(name, value, rows[1].line) for name, value in zip(*(r.cells for r in rows), strict=True)]
         else:
             return []
         named = [(inline.as_label(name).rstrip(": "), value, line) for name, value, line in pairs]
         kinds = [self.reader.kind(name, value) for name, value, _ in named]
-        if len(named) > 1 and len(rows[0].cells) == 2 and kinds[0] not in (Kind.STATUS, Kind.DATE, Kind.DECISION):
+        if len(named) > 1 and two_columns and kinds[0] not in (Kind.STATUS, Kind.DATE, Kind.DECISION):
             named, kinds = named[1:], kinds[1:]  # "Field | Value"
         if self.section in EXPLANATION or not {Kind.STATUS, Kind.DECISION, Kind.DATE} & set(kinds):
             return []

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from charter_hook.charter.model import Status
-from charter_hook.charter.parts.ids import NUMBER, PREFIX, key_of, names_decisions
+from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, PREFIX, key_of, names_decisions
 from charter_hook.charter.parts.notes import closing_note, crosses, is_note
 from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import leading_date, undated
 from charter_hook.charter.text.vocabulary import any_of, has, phrases
-from charter_hook.charter.text.words import words
+from charter_hook.charter.text.words import GLANCE, words
 
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
 _GAP = re.compile(rf"(?:[\s:：·•|—–,、{_EMOJI}]|\.(?!\w)|-+(?!\w|-)|\[[ xX]\](?!\()|{inline.CUT})*")
@@ -34,6 +34,9 @@ _PLACEHOLDER = re.compile(
     rf"|^\W*(?:\w+\W+)?{any_of('spelling.year')}-MM"
     r"|^\W*[A-Z]{1,4}[- ][<{\[](?:n|N|id|number|NUMBER)[>}\]]"
 )
+_SERIES = 2  # numbers that make ids of an unknown prefix, as in "PAY-4:" and "PAY-5:"
+_DOUBTFUL_SERIES = 3  # the same where a space splits the id, or no sign follows it
+_INITIALS = 2  # letters; a lone "QA-7:" is an id, but a lone "UTF-8:" is a name
 
 
 @dataclass(slots=True)
@@ -64,7 +67,7 @@ class HeadReader:
         self._is_label = lru_cache(maxsize=256)(self._is_only_words)  # labels recur in every entry
         self._numbers: dict[str, set[str]] = defaultdict(set)
         for text in openings:
-            text = text[:80].lstrip("*_~`[( ")
+            text = text[:GLANCE].lstrip("*_~`[( ")
             if (match := _ID.match(text, _gap(text))) and match["prefix"]:
                 self._numbers[match["prefix"].lower()].add(match["number"])
 
@@ -79,15 +82,15 @@ class HeadReader:
     def statement(self, text: str) -> Head:
         """The head of a list item, a paragraph or a cell. A bold lead stays bold."""
         head = Head("")
-        rest = self._unstrike(_take_anchors(text, head, within=200).strip(), head)
+        rest = self._unstrike(_take_anchors(text, head, within=GLANCE).strip(), head)
         if (lead := inline.bold_lead(rest)) and rest[0] == "*" and lead[0][-1] == ":" and self._is_label(lead[0]):
             head.text = rest
-            head.is_template = _is_template(text[:200], head)
+            head.is_template = _is_template(text, head)
             return head
         while lead := inline.bold_lead(rest[_gap(rest) :]):
             inner = self._trim(inline.unlinked(lead[0]), head, numbers=True)
             if title := self._trim_tail(inner, head):
-                rest = f"**{title}**{inline.CUT * (title != inner)}{lead[1]}"
+                rest = _bold(title, inner) + lead[1]
                 break
             rest = self._trim(lead[1], head, numbers=False)
         else:
@@ -97,7 +100,7 @@ class HeadReader:
         head.text = rest
         if head.identified:
             head.notes += crosses(text, head.id, at_end=False) + closing_note(rest, self._statuses)
-        head.is_template = _is_template(text[:200], head)
+        head.is_template = _is_template(text, head)
         return head
 
     def _is_only_words(self, text: str) -> bool:
@@ -110,7 +113,7 @@ class HeadReader:
             return rest
         inner = self._trim(lead[0], head, numbers=False)
         title = self._trim_tail(inner, head)
-        return f"**{title}**{inline.CUT * (title != inner)}{lead[1]}" if title else lead[1][_gap(lead[1]) :]
+        return _bold(title, inner) + lead[1] if title else lead[1][_gap(lead[1]) :]
 
     def _unstrike(self, text: str, head: Head) -> str:
         """A struck-out opening ends the entry, unless live words follow it: those are a correction."""
@@ -142,7 +145,7 @@ class HeadReader:
         start, announced = 0, False
         while True:
             at = _gap(text, start)
-            rest = text[at : at + 400]
+            rest = text[at : at + 2 * GLANCE]
             size = self._bracketed(rest, head) or self._dated(rest, head)
             if size := size or self._id(rest, head, numbers=numbers) or self._shouted(rest, head):
                 start = at + size
@@ -193,9 +196,9 @@ class HeadReader:
         if not self._is_id(match, head, numbers=numbers) or _opens_range(match):
             return 0
         # "Decision 12" is number 12 in a log of decisions, but ADR 12 is cited as such.
-        spelled_out = len(match["prefix"] or "") > 4 and match["gap"].startswith(" ")
+        spelled_out = len(match["prefix"] or "") > LONGEST_ACRONYM and match["gap"].startswith(" ")
         head.id = f"{match['prefix']} {match['number']}" if spelled_out else match[0].lstrip("#").replace("\\", "")
-        return match.end() + text.startswith(")", match.end())
+        return match.end() + 1 if text.startswith(")", match.end()) else match.end()
 
     def _is_id(self, match: re.Match[str], head: Head, *, numbers: bool) -> bool:
         """Whether letters and a number are an id, rather than a name such as S3 or UTF-8."""
@@ -211,9 +214,9 @@ class HeadReader:
             return delimited or padded or match["gap"] == "-" or not runs_on
         kin = len(self._numbers[prefix.lower()])
         if match["gap"].startswith(" ") or not (prefix.isupper() or padded):
-            return delimited and kin >= 3 and prefix.isupper()
-        lone = match["gap"] == "-" and delimited and (len(prefix) <= 2 or number == "1")
-        return padded or lone or (kin >= 2 if delimited else kin >= 3 and not runs_on)
+            return delimited and kin >= _DOUBTFUL_SERIES and prefix.isupper()
+        lone = match["gap"] == "-" and delimited and (len(prefix) <= _INITIALS or number == "1")
+        return padded or lone or (kin >= _SERIES if delimited else kin >= _DOUBTFUL_SERIES and not runs_on)
 
     def _shouted(self, text: str, head: Head) -> int:
         """A status that leads the text, as in "REJECTED: cash on delivery"."""
@@ -228,10 +231,10 @@ class HeadReader:
     def _trim_tail(self, text: str, head: Head) -> str:
         """Take dates and statuses off the end of a title."""
         while text := text.rstrip():
-            gaps = [gap for gap in _TAIL_GAP.finditer(text[:600]) if _is_outside_brackets(text, gap.start())]
+            gaps = [gap for gap in _TAIL_GAP.finditer(text[: 2 * GLANCE]) if _is_outside_brackets(text, gap.start())]
             if gap := next((g for g in gaps if self._is_tail(text[g.end() :], head)), None):
                 text = text[: gap.start()]
-            elif (tail := _TAIL.search(text, max(len(text) - 202, 1))) and self._is_tail(tail[0][1:-1], head):
+            elif (tail := _TAIL.search(text, max(len(text) - GLANCE, 1))) and self._is_tail(tail[0][1:-1], head):
                 text = text[: tail.start()]
             else:
                 break
@@ -253,12 +256,16 @@ class HeadReader:
         return True
 
 
+def _bold(title: str, written: str) -> str:
+    return f"**{title}**" if title == written else f"**{title}**{inline.CUT}"
+
+
 def _take_anchors(text: str, head: Head, *, within: int) -> str:
     if "{#" not in text and "<a " not in text:
         return text
     head.anchors = [one or other for one, other in _ANCHOR.findall(text[:within])]
     first, last = len(text) - len(text.lstrip("*_~ ")), len(text.rstrip("*_~ "))
-    return _ANCHOR.sub(lambda anchor: inline.CUT * (first < anchor.start() and anchor.end() < last), text)
+    return _ANCHOR.sub(lambda anchor: inline.CUT if first < anchor.start() and anchor.end() < last else "", text)
 
 
 def _opens_range(match: re.Match[str]) -> bool:
@@ -283,9 +290,9 @@ def _gap(text: str, start: int = 0) -> int:
 
 
 def _is_template(text: str, head: Head) -> bool:
-    if _PLACEHOLDER.match(text[:80]):
+    if _PLACEHOLDER.match(text[:GLANCE]):
         return True
-    title = head.text[:80]
+    title = head.text[:GLANCE]
     return bool(phrases("heading.placeholder").exactly(words(title))) or (
         title[:1] + title[-1:] in ("{}", "<>") and not head.id
     )

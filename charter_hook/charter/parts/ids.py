@@ -11,12 +11,15 @@ from typing import NamedTuple
 from charter_hook.charter.model import Entry, Notice
 from charter_hook.charter.text.dates import is_before
 from charter_hook.charter.text.vocabulary import phrases
-from charter_hook.charter.text.words import fold, words
+from charter_hook.charter.text.words import GLANCE, fold, words
 
 NUMBER = r"\d{1,14}(?:[.-]\d{1,8}(?![^\W\d_]{2})){0,4}(?:-?[a-zA-Z](?![^\W_]))?"
 PREFIX = r"[^\W\d_]{1,14}(?:[-_][A-Za-z]{1,14}){0,3}"
 _PARTS = re.compile(rf"(?:(?P<prefix>{PREFIX})?[-_ .‑–]?#?)(?P<number>{NUMBER})")
-_SLUG_LENGTH = 20
+LONGEST_ACRONYM = 4  # letters, as in MADR; a longer prefix is a word, such as "decision"
+_SLUG_LENGTH = 20  # bytes of an id made from a title: enough to recognise it, and cheap in a summary
+_WIDE_SLUG = 1.5  # times as many bytes for scripts whose letters take several
+_SUFFIX_LENGTH = 12  # bytes of the title that tell two entries with one id apart
 
 
 class Key(NamedTuple):
@@ -71,7 +74,7 @@ def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
 
 def _distinct(entry: Entry, id_: str, position: int) -> Iterator[str]:
     if entry.written_id:
-        yield f"{id_}-{_slug(entry.title, 12)}"
+        yield f"{id_}-{_slug(entry.title, _SUFFIX_LENGTH)}"
     else:
         yield _slug(entry.title, 2 * _SLUG_LENGTH)
     if entry.date:
@@ -84,12 +87,12 @@ def _distinct(entry: Entry, id_: str, position: int) -> Iterator[str]:
 def _slug(title: str, length: int) -> str:
     """The first telling words. Negations stay, or `no-orm` would read as `orm`."""
     common, negation = phrases("prose.common"), phrases("grammar.negation")
-    every = [word.replace("'", "") for word in words(title[:300])]
+    every = [word.replace("'", "") for word in words(title[:GLANCE])]
     telling = [word for word in every if word not in common or word in negation] or every
     slug = ""
     for word in telling:
         gap = "-" if slug and (len(word) > 1 or word.isascii()) else ""
-        if slug and len((slug + gap + word).encode()) > length * (1 if slug.isascii() else 1.5):
+        if slug and len((slug + gap + word).encode()) > length * (1 if slug.isascii() else _WIDE_SLUG):
             break
         slug += gap + word[:length]
     return slug or "entry"

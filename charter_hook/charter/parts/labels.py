@@ -11,7 +11,7 @@ from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Kind, St
 from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text.dates import first_date
 from charter_hook.charter.text.vocabulary import Labels, phrases
-from charter_hook.charter.text.words import words
+from charter_hook.charter.text.words import GLANCE, OPENING, words
 
 _LABEL = re.compile(
     r"[^\w\s*`\[(\"'«“~<]{0,3} ?(?:"
@@ -25,8 +25,14 @@ _STATUS_LABEL = re.compile(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[
 # Where a label may begin: a line, a sentence, or the next item of a one-line header.
 _START = re.compile(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
 _SIGN_OF_LABEL = re.compile(r"[-:：*_\n—–=](?<!\S-)")  # every label has one, and they are quick to find
-_LONGEST = 140  # characters before the colon of a bare label
 OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
+# A label in a language that we don't know is told by its value.
+_STATUS_NAME = 30  # characters; a label this long is a sentence, and not a word for "Status"
+_STATUS_VALUE = 80  # characters; a value this long says more than "Rejected by the board"
+_DATE_WITHIN = 30  # characters; a date that comes later is only mentioned
+_DATE_WORDS = 6  # a date and a time, and no more
+_LABEL_WORDS = 3  # more unknown words before a colon are the start of a sentence
+_ONE_LINER, _ONE_LINER_WORDS = 45, 4  # a value with more characters or words may be wrapped onto the next line
 
 
 class Label(NamedTuple):
@@ -43,7 +49,7 @@ class LabelReader:
 
     def _label(self, text: str, start: int = 0) -> Label | None:
         """The label at `start`. Its kind is None if it has a label's shape but unknown words."""
-        if not _SIGN_OF_LABEL.search(text, start, start + _LONGEST):
+        if not _SIGN_OF_LABEL.search(text, start, start + GLANCE):
             return None
         return self._usual_label(text, start) or self._status_label(text, start)
 
@@ -51,7 +57,7 @@ class LabelReader:
         match = _STATUS_LABEL.match(text, start)
         if not match or self.labels.kind(match["name"]) is not Kind.STATUS:
             return None
-        if not self.statuses.opening(text[match.end() : match.end() + 60]):
+        if not self.statuses.opening(text[match.end() : match.end() + OPENING]):
             return None
         return Label(match["name"], Kind.STATUS, match.end(), marked=match["mark"] == "**")
 
@@ -62,7 +68,7 @@ class LabelReader:
         stop = match["stop"] or ("" if match["mark"] else ":")
         alone = "\n" in match[0] or match.end() == len(text)
         closed = bool(stop) or name[-1] in ":：.?" or alone
-        kind = self.kind(name, text[match.end() : match.end() + 300].split("\n")[0])
+        kind = self.kind(name, text[match.end() : match.end() + GLANCE].split("\n")[0])
         if kind is None and not (stop.strip() in (":", "：") or name[-1] in ":："):
             return None
         if not closed and not text[match.end() :][:1].isupper():
@@ -73,16 +79,21 @@ class LabelReader:
         kind = self.labels.kind(label)
         if kind is Kind.DATE and value and not first_date(value) and not value.strip("'\" ").isdigit():
             return None  # "When: the cart is empty" is a condition
-        if kind is None and len(label) < 30 and self.is_bare_status(value):
+        if kind is None and len(label) < _STATUS_NAME and self.is_bare_status(value):
             said = self.statuses.opening(label)
             return None if said or (label.isascii() and len(words(label)) > 1) else Kind.STATUS
-        if kind is None and first_date(value[:30]) and len(words(value)) <= 6 and not label.isascii():
+        if (
+            kind is None
+            and first_date(value[:_DATE_WITHIN])
+            and len(words(value)) <= _DATE_WORDS
+            and not label.isascii()
+        ):
             return Kind.DATE
         return kind
 
     def is_bare_status(self, value: str) -> bool:
         """A lone "Accepted" shows an unknown label to be a status. A lone "open" or "active" does not."""
-        said = self.statuses.opening(value) if len(value) < 80 else None
+        said = self.statuses.opening(value) if len(value) < _STATUS_VALUE else None
         if not said:
             return False
         reading, rest = said
@@ -107,11 +118,15 @@ class LabelReader:
 
 def _ends_one_liner(text: str, label: Label, gap: re.Match[str]) -> bool:
     """After "Date: 2024-01-02", a new line that starts a sentence is no longer the date."""
-    value = text[label.end : gap.start()][:200].strip()
-    short = 0 < len(value) < 45 and len(words(value)) <= 4 and not value.endswith((",", "by", "and", ";"))
+    value = text[label.end : gap.start()][:GLANCE].strip()
+    short = (
+        0 < len(value) < _ONE_LINER
+        and len(words(value)) <= _ONE_LINER_WORDS
+        and not value.endswith((",", "by", "and", ";"))
+    )
     if "\n" not in gap[0] or not short or not text[gap.end() :][:1].isupper():
         return False
-    return not (label.kind is Kind.STATUS and phrases("link").at(words(text[gap.end() : gap.end() + 40])))
+    return not (label.kind is Kind.STATUS and phrases("link").at(words(text[gap.end() : gap.end() + OPENING])))
 
 
 def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) -> bool:
@@ -119,7 +134,7 @@ def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) ->
     new_line = "\n" in gap[0]
     if found.kind is None:
         # An unknown label ends a field that would otherwise swallow it.
-        opens = found.marked or (found.text[0].isupper() and len(found.text.split()) <= 3)
+        opens = found.marked or (found.text[0].isupper() and len(found.text.split()) <= _LABEL_WORDS)
         if in_header:
             return new_line or found.marked
         after_stop = found.marked or text[gap.start() - 1] in ".。"

@@ -10,7 +10,7 @@ from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.vocabulary import any_of, has, phrases
-from charter_hook.charter.text.words import words
+from charter_hook.charter.text.words import GLANCE, OPENING, words
 
 _BANNER = re.compile(
     r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee )|(?<=\d\*\*)(?::| (?=\())|(?<=\d):\*\* )"
@@ -18,15 +18,17 @@ _BANNER = re.compile(
 _CLOSING = re.compile(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
 _STATUS_LABEL = re.compile(rf"(?i)^\W*{any_of('spelling.status')}\s*:")
 _CROSSES = "❌✗✖"
+_ID_WITHIN = 3  # words after a verb in which a number makes a link: "replaces the ADR 7"
+_LIMIT_WITHIN = 4  # words after a banner in which "only" or "partly" still limits it
 
 
 def is_note(text: str, statuses: Statuses) -> bool:
     """Whether the words state a status or a link, and are not a title that opens with such a word."""
     text = _STATUS_LABEL.sub("", text)
     first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
-    bare = phrases("grammar.extent").without(words(undated(inline.unlinked(first[:200]))))
+    bare = phrases("grammar.extent").without(words(undated(inline.unlinked(first[:GLANCE]))))
     link = phrases("link").at(bare)
-    if link and any(char.isdigit() for word in bare[link[1] :][:3] for char in word):
+    if link and any(char.isdigit() for word in bare[link[1] :][:_ID_WITHIN] for char in word):
         return True
     if not (said := statuses.opening(first)):
         return False
@@ -37,13 +39,13 @@ def is_note(text: str, statuses: Statuses) -> bool:
 
 def crosses(text: str, id_: str, *, at_end: bool) -> list[str]:
     """A cross before the id rejects the entry. After it, as in "D-4 ❌ No ORM", it marks a prohibition."""
-    edges = text[:200].partition(id_)[0] + (text.rstrip("\ufe0f ")[-1:] if at_end else "") if id_ else ""
+    edges = text[:GLANCE].partition(id_)[0] + (text.rstrip("\ufe0f ")[-1:] if at_end else "") if id_ else ""
     return ["❌"] if any(cross in edges for cross in _CROSSES) else []
 
 
 def closing_note(text: str, statuses: Statuses) -> list[str]:
     """The status that ends a bullet: "Take cash (rejected)", "Take cash. **Rejected.**"."""
-    if not (match := _CLOSING.search(text, max(len(text) - 60, 0))):
+    if not (match := _CLOSING.search(text, max(len(text) - OPENING, 0))):
         return []
     note, statement = match[1] or match[2], text[: match.start()].rstrip("*")
     said = statuses.opening(note)
@@ -65,7 +67,7 @@ def take_banner(blocks: Sequence[Block], statuses: Statuses) -> tuple[list[str],
         return [], list(blocks)
     rest = first.text[match.end() :]
     labels_a_list = not rest and len(blocks) > 1 and blocks[1].marker and has("field", words(match[0]))
-    is_limited = has("grammar.extent", words(rest[:60])[:4])
+    is_limited = has("grammar.extent", words(rest[:OPENING])[:_LIMIT_WITHIN])
     if labels_a_list or is_limited or has("field.decision", words(match[0])[-1:]):
         return [], list(blocks)
     status = " ".join(phrases("grammar.self").without(words(undated(match[0]))))

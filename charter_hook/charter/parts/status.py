@@ -15,7 +15,7 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date, undated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import Phrases, any_of, has, listed, phrases
-from charter_hook.charter.text.words import GLANCE, Words, words
+from charter_hook.charter.text.words import GLANCE, OPENING, PASSAGE, Words, words
 
 _EMOJI = {
     **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
@@ -31,6 +31,13 @@ _TICKED = re.compile(r"\[[xX]\]\s*([^[\n]+)")
 _START = re.compile(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
 _LEAD = re.compile(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
 _SHOWN_STATUS = 40  # characters of a status that a message repeats
+_STATUS_WITHIN = 6  # words; a status word that comes later in its clause is about something else
+_EXTENT_WITHIN = 2  # words after a status in which "in part" limits it
+_LINK_WITHIN = 3  # words in which a link's verb can stand for a status
+_AGENT_LINK_WITHIN = 8  # the same where the newer entry comes before the verb, as in German and Chinese
+_LIMITING_CLAUSES = 2  # the status and the clause after it; later ones tell the story
+_LIMIT_WORDS = 8  # a longer clause that ends in "only" is an explanation, and no limit
+_FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # of the entries: more proposals than this are a habit
 
 
 class StatedStatus(NamedTuple):
@@ -51,7 +58,7 @@ class Statuses:
 
     def _read(self, text: str) -> StatedStatus | None:
         """The status that a field gives, or None if its opening words are not one that we know."""
-        written = inline.unlinked(text[:2000])
+        written = inline.unlinked(text[:PASSAGE])
         if inline.is_struck(written) and not inline.standing(written):
             struck = self.opening(written)
             return StatedStatus(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
@@ -78,7 +85,7 @@ class Statuses:
 
     def _opening(self, text: str) -> tuple[StatedStatus, Words] | None:
         """The status that the text begins with, and the words after it."""
-        sequence = words(undated(inline.unlinked(text[:300])))
+        sequence = words(undated(inline.unlinked(text[:GLANCE])))
         extent = phrases("grammar.extent").at(sequence)
         start = extent[1] if extent else 0
         hit = self._own.at(sequence, start) or phrases("status").at(sequence, start)
@@ -88,7 +95,7 @@ class Statuses:
 
     def of_section(self, heading: str) -> Status | None:
         """The status of the entries under a heading such as "Rejected options" or "Open questions"."""
-        parts = [p for p in _PART.split(inline.plain(heading[:300])) if phrases("heading.filler").without(words(p))]
+        parts = [p for p in _PART.split(inline.plain(heading[:GLANCE])) if phrases("heading.filler").without(words(p))]
         status = self._of_part(parts[0]) if parts else None
         # "Deferred: not built" is a refusal, but "Deferred or rejected" may be either.
         explains = status is Status.PROPOSED and any(has("section.rejected", words(part)) for part in parts[1:])
@@ -105,16 +112,18 @@ class Statuses:
 
     def _in_clause(self, clause: Words) -> StatedStatus | None:
         for table in (self._own, phrases("status")):
-            for meaning, start, end in table.find(clause[:6]):
+            for meaning, start, end in table.find(clause[:_STATUS_WITHIN]):
                 before = clause[:start]
                 if has("grammar.negation", before) or has("grammar.doubt", before) or has("grammar.pending", before):
                     return None
-                partly = has("grammar.extent", (*before, *clause[end : end + 2]))
+                partly = has("grammar.extent", (*before, *clause[end : end + _EXTENT_WITHIN]))
                 # "Peer range superseded" speaks of a part of the entry.
                 partly = partly or bool(_rest(before) and not has("grammar.agent", clause))
                 return self._reading(meaning, clause[start:end], partly)
         # A link alone, such as "Amended by D-2", leaves the outcome to the links.
-        opening = clause[:8] if has("grammar.agent", clause[:3]) else clause[:3]
+        opening = clause[:_LINK_WITHIN]
+        if has("grammar.agent", opening):
+            opening = clause[:_AGENT_LINK_WITHIN]
         return StatedStatus(Status.ACCEPTED, clause[0]) if has("link", opening) else None
 
     def _alone(self, clause: Words) -> StatedStatus | None:
@@ -137,10 +146,10 @@ def _is_limited(clauses: Sequence[Words]) -> bool:
     """Whether a supersession ends in a limit: "Superseded by D-2 for invoices", or "(rounding only)"."""
     if _names_a_respect(clauses[0]):
         return True
-    for position, clause in enumerate(clauses[:2]):
+    for position, clause in enumerate(clauses[:_LIMITING_CLAUSES]):
         after_ids = tuple(word for before, word in pairwise(clause) if before.isdigit() and not position)
         limits = has("grammar.extent", (clause[0], clause[-1])) or has("grammar.reach", after_ids)
-        if limits and len(clause) <= 8 and not has("grammar.excuse", clause):
+        if limits and len(clause) <= _LIMIT_WORDS and not has("grammar.excuse", clause):
             return True
     return False
 
@@ -179,7 +188,7 @@ def status_fields(entry: Entry) -> list[Field]:
 
 
 def _ends_entry(field: Field) -> bool:
-    return bool(phrases("status.superseded").at(words(field.text[:40])))
+    return bool(phrases("status.superseded").at(words(field.text[:OPENING])))
 
 
 def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
@@ -228,7 +237,8 @@ def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
     """The status word of a log that is mostly "proposed": such teams often never update the field."""
     said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
     del said[""]
-    return said.most_common(1)[0][0] if len(entries) >= 3 and said.total() * 2 > len(entries) else None
+    is_habit = len(entries) >= _FEWEST_FOR_HABIT and said.total() > len(entries) * _HABIT_SHARE
+    return said.most_common(1)[0][0] if is_habit else None
 
 
 def settle_updates(entry: Entry, statuses: Statuses) -> None:
@@ -246,7 +256,7 @@ def _with_update_apart(field: Field) -> Iterator[Field]:
         if block.form is not Form.TEXT or block.depth:
             continue
         starts = [*([0] if index or field.continues else []), *(gap.end() for gap in _START.finditer(block.text))]
-        at = next((at for at in starts if _opens_update(block.text[at : at + 70], alone=not at)), None)
+        at = next((at for at in starts if _opens_update(block.text[at : at + GLANCE], alone=not at)), None)
         if at is not None:
             before = [block._replace(text=block.text[:at].rstrip())] if at else []
             yield replace(field, blocks=[*field.blocks[:index], *before])
@@ -271,7 +281,7 @@ def _opens_update(text: str, *, alone: bool) -> bool:
 
 def _verdict(update: str, statuses: Statuses) -> str:
     """The "Reverted." that opens an update, unless the rest keeps a part of the rule or sets a new one."""
-    text = inline.plain(update[:2000])
+    text = inline.plain(update[:PASSAGE])
     first = next(sentences(text), "")
     rest = words(text[len(first) :])
     if (own := phrases("grammar.self").at(words(first))) and own[1] > 1:  # "This decision was revoked."

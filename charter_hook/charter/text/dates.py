@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 from charter_hook.charter.text.vocabulary import any_of, listed
-from charter_hook.charter.text.words import fold
+from charter_hook.charter.text.words import OPENING, fold
 
 _MONTH = r"[^\W\d_]{3,10}\.?"
 _ORDINAL, _GAP = any_of("spelling.ordinal"), any_of("spelling.date_gap")
@@ -21,14 +21,16 @@ _DATE = re.compile(
     r")(?!\d)"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_MONTHS = 12
+_SHORT_MONTH = 3  # letters, as in "Jan"
 
 
 @cache
 def _months() -> dict[str, int]:
     months: dict[str, int] = {"sept": 9}
     for index, (name, _) in enumerate(listed("prose.months")):
-        for spelling in (fold(name), fold(name)[:3]):
-            months.setdefault(spelling, index % 12 + 1)
+        for spelling in (fold(name), fold(name)[:_SHORT_MONTH]):
+            months.setdefault(spelling, index % _MONTHS + 1)
     return months
 
 
@@ -37,7 +39,7 @@ def _iso(match: re.Match[str]) -> str | None:
     part = {name[0]: value for name, value in match.groupdict().items() if value}
     if "a" in part:
         low, high = sorted((int(part["a"]), int(part["b"])))
-        return f"{part['y']}-{low:02}-{high:02}" if high > 12 or low == high else part["y"]
+        return f"{part['y']}-{low:02}-{high:02}" if high > _MONTHS or low == high else part["y"]
     month = int(part["m"]) if part["m"].isdigit() else _months().get(fold(part["m"]).rstrip("."))
     if not month:
         return None
@@ -46,7 +48,7 @@ def _iso(match: re.Match[str]) -> str | None:
 
 def leading_date(text: str) -> tuple[str, int] | None:
     """The date that opens the text, and where it ends."""
-    match = _YEAR.search(text, 0, 40) and _DATE.match(text)
+    match = _YEAR.search(text, 0, OPENING) and _DATE.match(text)
     iso = match and _iso(match)
     return (iso, match.end()) if match and iso else None
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from charter_hook.charter.text.inline import CODE
 from charter_hook.charter.text.vocabulary import has, listed
-from charter_hook.charter.text.words import fold, words
+from charter_hook.charter.text.words import OPENING, fold, words
 
 _SIGN = re.compile(
     rf"\\.|{CODE}|\([^()]{{0,400}}\)|«[^«»]{{0,400}}[^.!?«»]»|“[^“”]{{0,400}}[^.!?“”]”"
@@ -19,6 +19,8 @@ _SIGN = re.compile(
 _LAST_WORD = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")
 _NEXT = re.compile(r"\s*[*_\"'“‘«¿¡(\[]*(.?)")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
+_LAST_WORDS = 30  # characters before a stop that are searched, which only bounds the time
+_DAY_DIGITS = 2  # "am 14. März" goes on, but "port 443. March" ends
 
 
 @cache
@@ -43,13 +45,13 @@ def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
     following = _NEXT.match(text, stop.end())
     if sign.startswith("..") or (following and following[1].islower()):
         return False
-    before = text[max(start, stop.start() - 30) : stop.start()]
+    before = text[max(start, stop.start() - _LAST_WORDS) : stop.start()]
     if sign[0] != "." or not (word := _LAST_WORD.search(before)):
         return True
     if word[0].isdigit():
         # "1. First" numbers a list, as does "steps: 1. First".
         lead = before[: word.start()].strip(" *_[")
-        is_day = len(word[0]) <= 2 and has("prose.months", words(text[stop.end() : stop.end() + 12])[:1])
+        is_day = len(word[0]) <= _DAY_DIGITS and has("prose.months", words(text[stop.end() : stop.end() + OPENING])[:1])
         return bool(lead) and not lead.endswith((":", ";")) and not is_day
     if before[: word.start()].endswith(("-", "/")):
         return True

@@ -16,6 +16,9 @@ from charter_hook.charter.text.words import Words, fold, words
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _NUMBERING = re.compile(r"^\W*\d+(?:\.\d+)*[.)]?\s+|\s+(?:#?\d+|\d{4}-\d\d-\d\d)$")
+_LANGUAGE_SAMPLE = 40_000  # characters that are counted, which only bounds the time
+_COMMON_SHARE = 1 / 25  # of all words; no more than this are chance, or borrowed from another language
+_LONGEST_LABEL = 120  # characters; a longer "Why ..." is a sentence
 
 
 def label_words(label: str) -> Words:
@@ -128,11 +131,11 @@ def has(name: str, sequence: Words) -> bool:
 
 def language_of(text: str) -> str:
     """The language whose common words are most frequent, or nothing if none is."""
-    counts = Counter(words(text[:40_000]))
+    counts = Counter(words(text[:_LANGUAGE_SAMPLE]))
     total = sum(counts.values())
     scores = {code: sum(counts[fold(word)] for word, _ in listed("prose.common", code)) for code in _languages()}
     best = max(scores, key=lambda code: scores[code])
-    return best if scores[best] > total / 25 else ""
+    return best if scores[best] > total * _COMMON_SHARE else ""
 
 
 class Labels:
@@ -143,7 +146,7 @@ class Labels:
         self.kind = lru_cache(maxsize=4096)(self._kind)
 
     def _kind(self, label: str) -> Kind | None:
-        if len(label) > 120:
+        if len(label) > _LONGEST_LABEL:
             return None
         key = words(_NUMBERING.sub("", _ASIDE.sub(" ", _CAMEL.sub(" ", label)).strip(" *_:.")))
         if not key:

@@ -10,6 +10,7 @@ from functools import lru_cache
 Words = tuple[str, ...]
 
 # These only bound the time that a huge line takes. They are far more than any rule needs to see.
+OPENING = 60  # characters that hold the first few words
 GLANCE = 300  # characters in which a title, an id or a label is looked for
 PASSAGE = 2000  # characters in which a field's value is looked for
 _REMEMBERED = 1000  # characters; a longer text is seldom asked about twice
