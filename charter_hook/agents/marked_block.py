@@ -1,4 +1,4 @@
-"""Our marked block in a user's Markdown file. Taking it out undoes putting it in, byte for byte."""
+"""A user's file as text, and our marked block in it. Taking the block out undoes putting it in, byte for byte."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ from typing import NamedTuple
 from charter_hook.errors import CharterError
 
 BOM = "\ufeff"
-_WIDE = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
+# These codecs give back every byte that they read, the mark and any legacy code page included. A guess would not.
+_NARROW = ("utf-8", "surrogateescape")
+_WIDE = {BOM_UTF16_LE: ("utf-16-le", "surrogatepass"), BOM_UTF16_BE: ("utf-16-be", "surrogatepass")}
 COPY, IMPORTS = "copy", "imports"
 _END = "<!-- charter-hook:end -->"
 _MARKER = r"<!-- charter-hook:(?P<edge>begin|end)\b(?P<label>[^\r\n]*)-->[ \t]*(?=\r?$)"
@@ -26,20 +28,15 @@ def is_wide(content: bytes | None) -> bool:
     return (content or b"")[:2] in _WIDE
 
 
-def _codec(content: bytes | None) -> tuple[str, str]:
-    wide = _WIDE.get((content or b"")[:2])
-    return (wide, "surrogatepass") if wide else ("utf-8", "surrogateescape")
-
-
 def decoded(content: bytes | None, path: str) -> str:
     try:
-        return (content or b"").decode(*_codec(content))
+        return content.decode(*_WIDE.get(content[:2], _NARROW)) if content else ""
     except UnicodeDecodeError:
         raise CharterError("this UTF-16 file is damaged", "Save it as UTF-8.", path=path) from None
 
 
 def encoded(text: str, like: bytes | None) -> bytes:
-    return text.encode(*_codec(like))
+    return text.encode(*_WIDE.get((like or b"")[:2], _NARROW))
 
 
 def line_ending(text: str) -> str:

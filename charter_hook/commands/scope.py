@@ -45,4 +45,4 @@ class Scope:
 
 def _holds_copy(workspace: Workspace, path: str) -> bool:
     staged = workspace.git.committed(":0", path) if workspace.git and may_hold_copy(path) else None
-    return b"charter-hook:begin" in (staged or b"").replace(b"\0", b"")  # in UTF-16 too
+    return any("charter-hook:begin".encode(codec) in (staged or b"") for codec in ("utf-8", "utf-16-le", "utf-16-be"))

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterator
-from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
 from urllib.parse import quote
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+import httpx2
 
 from charter_hook import __version__
 from charter_hook.errors import CharterError
@@ -17,22 +15,15 @@ from charter_hook.files import as_text
 
 _SECONDS = 20
 _PAGE_SIZE, _MOST_PAGES = 100, 100
-_LARGEST_ANSWER = 50_000_000
+_JSON, _RAW = "application/vnd.github+json", "application/vnd.github.raw+json"
 _DEFAULT_LOGIN = "github-actions[bot]"
 
 
 class ApiError(CharterError):
     def __init__(self, cause: str, status: int = 0) -> None:
         remedy = "It needs `permissions: pull-requests: write`, which a fork's pull request is not given."
-        super().__init__(cause, remedy * (status in (401, 403, 404)))
+        super().__init__(cause, remedy if status in (401, 403, 404) else "")
         self.status = status
-
-
-class _StayPut(HTTPRedirectHandler):
-    """urllib would take the token along to wherever a redirect points."""
-
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
 
 
 class Api:
@@ -40,7 +31,7 @@ class Api:
         self._root, self._token = f"{os.environ.get('GITHUB_API_URL', '').rstrip('/')}/repos/{repository}", token
 
     def call(self, method: str, path: str, body: object = None) -> Any:
-        return json.loads(self._send(method, f"{self._root}/{path}", body))
+        return self._send(method, f"{self._root}/{path}", body).json()
 
     def pages(self, path: str) -> Iterator[Any]:
         for number in range(1, _MOST_PAGES + 1):
@@ -53,7 +44,7 @@ class Api:
         """Empty if the commit has no such file."""
         url = f"{self._root}/contents/{quote(os.fsencode(path))}?ref={commit}"
         try:
-            return as_text(self._send("GET", url, accept="application/vnd.github.raw+json")) or ""
+            return as_text(self._send("GET", url, accept=_RAW).content) or ""
         except ApiError as error:
             if error.status == 404:
                 return ""
@@ -63,23 +54,21 @@ class Api:
         """Who the token writes as. REST answers this only for people; GraphQL does for apps too."""
         try:
             answer = self._send("POST", os.environ["GITHUB_GRAPHQL_URL"], {"query": "{ viewer { login } }"})
-            return str(json.loads(answer)["data"]["viewer"]["login"])
+            return str(answer.json()["data"]["viewer"]["login"])
         except (ApiError, KeyError, TypeError, ValueError):
             return _DEFAULT_LOGIN
 
-    def _send(self, method: str, url: str, body: object = None, accept: str = "application/vnd.github+json") -> bytes:
+    def _send(self, method: str, url: str, body: object = None, accept: str = _JSON) -> httpx2.Response:
+        """No redirect is followed, so the token goes nowhere else."""
         headers = {
             "Accept": accept,
-            "Authorization": f"Bearer {self._token}",
-            "Content-Type": "application/json",
+            "Authorization": f"Bearer {self._token}".strip(),
             "User-Agent": f"charter-hook/{__version__}",
         }
-        request = Request(url, None if body is None else json.dumps(body).encode(), headers, method=method)
         try:
-            with build_opener(_StayPut).open(request, timeout=_SECONDS) as response:
-                return bytes(response.read(_LARGEST_ANSWER))
-        except HTTPError as error:
-            error.close()
-            raise ApiError(f"GitHub answered {method} with HTTP {error.code}.", error.code) from None
-        except (OSError, HTTPException) as error:
+            response = httpx2.request(method, url, json=body, headers=headers, timeout=_SECONDS)
+        except httpx2.RequestError as error:
             raise ApiError(f"GitHub did not answer ({type(error).__name__}).") from None
+        if not response.is_success:
+            raise ApiError(f"GitHub answered {method} with HTTP {response.status_code}.", response.status_code)
+        return response

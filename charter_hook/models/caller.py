@@ -1,11 +1,10 @@
-"""Asks a model on behalf of a whole run: its deadline, its retries and its progress."""
+"""Asks models on behalf of a whole run: under one deadline, with retries, side by side, and until Ctrl-C."""
 
 from __future__ import annotations
 
 import os
 import signal
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic, sleep
@@ -94,27 +93,12 @@ def stopping_cleanly() -> Iterator[None]:
 
 
 def side_by_side(work: Callable[[T], R], items: Sequence[T], most: int) -> list[R]:
-    if len(items) == 1:
-        return [work(items[0])]
-    waiting, results, errors = deque(enumerate(items)), dict[int, R](), list[BaseException]()
+    if len(items) <= 1:
+        return [work(item) for item in items]
+    from multiprocessing.pool import ThreadPool  # its threads are daemons, so Ctrl-C waits for no model
 
-    def worker() -> None:
-        while not errors:
-            try:
-                position, item = waiting.popleft()
-            except IndexError:
-                return
-            try:
-                results[position] = work(item)
-            except BaseException as error:  # raised again by the caller's thread
-                errors.append(error)
-
-    threads = [threading.Thread(target=worker, daemon=True) for _ in range(min(most, len(items)))]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        while thread.is_alive():
-            thread.join(0.2)  # on Windows, Ctrl-C can't interrupt a join that has no timeout
-    if errors:
-        raise errors[0]
-    return [results[position] for position in range(len(items))]
+    with ThreadPool(min(most, len(items))) as pool:
+        results = pool.map_async(work, items, chunksize=1)
+        while not results.ready():
+            results.wait(0.2)  # on Windows, Ctrl-C can't interrupt a wait that has no timeout
+        return results.get()
