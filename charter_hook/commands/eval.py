@@ -76,7 +76,7 @@ def _study(workspace: Workspace, start: Start, plan: Design, arguments: Namespac
             progress.tell(f"Sending {start.charter.path} to {plan}: up to {counted(plan.most_calls, 'call')}.")
         if plan.most_calls and not workspace.git:
             progress.tell("Outside a git repository no answer is kept, so this study can't be resumed.")
-        answers = Answers(workspace.cache, progress, timeout=timeout, fresh=arguments.fresh)
+        answers = Answers(workspace.cache, progress, kind="eval", timeout=timeout, fresh=arguments.fresh)
         results = Study(start, plan, answers).run()
         if answers.reused:
             kept = counted(len(answers.reused), "kept answer")

@@ -1,20 +1,19 @@
-"""What the judge may answer. Its replies are untrusted: only ids and lines that exist get through."""
+"""What the judge is asked, and what is taken from its untrusted replies: only ids and lines that exist."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from string import Template
 
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Status
-from charter_hook.models.protocol import Json, Model, ModelError, Request, object_schema
-from charter_hook.ranking.pipeline import request_for
+from charter_hook.models.prompts import Prompts
+from charter_hook.models.protocol import Json, ModelError, object_schema
 from charter_hook.ranking.tasks import entry_named
 from charter_hook.terminal import some
 
+PROMPTS = Prompts(__file__)
 _ID_KEYS = {"swaps": ("promote", "demote"), "stale": ("id", "newer"), "restore": ("id",)}
 MOST_CRITICAL = 20
 _SEVERITIES, _SHOWN = ["HIGH", "LOW"], ["stated", "named", "absent"]
@@ -32,18 +31,6 @@ VERDICT_SCHEMA = object_schema(
 _REMEDY = "Run again, or choose a more capable judge."
 
 
-def fill(name: str, **values: object) -> str:
-    template = Path(__file__).with_name("prompts") / f"{name}.txt"
-    return Template(template.read_text("utf-8")).substitute(values)
-
-
-def study_request(model: Model, charter: Charter, task: str, schema: Json) -> tuple[Request, bool]:
-    """The entries as the ranker gets them, less its preamble, which tells how summaries are made."""
-    request, shortened = request_for(model, charter, task, schema)
-    entries = request.prefix[request.prefix.index("<charter>\n") :].rstrip()
-    return Request(fill("charter", charter=entries), task, schema), shortened
-
-
 def judged_lines(summary: str) -> list[str]:
     """What the judge sees: the summary less its opening comment, which says what generated it."""
     return re.sub(r"\A\s*<!--.*?-->", "", summary, flags=re.DOTALL).strip().splitlines()
@@ -51,7 +38,9 @@ def judged_lines(summary: str) -> list[str]:
 
 def judge_task(lines: Sequence[str], critical: Sequence[str]) -> str:
     numbered = "\n".join(f"{number}| {line}".rstrip() for number, line in enumerate(lines, 1))
-    return fill("judge", summary=re.sub(r"(?i)<(?=/?summary\b)", "&lt;", numbered), critical=", ".join(critical))
+    return PROMPTS.fill(
+        "judge", summary=re.sub(r"(?i)<(?=/?summary\b)", "&lt;", numbered), critical=", ".join(critical)
+    )
 
 
 class Ids:
@@ -75,10 +64,10 @@ class Ids:
 
     def invented_in_reply(self, reply: Json) -> list[str]:
         """Of a ranking or a review."""
-        names = list(listed(reply, "ranking"))
+        names = list(_listed(reply, "ranking"))
         for key, fields in _ID_KEYS.items():
-            names += [point.get(field) for point in listed(reply, key) if isinstance(point, dict) for field in fields]
-        given = {plain(name) for name in names if name and not self.resolve(name)}
+            names += [point.get(field) for point in _listed(reply, key) if isinstance(point, dict) for field in fields]
+        given = {_plain(name) for name in names if name and not self.resolve(name)}
         return sorted(name for name in given if name and not self._directory.lookup(name))
 
     def _dangling(self, text: str) -> Iterator[str]:
@@ -91,17 +80,6 @@ def _pattern(id_: str) -> str:
     if id_.isalpha() or re.fullmatch(r"[1-9][\d.]*", id_):
         return rf"\*\*{name}[.:]?\*\*|[\[(`]{name}[\])`]|#{name}\b|(?m:^[-*] +{name}:)"
     return rf"(?<![\w-]){name}(?![\w-]|\.\d)"
-
-
-def listed(reply: Json, key: str) -> list[object]:
-    items = reply.get(key)
-    return items if isinstance(items, list) else []
-
-
-def plain(value: object, most: int = 600) -> str:
-    """A model's words as one printable line."""
-    text = " ".join(str("" if value is None else value).split()).encode("utf-8", "replace").decode()
-    return text if len(text) <= most else f"{text[:most]}…"
 
 
 @dataclass(frozen=True)
@@ -128,10 +106,10 @@ class Verdict:
 def read_critical(reply: Json, ids: Ids) -> dict[str, str]:
     """The harm of breaking each critical decision, by its id."""
     critical: dict[str, str] = {}
-    for item in listed(reply, "critical"):
+    for item in _listed(reply, "critical"):
         point = item if isinstance(item, dict) else {"id": item}
         if (id_ := ids.resolve(point.get("id"))) and ids.charter.by_id[id_].status is Status.ACCEPTED:
-            critical.setdefault(id_, plain(point.get("harm")))
+            critical.setdefault(id_, _plain(point.get("harm")))
     if not critical:
         raise ModelError("the reply names no decision in force", _REMEDY)
     return dict(list(critical.items())[:MOST_CRITICAL])
@@ -149,7 +127,7 @@ def read_verdict(
     shown = _coverage(reply, ids, lines)
     if unanswered := [id_ for id_ in critical if id_ not in shown]:
         raise ModelError(f"the reply does not say where the summary has {some(unanswered)}", _REMEDY)
-    read = [_distortion(point, ids, lines) for point in listed(reply, "distortions")]
+    read = [_distortion(point, ids, lines) for point in _listed(reply, "distortions")]
     distortions: dict[tuple[int, str], Distortion] = {}
     for found in sorted(filter(None, read), key=lambda each: (each.line, each.severity)):  # HIGH before LOW
         distortions.setdefault((found.line, found.id), found)
@@ -157,14 +135,14 @@ def read_verdict(
         raise ModelError("no distortion in the reply points at a real line and entry", _REMEDY)
     missing = [id_ for id_ in critical if shown[id_] != "stated"]
     unnamed = [id_ for id_ in missing if shown[id_] == "absent" and id_ not in named]
-    return Verdict(score, plain(reply.get("comment")), list(distortions.values()), missing, unnamed, read.count(None))
+    return Verdict(score, _plain(reply.get("comment")), list(distortions.values()), missing, unnamed, read.count(None))
 
 
 def _coverage(reply: Json, ids: Ids, lines: Sequence[str]) -> dict[str, str]:
     shown: dict[str, str] = {}
-    for point in listed(reply, "coverage"):
+    for point in _listed(reply, "coverage"):
         if isinstance(point, dict) and (id_ := ids.resolve(point.get("id"))):
-            how = plain(point.get("shown")).lower()
+            how = _plain(point.get("shown")).lower()
             if how == "absent" or (how in _SHOWN and _line(point, lines)):
                 shown.setdefault(id_, how)
     return shown
@@ -174,12 +152,23 @@ def _distortion(point: object, ids: Ids, lines: Sequence[str]) -> Distortion | N
     if not isinstance(point, dict):
         return None
     id_ = "" if point.get("id") == "" else ids.resolve(point.get("id"))
-    line, severity = _line(point, lines), plain(point.get("severity")).upper()
+    line, severity = _line(point, lines), _plain(point.get("severity")).upper()
     if id_ is None or not line or severity not in _SEVERITIES:
         return None
-    return Distortion(line, id_, severity, plain(point.get("reason")))
+    return Distortion(line, id_, severity, _plain(point.get("reason")))
 
 
 def _line(point: Json, lines: Sequence[str]) -> int | None:
     number = point.get("line")
     return number if type(number) is int and 1 <= number <= len(lines) and lines[number - 1].strip() else None
+
+
+def _listed(reply: Json, key: str) -> list[object]:
+    items = reply.get(key)
+    return items if isinstance(items, list) else []
+
+
+def _plain(value: object, most: int = 600) -> str:
+    """A model's words as one printable line."""
+    text = " ".join(str("" if value is None else value).split()).encode("utf-8", "replace").decode()
+    return text if len(text) <= most else f"{text[:most]}…"

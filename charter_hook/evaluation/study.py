@@ -12,20 +12,19 @@ from charter_hook.evaluation.design import REWRITE_BUDGET, Design, Start, Strate
 from charter_hook.evaluation.judge import (
     CRITICAL_SCHEMA,
     MOST_CRITICAL,
+    PROMPTS,
     VERDICT_SCHEMA,
     Ids,
-    fill,
     judge_task,
     judged_lines,
     read_critical,
     read_verdict,
-    study_request,
 )
 from charter_hook.evaluation.results import Draft, Results, Trial
 from charter_hook.lock import Lock
 from charter_hook.models.answers import Answer, Answers, Kept, patient_caller
 from charter_hook.models.caller import side_by_side
-from charter_hook.models.protocol import Json, Model, ModelError, Usage, last_json_object, object_schema
+from charter_hook.models.protocol import Json, Model, ModelError, last_json_object, object_schema
 from charter_hook.models.team import Team
 from charter_hook.ranking.pipeline import Pipeline
 from charter_hook.ranking.ranked import Failure
@@ -74,7 +73,7 @@ class Study:
 
     def _rewrite(self, trial: Trial) -> Draft:
         assert self._plan.team.ranker
-        task = fill("rewrite", budget=f"{trial.budget:,}")
+        task = PROMPTS.fill("rewrite", budget=f"{trial.budget:,}")
         text, answer = self._ask(self._plan.team.ranker, "rewrite", trial, task, _REWRITE_SCHEMA, _read_rewrite)
         return Draft(text, self._ids.named_in(text), None, self._ids.invented_in_text(text), [answer])
 
@@ -101,7 +100,7 @@ class Study:
         return Draft(summary.text, set(summary.lines), quoted, sorted(invented), answers)
 
     def _choose_critical(self, judge: Model) -> None:
-        task, read = fill("critical", most=MOST_CRITICAL), partial(read_critical, ids=self._ids)
+        task, read = PROMPTS.fill("critical", most=MOST_CRITICAL), partial(read_critical, ids=self._ids)
         try:
             critical, answer = self._ask(judge, "choose the critical decisions", None, task, CRITICAL_SCHEMA, read)
         except _Failed as failure:
@@ -128,12 +127,12 @@ class Study:
     def _ask(
         self, model: Model, step: str, trial: Trial | None, task: str, schema: Json, read: Callable[[Json], T]
     ) -> tuple[T, Answer]:
-        kept = Kept(model, self._answers, trial.run if trial else 0, [f"{trial}: {step}" if trial else step], read)
+        label, run = (f"{trial}: {step}", trial.run) if trial else (step, 0)
         try:
-            request, shortened = study_request(model, self._charter, task, schema)
+            request, shortened = PROMPTS.request(model, self._charter, task, schema)
             if shortened:
                 self._results.notes.add(f"To {step}, {model.name} got the rules alone: the charter is too long for it.")
-            return read(patient_caller().ask(kept, request, step, Usage())), kept.given[-1]
+            return self._answers.ask(model, request, label, read, run=run)
         except ModelError as error:
             raise _Failed(Failure(step, model.name, error)) from None
 

@@ -1,4 +1,4 @@
-"""Keeps each usable answer in the git directory, so that a study resumes where it stopped."""
+"""Keeps each usable answer in the git directory, so that a command resumes where it stopped, and pays once."""
 
 from __future__ import annotations
 
@@ -11,11 +11,14 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from math import inf
 from time import monotonic
+from typing import TypeVar
 
 from charter_hook.cache import Cache
 from charter_hook.models.caller import Caller
 from charter_hook.models.progress import Progress
-from charter_hook.models.protocol import Json, Model, ModelError, Reply, Request, last_json_object
+from charter_hook.models.protocol import Json, Model, ModelError, Reply, Request, Usage, last_json_object
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,23 @@ class Answer:
 
 
 class Answers:
-    """All that one invocation asks. Two strategies that put the same question in the same run share the answer."""
+    """All that one invocation asks. A question put twice to one model gets one answer, unless its `run` differs."""
 
-    def __init__(self, cache: Cache, progress: Progress, *, timeout: float, fresh: bool) -> None:
+    def __init__(self, cache: Cache, progress: Progress, *, kind: str, timeout: float, fresh: bool) -> None:
+        self._kind = kind  # names the files in the cache
         self._cache, self._progress, self._timeout, self._fresh = cache, progress, timeout, fresh
         self._turns: dict[str, threading.Lock] = {}
         self._settled: dict[str, Answer | ModelError] = {}
         self._down: dict[str, ModelError] = {}
         self.asked: list[str] = []
         self.reused: list[str] = []
+
+    def ask(
+        self, model: Model, request: Request, label: str, read: Callable[[Json], T], *, run: int = 0
+    ) -> tuple[T, Answer]:
+        """What `read` makes of the kept answer, or else of a new one. Raises `ModelError`."""
+        kept = Kept(model, self, run, [label], read)
+        return read(patient_caller().ask(kept, request, label, Usage())), kept.given[-1]
 
     def get(self, asker: Kept, request: Request) -> Answer:
         key = _key(asker.model, request, asker.run)
@@ -52,7 +63,7 @@ class Answers:
         return outcome
 
     def _stored(self, key: str, asker: Kept) -> Answer | None:
-        if self._fresh or not (stored := self._cache.get("eval", key)):
+        if self._fresh or not (stored := self._cache.get(self._kind, key)):
             return None
         answer = Answer(**stored)
         if not asker.can_use(answer):
@@ -74,7 +85,7 @@ class Answers:
             raise
         answer = Answer(reply.text, reply.input_tokens, reply.output_tokens, round(monotonic() - start, 2))
         if asker.can_use(answer):
-            self._cache.put("eval", key, asdict(answer))
+            self._cache.put(self._kind, key, asdict(answer))
         return answer
 
 

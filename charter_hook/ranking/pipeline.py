@@ -9,14 +9,14 @@ from charter_hook.charter.model import Charter
 from charter_hook.errors import CharterError
 from charter_hook.lock import NO_REVIEWER, Lock, with_order
 from charter_hook.models.caller import Caller
-from charter_hook.models.protocol import Json, Model, ModelError, Request, estimate_tokens
+from charter_hook.models.protocol import Json, Model, ModelError, estimate_tokens
 from charter_hook.models.team import Team
 from charter_hook.ranking.ranked import Failure, Ranked
 from charter_hook.ranking.tasks import (
+    PROMPTS,
     RANKING_SCHEMA,
     REVIEW_SCHEMA,
     Review,
-    charter_prefix,
     rank_task,
     read_ranking,
     read_review,
@@ -29,31 +29,18 @@ T = TypeVar("T")
 Paste = Callable[[Lock], Summary]
 
 
-def request_for(model: Model, charter: Charter, task: str, schema: Json) -> tuple[Request, bool]:
-    """The request, and whether the rationale had to be left out for it to fit. It is never cut further."""
-    for rules_only in (False, True):
-        request = Request(charter_prefix(charter, rules_only=rules_only), task, schema)
-        if (tokens := estimate_tokens(request.text)) <= model.context_tokens:
-            return request, rules_only
-    cause = f"its rules alone are about {tokens:,} tokens, and the model takes {model.context_tokens:,}"
-    raise ModelError(cause, "Split the charter, or choose a model with a larger context.")
-
-
 def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
     """Who would get what, for a dry run."""
+    to_rank = "to rank, and again to rerank if the review finds anything" if team.reviewer else "to rank"
     steps = (
-        (
-            team.ranker,
-            "to rank" + ", and again to rerank if the review finds anything" * bool(team.reviewer),
-            rank_task(draft, [], []),
-        ),
+        (team.ranker, to_rank, rank_task(draft, [], [])),
         (team.reviewer, "and the draft summary to review", review_task(draft)),
     )
     for model, purpose, task in steps:
         if model is None:
             continue
         try:
-            request, shortened = request_for(model, charter, task, {})
+            request, shortened = PROMPTS.request(model, charter, task, {})
         except ModelError as error:
             yield f"{model.name} could not take {charter.path}: {error.cause}."
             return
@@ -126,7 +113,7 @@ class Pipeline:
         self, ranked: Ranked, step: str, model: Model, task: str, schema: Json, read: Callable[[Json], T]
     ) -> T | None:
         try:
-            request, shortened = request_for(model, self.charter, task, schema)
+            request, shortened = PROMPTS.request(model, self.charter, task, schema)
             note = f"too long for {model.name}, so it got the rules without their rationale."
             ranked.notes += [note] if shortened and note not in ranked.notes else []
             return read(self.caller.ask(model, request, f"{self.charter.path}: {step}", ranked.usage))

@@ -1,23 +1,20 @@
-"""Fills the prompts in `prompts/`. All three steps begin with the same text, which providers can cache."""
+"""What the ranker and the reviewer are asked, and what is taken from their replies, which are untrusted."""
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from string import Template
 from typing import NamedTuple
 
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind, Status
 from charter_hook.charter.text.words import words
+from charter_hook.models.prompts import Prompts, inert
 from charter_hook.models.protocol import Json, ModelError, object_schema
 from charter_hook.summary.appearances import Appearances, Marks, may_follow
 from charter_hook.summary.pack import FAIR_SHARE, Summary
-from charter_hook.summary.quote import whole_rule
 
+PROMPTS = Prompts(__file__)
 _TEXT = {"type": "string"}
 RANKING_SCHEMA = object_schema(ranking={"type": "array", "items": _TEXT})
 REVIEW_SCHEMA = object_schema(
@@ -47,6 +44,76 @@ class Review:
 
     def __bool__(self) -> bool:
         return bool(self.swaps or self.marks)
+
+
+def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], review: Review | None = None) -> str:
+    """The task of the rank step or, given a review, of the rerank."""
+    in_force = set(draft.ranked)
+    shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
+    wanted = min(len(in_force), max(_FEWEST_IDS, 2 * len(shown)))
+    costs = (_costs(ways, in_force) for id_, ways in draft.appearances.items() if id_ in in_force)
+    earlier = (
+        PROMPTS.fill("previous", order=_ids(previous[:wanted]), changed=_ids(changed) or "none") if previous else ""
+    )
+    return PROMPTS.fill(
+        "rank",
+        budget=f"{draft.budget:,}",
+        shown=len(shown),
+        quoted=shown.count("quoted"),
+        fair=int(draft.budget * FAIR_SHARE),
+        costs="\n".join(costs),
+        previous=earlier,
+        review=_rerank(draft, wanted, review) if review else "",
+        wanted=wanted,
+    )
+
+
+def _costs(ways: Appearances, in_force: set[str]) -> str:
+    brought = _ids([id_ for id_ in ways.newer if id_ in in_force])
+    return f"{ways.entry.id}: {ways.quoted.cost}, {ways.named.cost}" + (f" (brings {brought})" if brought else "")
+
+
+def _rerank(draft: Summary, wanted: int, review: Review) -> str:
+    order = draft.ranked[:wanted]
+    quoted, named = ([id_ for id_ in draft.ranked if draft.shown(id_) == how] for how in ("quoted", "listed"))
+    return PROMPTS.fill(
+        "rerank", order=_ids(order), quoted=_ids(quoted), named=_ids(named) or "none", points=_points(review)
+    )
+
+
+def review_task(draft: Summary) -> str:
+    shown = [draft.appearances[id_] for id_ in draft.ranked if id_ in draft.lines]
+    quoted = [ways.entry for ways in shown if draft.shown(ways.entry.id) == "quoted"]
+    too_long = [
+        ways.entry.id for ways in shown if ways.entry not in quoted and ways.quoted.cost > draft.budget * FAIR_SHARE
+    ]
+    dropped = [
+        f'{entry.id}, field "{field.label}": {" ".join(field.text.split())}'
+        for entry in quoted
+        for field in _restorable(entry)
+        if field.kind is not Kind.ALTERNATIVES and len(field.text) <= _LONGEST_RESTORED
+    ]
+    return PROMPTS.fill(
+        "review",
+        draft=inert(draft.text.strip()),
+        too_long=_ids(too_long) or "none",
+        dropped=inert("\n".join(dropped)) or "(none)",
+    )
+
+
+def _ids(ids: Sequence[str]) -> str:
+    return ", ".join(ids)
+
+
+def _points(review: Review) -> str:
+    points = [
+        f"Promote {swap.promote}{f' over {swap.demote}' if swap.demote else ''}: {swap.reason}" for swap in review.swaps
+    ]
+    for id_, marks in review.marks.items():
+        points += [f"{id_} was reversed by {newer}, and is now marked so." for newer in marks.reversed_by]
+        points += [f"{id_} was narrowed by {newer}, and is now marked so." for newer in marks.narrowed_by]
+        points += [f"{id_} is now quoted with its field '{label}', which holds a condition." for label in marks.restore]
+    return inert("\n".join(f"- {point}" for point in points))
 
 
 def read_ranking(reply: Json, charter: Charter, fallback: Sequence[str]) -> list[str]:
@@ -85,13 +152,13 @@ def read_review(reply: Json, charter: Charter) -> Review:
             found = Marks(reversed_by=(newer.id,)) if relation == "reversed" else Marks(narrowed_by=(newer.id,))
             marks[entry.id] = marks.get(entry.id, Marks()) | found
     for entry, point in points("restore", "id"):
-        for label in (field.label for field in restorable(entry)):
+        for label in (field.label for field in _restorable(entry)):
             if words(label) == words(str(point.get("field"))):
                 marks[entry.id] = marks.get(entry.id, Marks()) | Marks(restore=(label,))
     return Review(swaps, marks)
 
 
-def restorable(entry: Entry) -> list[Field]:
+def _restorable(entry: Entry) -> list[Field]:
     """The fields that quoting leaves out, and that could hold a condition."""
     kinds = {*EXPLANATION, Kind.METADATA, Kind.FILES}
     return [field for field in entry.fields if field.kind in kinds and field.label and field.blocks]
@@ -103,95 +170,3 @@ def entry_named(name: object, charter: Charter, directory: Directory) -> Entry |
         return None
     found = [charter.by_id[name]] if name in charter.by_id else directory.lookup(str(name).strip()[:200])
     return found[0] if len(found) == 1 else None
-
-
-def fill(name: str, **values: object) -> str:
-    return Template((Path(__file__).with_name("prompts") / f"{name}.txt").read_text("utf-8")).substitute(values)
-
-
-def charter_prefix(charter: Charter, *, rules_only: bool = False) -> str:
-    return fill("charter", entries="\n".join(_element(entry, rules_only) for entry in charter.entries))
-
-
-def _element(entry: Entry, rules_only: bool) -> str:
-    facts = {
-        "id": entry.id,
-        "status": entry.status,
-        "date": entry.date,
-        "superseded_by": ", ".join(entry.superseded_by),
-        "amended_by": ", ".join(entry.amended_by),
-    }
-    attributes = " ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in facts.items() if value)
-    text = "\n".join(whole_rule(entry).lines) if rules_only else entry.text
-    return f"<entry {attributes}>\n{_inert(text)}\n</entry>"
-
-
-def _inert(text: str) -> str:
-    """Text can't close the element that holds it."""
-    return re.sub(r"(?i)<(?=/?(?:entry|charter|draft|review)\b)", "&lt;", text)
-
-
-def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], review: Review | None = None) -> str:
-    """The task of the rank step or, given a review, of the rerank."""
-    in_force = set(draft.ranked)
-    shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
-    wanted = min(len(in_force), max(_FEWEST_IDS, 2 * len(shown)))
-    costs = (_costs(ways, in_force) for id_, ways in draft.appearances.items() if id_ in in_force)
-    earlier = fill("previous", order=_ids(previous[:wanted]), changed=_ids(changed) or "none") if previous else ""
-    return fill(
-        "rank",
-        budget=f"{draft.budget:,}",
-        shown=len(shown),
-        quoted=shown.count("quoted"),
-        fair=int(draft.budget * FAIR_SHARE),
-        costs="\n".join(costs),
-        previous=earlier,
-        review=_rerank(draft, wanted, review) if review else "",
-        wanted=wanted,
-    )
-
-
-def _costs(ways: Appearances, in_force: set[str]) -> str:
-    brought = _ids([id_ for id_ in ways.newer if id_ in in_force])
-    return f"{ways.entry.id}: {ways.quoted.cost}, {ways.named.cost}" + f" (brings {brought})" * bool(brought)
-
-
-def _rerank(draft: Summary, wanted: int, review: Review) -> str:
-    order = draft.ranked[:wanted]
-    quoted, named = ([id_ for id_ in draft.ranked if draft.shown(id_) == how] for how in ("quoted", "listed"))
-    return fill("rerank", order=_ids(order), quoted=_ids(quoted), named=_ids(named) or "none", points=_points(review))
-
-
-def review_task(draft: Summary) -> str:
-    shown = [draft.appearances[id_] for id_ in draft.ranked if id_ in draft.lines]
-    quoted = [ways.entry for ways in shown if draft.shown(ways.entry.id) == "quoted"]
-    too_long = [
-        ways.entry.id for ways in shown if ways.entry not in quoted and ways.quoted.cost > draft.budget * FAIR_SHARE
-    ]
-    dropped = [
-        f'{entry.id}, field "{field.label}": {" ".join(field.text.split())}'
-        for entry in quoted
-        for field in restorable(entry)
-        if field.kind is not Kind.ALTERNATIVES and len(field.text) <= _LONGEST_RESTORED
-    ]
-    return fill(
-        "review",
-        draft=_inert(draft.text.strip()),
-        too_long=_ids(too_long) or "none",
-        dropped=_inert("\n".join(dropped)) or "(none)",
-    )
-
-
-def _ids(ids: Sequence[str]) -> str:
-    return ", ".join(ids)
-
-
-def _points(review: Review) -> str:
-    points = [
-        f"Promote {swap.promote}{f' over {swap.demote}' * bool(swap.demote)}: {swap.reason}" for swap in review.swaps
-    ]
-    for id_, marks in review.marks.items():
-        points += [f"{id_} was reversed by {newer}, and is now marked so." for newer in marks.reversed_by]
-        points += [f"{id_} was narrowed by {newer}, and is now marked so." for newer in marks.narrowed_by]
-        points += [f"{id_} is now quoted with its field '{label}', which holds a condition." for label in marks.restore]
-    return _inert("\n".join(f"- {point}" for point in points))
