@@ -12,7 +12,7 @@ from charter_hook.github.api import Api
 from charter_hook.github.comment import briefing, keep_comment
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger, read_event, read_inputs, take_secrets
 from charter_hook.github.markdown import document
-from charter_hook.github.outcome import Findings, Outcome
+from charter_hook.github.report import Findings, Outcome
 from charter_hook.github.runner import Runner
 from charter_hook.github.tool import Tool
 from charter_hook.github.update import update

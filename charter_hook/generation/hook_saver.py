@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -10,7 +11,6 @@ from charter_hook.agents.copies import Copies, Stale, block_on_disk
 from charter_hook.agents.marked_block import with_block
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
-from charter_hook.generation.program import program_to_type
 from charter_hook.generation.saver import Saver
 from charter_hook.repo.discovery import touched_stems
 from charter_hook.repo.git import Git
@@ -121,7 +121,7 @@ class _ManagedSaver(_HookSaver):
         staged = self._git.staged()
         touched = touched_stems(self.workspace, staged)
         in_commit = touched is None or (touched and (touched_stems(self.workspace, self._changed) or set()) <= touched)
-        line = command([program_to_type(), "run", "--staged", "--offline", *["--all"] * (not in_commit)])
+        line = command([_program_to_type(), "run", "--staged", "--offline", *["--all"] * (not in_commit)])
         if lapsing := self._staged_only_for_this_commit(staged):
             return f"{command(['git', 'add', *self._as_typed(lapsing)])} && {line}"
         return line
@@ -139,3 +139,19 @@ class _ManagedSaver(_HookSaver):
     def _as_typed(paths: list[str]) -> list[str]:
         """Git runs a hook at the root, but the user will paste the command where they are."""
         return as_typed(paths, os.environ.get("GIT_PREFIX") or os.curdir)
+
+
+def own_program() -> str | None:
+    """Where this copy of charter-hook is, for a hook or a user whose PATH lacks it."""
+    import shutil  # few commits need these two
+    import sysconfig
+
+    if os.path.basename(sys.argv[0]).startswith("charter-hook") and os.path.isfile(sys.argv[0]):
+        return os.path.abspath(sys.argv[0])
+    return shutil.which("charter-hook", path=sysconfig.get_path("scripts")) or shutil.which("charter-hook")
+
+
+def _program_to_type() -> str:
+    """pre-commit and prek keep their copy in an environment that is on PATH only while the hook runs."""
+    is_private = os.path.basename(sys.prefix).startswith(("py_env", "python-"))
+    return (is_private and own_program()) or "charter-hook"

@@ -17,7 +17,7 @@ from charter_hook.files import as_text
 from charter_hook.github.api import Api
 from charter_hook.github.inputs import Trigger
 from charter_hook.github.markdown import block, code, document
-from charter_hook.github.outcome import Outcome
+from charter_hook.github.report import Outcome
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match
 from charter_hook.repo.discovery import named_charters

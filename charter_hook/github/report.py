@@ -1,14 +1,14 @@
-"""Tells the outcome: in the log, as annotations, and as Markdown."""
+"""What the Action found and did, and how that is told: as outputs, annotations and Markdown."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from charter_hook.errors import Exit
+from charter_hook.errors import CharterError, Exit
 from charter_hook.github.inputs import CHECK
 from charter_hook.github.markdown import block, code
-from charter_hook.github.outcome import Outcome, Problem
 from charter_hook.github.runner import Runner
 from charter_hook.job import NO_CHARTERS, Job
 from charter_hook.repo.discovery import named_charters
@@ -17,6 +17,51 @@ from charter_hook.terminal import say, some
 
 _REMEDY = "Run `charter-hook run`, and commit what it writes."
 _RANK_REMEDY = "Run `charter-hook run` with a model, or give a key to `mode: update`."
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: str
+    message: str
+    line: int = 1
+    diff: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}."
+
+
+@dataclass
+class Findings:
+    code: Exit
+    errors: list[CharterError]
+    current: list[str] = field(default_factory=list)
+    stale: list[Problem] = field(default_factory=list)
+    unranked: list[Problem] = field(default_factory=list)
+    pending: int = 0
+
+    @property
+    def fresh(self) -> bool:
+        return not (self.stale or self.errors)
+
+
+@dataclass
+class Outcome:
+    found: Findings
+    root: str  # of the files that were judged
+    mode: str = CHECK
+    commit: str = ""
+    files: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def outputs(self) -> dict[str, object]:
+        return {
+            "fresh": self.found.fresh,
+            "stale": list(dict.fromkeys(problem.path for problem in self.found.stale)),
+            "pending": self.found.pending,
+            "mode": self.mode,
+            "commit": self.commit,
+            "files": self.files,
+        }
 
 
 def annotate(runner: Runner, outcome: Outcome) -> None:

@@ -10,7 +10,7 @@ from charter_hook.files import as_text
 from charter_hook.generation.saver import Saver
 from charter_hook.github.clone import Clone, Refused
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger
-from charter_hook.github.outcome import Findings, Outcome
+from charter_hook.github.report import Findings, Outcome
 from charter_hook.github.tool import RunResult, Tool
 from charter_hook.job import Errors, open_jobs
 from charter_hook.lock import parse_lock

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from charter_hook.agents.hook_entries import JsonEntry
 from charter_hook.agents.marked_block import COPY
-from charter_hook.agents.registry import Agent, Home, Load
+from charter_hook.agents.registry import Agent, Home, JsonEntry, Load
 from charter_hook.agents.view import View
 
 

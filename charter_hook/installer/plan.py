@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from charter_hook.agents.copies import Copies, size_warnings
-from charter_hook.agents.hook_entries import HOOK, JsonEntry, with_entries
 from charter_hook.agents.marked_block import COPY, MarkedBlock, decoded, find_block, is_wide, with_block, without_block
-from charter_hook.agents.registry import Agent, Home, all_homes, known_agents
+from charter_hook.agents.registry import HOOK, Agent, Home, JsonEntry, all_homes, known_agents, with_entries
 from charter_hook.agents.view import View
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError, nearest

@@ -10,8 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from charter_hook.agents.hook_entries import JsonEntry, hook_entry
-from charter_hook.agents.registry import SHARED, Agent, Home, Load
+from charter_hook.agents.registry import SHARED, Agent, Home, JsonEntry, Load, hook_entry
 from charter_hook.agents.view import View
 
 _OVERRIDE = Home("AGENTS.override.md", personal=True)

@@ -12,9 +12,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from charter_hook.agents.hook_entries import hook_entry
 from charter_hook.agents.marked_block import IMPORTS, decoded
-from charter_hook.agents.registry import Agent, Home
+from charter_hook.agents.registry import Agent, Home, hook_entry
 from charter_hook.agents.view import View
 from charter_hook.errors import CharterError
 
