@@ -1,4 +1,4 @@
-"""The lock: what was decided about each entry, in a file that git can merge.
+"""The lock: what was decided about each entry, in a file that git can merge, and how its rows are ranked.
 
 Lines are in the order of their ids' hashes, and ranks are sparse, so that two branches that each add an
 entry touch different parts of the file.

@@ -1,4 +1,4 @@
-"""What a study will do, settled from the flags and the providers at hand before anything is sent."""
+"""What a study will do and what it starts from, settled before anything is sent."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a study found."""
+"""What a study found: its trials, and the figures drawn from them."""
 
 from __future__ import annotations
 

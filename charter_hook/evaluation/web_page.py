@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import os
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -29,7 +28,35 @@ _HOW = {
 }
 
 
-def chart(results: Results) -> str:
+def destination(typed: str) -> str:
+    """The full path for the report, which may replace only an earlier report."""
+    path = os.path.realpath(typed)
+    if os.path.splitext(path)[1].lower() not in (".html", ".htm"):
+        raise CharterError("--html needs a file that ends in .html", "Try `--html report.html`.", path=typed)
+    if os.path.exists(path) and (start := read_bytes(path, 1000)) != b"" and _SIGNATURE not in (start or b""):
+        cause = "this is not a report of `charter-hook eval`, so it will not be overwritten"
+        raise CharterError(cause, "Give --html another name.", path=typed)
+    return path
+
+
+def as_html(results: Results) -> str:
+    runs = range(1, results.plan.runs + 1)
+    return Template(Path(__file__).with_name("web_page.html").read_text("utf-8")).substitute(
+        charter=_text(results.charter.path),
+        caption=_text(caption(results)),
+        problems=_notice("Incomplete", results.failures, "failed") + _notice("Notes", sorted(results.notes), "note"),
+        chart=_chart(results),
+        figures=_table([[_text(cell) for cell in row] for row in rows(results)], "figures"),
+        critical=_critical(results) if results.critical else "",
+        summaries="\n".join(_run(results, run) for run in runs),
+    )
+
+
+def _text(value: object) -> str:
+    return escape(harmless(str(value)))
+
+
+def _chart(results: Results) -> str:
     names, critical = labels(results), len(results.critical)
     columns = {strategy: spreads(results, strategy) for strategy in results.plan.strategies}
     if any(trial.verdict for trial in results.trials):
@@ -66,34 +93,6 @@ def _panel(title: str, hint: str, bars: Mapping[Strategy, Spread | None], least:
         f'<svg role="img" aria-label="{spoken}" width="100%" height="{len(bars) * _ROW}">'
         f"{''.join(shapes)}</svg></figure>"
     )
-
-
-def destination(typed: str) -> str:
-    """The full path for the report, which may replace only an earlier report."""
-    path = os.path.realpath(typed)
-    if os.path.splitext(path)[1].lower() not in (".html", ".htm"):
-        raise CharterError("--html needs a file that ends in .html", "Try `--html report.html`.", path=typed)
-    if os.path.exists(path) and (start := read_bytes(path, 1000)) != b"" and _SIGNATURE not in (start or b""):
-        cause = "this is not a report of `charter-hook eval`, so it will not be overwritten"
-        raise CharterError(cause, "Give --html another name.", path=typed)
-    return path
-
-
-def as_html(results: Results) -> str:
-    runs = range(1, results.plan.runs + 1)
-    return Template(Path(__file__).with_name("web_page.html").read_text("utf-8")).substitute(
-        charter=_text(results.charter.path),
-        caption=_text(caption(results)),
-        problems=_notice("Incomplete", results.failures, "failed") + _notice("Notes", sorted(results.notes), "note"),
-        chart=chart(results),
-        figures=_table([[_text(cell) for cell in row] for row in rows(results)], "figures"),
-        critical=_critical(results) if results.critical else "",
-        summaries="\n".join(_run(results, run) for run in runs),
-    )
-
-
-def _text(value: object) -> str:
-    return html.escape(harmless(str(value)))
 
 
 def _notice(title: str, lines: Iterable[str], kind: str) -> str:

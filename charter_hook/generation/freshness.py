@@ -1,4 +1,4 @@
-"""Whether a summary and its lock are what the charter, the lock and the settings give."""
+"""`check`'s work: whether the summaries, locks and agents' copies are what the charters and settings give."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Freshness:
     pending: list[str]
 
 
-def judge(job: Job) -> Freshness:
+def _judge(job: Job) -> Freshness:
     job.refuse_foreign_files()
     target, unseen = job.target, job.lock.unseen(job.hashes)
     # A fresh lock has every rank already. New entries are placed only to show the diff.
@@ -46,13 +46,13 @@ def judge(job: Job) -> Freshness:
         problem = f"{target.summary} is out of date: a hand edit, a merge, a setting or an upgrade changed it"
     else:
         problem = None if lock.dump() == job.stored_lock else f"{target.lock} is out of date or was edited"
-    diff = difference(target.summary, stored, wanted) if stored else ""
+    diff = _difference(target.summary, stored, wanted) if stored else ""
     first = job.charter.by_id[unseen[0]] if unseen and job.stored_lock else None
     line = first.line if first and first.source == target.path else 1
     return Freshness(target.path, target.summary, problem, line, diff, job.lock.pending)
 
 
-def difference(path: str, stored: str, wanted: str) -> str:
+def _difference(path: str, stored: str, wanted: str) -> str:
     return "\n".join(unified_diff(stored.splitlines(), wanted.splitlines(), path, "fresh", lineterm="", n=1))
 
 
@@ -64,7 +64,7 @@ class Check:
         fresh = {}
         for job in open_jobs(workspace, targets, self.errors):
             try:
-                self.verdicts.append(judge(job))
+                self.verdicts.append(_judge(job))
                 fresh[job.target.summary] = job.paste(job.placed).text
             except CharterError as error:
                 self.errors.add(error)
@@ -102,7 +102,7 @@ class Check:
             yield f"{path}: its charter is gone."
         for copy in self.stale_copies:
             yield f"{copy.path}: charter-hook's block differs from the summaries."
-            yield difference(copy.path, copy.old.body, copy.new.body)
+            yield _difference(copy.path, copy.old.body, copy.new.body)
         for verdict in self.pending:
             unranked = counted(len(verdict.pending), "entry")
             yield f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}."

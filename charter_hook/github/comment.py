@@ -1,4 +1,4 @@
-"""The one comment that the Action keeps on a pull request."""
+"""The one comment that the Action keeps on a pull request: the rules that moved, and those that govern its files."""
 
 from __future__ import annotations
 

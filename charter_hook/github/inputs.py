@@ -1,4 +1,4 @@
-"""The Action's inputs, which action.yml puts in the environment."""
+"""What the workflow gives the Action through the environment: its inputs, its secrets and the triggering event."""
 
 from __future__ import annotations
 
@@ -42,6 +42,23 @@ class Secrets:
         return [text for text in (self.basic, self.token, *self.keys.values()) if text]
 
 
+@dataclass(frozen=True)
+class Trigger:
+    name: str
+    server: str
+    repository: str
+    sha: str  # what a plain checkout holds: for a pull request, a trial merge
+    head: str  # the branch's commit when the event happened
+    branch: str
+    number: int  # of the pull request, or 0
+    base: str  # the commit that the pull request is to be merged into
+    obstacle: str  # why nothing may be pushed, or empty
+
+    @property
+    def follows_a_push(self) -> bool:
+        return self.name in _AFTER_A_PUSH
+
+
 def take_secrets() -> Secrets:
     """Moves them out of the environment, so that a child process has only those that it is handed."""
     keys = {}
@@ -77,23 +94,6 @@ def _one_of(name: str, *choices: str) -> str:
         remedy = f"{nearest(value, choices)}Choose {' or '.join(choices)}."
         raise CharterError(f"The input `{name}` can't be '{value}'", remedy)
     return value
-
-
-@dataclass(frozen=True)
-class Trigger:
-    name: str
-    server: str
-    repository: str
-    sha: str  # what a plain checkout holds: for a pull request, a trial merge
-    head: str  # the branch's commit when the event happened
-    branch: str
-    number: int  # of the pull request, or 0
-    base: str  # the commit that the pull request is to be merged into
-    obstacle: str  # why nothing may be pushed, or empty
-
-    @property
-    def follows_a_push(self) -> bool:
-        return self.name in _AFTER_A_PUSH
 
 
 def read_event() -> Trigger:

@@ -1,4 +1,4 @@
-"""One change to one file. All are worked out before any is made, so an error leaves nothing half done."""
+"""Changes to files, and the command that stages them. All are worked out first, so an error leaves none half done."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The edits that leave exactly the chosen agents wired."""
+"""Which agents `init` wires, and the edits that leave exactly those wired."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from charter_hook.installer.placement import Layout
 _FALLBACK = "other"
 
 
-def named_agents(typed: Sequence[str]) -> set[str]:
+def _named_agents(typed: Sequence[str]) -> set[str]:
     names = {name.strip().lower() for each in typed for name in each.split(",")}
     real = [name for name in known_agents() if name != _FALLBACK]
     if unknown := sorted(names - {*known_agents(), "all", "none"}):
@@ -32,7 +32,7 @@ def named_agents(typed: Sequence[str]) -> set[str]:
 
 def choose_agents(view: View, typed: Sequence[str], *, undo: bool) -> list[Agent]:
     """The agents that are to be wired once `init` is done."""
-    known, named = known_agents(), named_agents(typed)
+    known, named = known_agents(), _named_agents(typed)
     if undo:
         names = _wired(view) - named if typed and "all" not in typed else set()
     elif typed:
