@@ -127,6 +127,7 @@ def _parse(valid: str) -> _Node:
         else:
             node = _Node((key or token).start(), token.start(), token.end(), json.loads(key[0]) if key else None)
             parent.children.append(node)
-            unclosed += [node] * (token[0] in ("[", "{"))
+            if token[0] in ("[", "{"):
+                unclosed.append(node)
             key = None
     return top.children[0]

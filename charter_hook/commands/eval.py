@@ -40,7 +40,7 @@ def main(arguments: Namespace) -> Exit:
         warn(line)
     if not (team.ranker or team.chose_offline or arguments.strategy):
         warn("Only `offline` can run. For the other strategies, set ANTHROPIC_API_KEY or name a model with --ranker.")
-    resume = "Run it again" + " without --fresh" * arguments.fresh
+    resume = "Run it again without --fresh" if arguments.fresh else "Run it again"
     resume += ": only the missing answers are asked for." if workspace.git else "."
     try:
         results = _study(workspace, start, plan, arguments)

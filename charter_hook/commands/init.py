@@ -99,8 +99,9 @@ class _Setup:
         git, paths = self.workspace.git, list(self.refresh.removed if self.refresh else [])
         for target in (report.job.target for report in self.reports):
             if git and not git.is_ignored(target.path):
-                is_new = not git.names("ls-files", "--", f":(literal){target.path}")
-                paths += [target.path] * is_new + [target.summary, target.lock]
+                if not git.names("ls-files", "--", f":(literal){target.path}"):
+                    paths.append(target.path)
+                paths += [target.summary, target.lock]
         return paths
 
     def _tell(

@@ -61,7 +61,7 @@ def _print(job: Job, summary: Summary) -> None:
         title = entry.title if len(entry.title) <= _TITLE_WIDTH else f"{entry.title[: _TITLE_WIDTH - 3]}..."
         place = f"line {entry.line}" if entry.source == charter.path else entry.source.removeprefix(f"{charter.path}/")
         shown = {"quoted": "quoted", "listed": "named", None: "left out"}[summary.shown(entry.id)]
-        amended = f"; amended by {', '.join(entry.amended_by)}" * bool(entry.amended_by)
+        amended = f"; amended by {', '.join(entry.amended_by)}" if entry.amended_by else ""
         lines.append(f"{entry.id:{width}}  {entry.status:10}  {title}")
         lines.append(f"{'':{width}}  {shown:10}  {why[entry.id]}{amended} ({place})")
     say("\n".join([*lines, *map(str, charter.notices), *advice(charter)]))

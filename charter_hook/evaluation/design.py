@@ -47,9 +47,13 @@ class Design:
     @property
     def most_calls(self) -> int:
         """Retries aside. `reviewed` starts from the answer that `rank` got."""
-        rewrite, rank, reviewed = (s in self.strategies for s in (Strategy.REWRITE, Strategy.RANK, Strategy.REVIEWED))
+        calls = 1 if Strategy.REWRITE in self.strategies else 0
+        if Strategy.REVIEWED in self.strategies:
+            calls += 3  # rank, review, rerank
+        elif Strategy.RANK in self.strategies:
+            calls += 1
         judging = 1 + self.runs * len(self.strategies) if self.judge else 0
-        return self.runs * (rewrite + (rank or reviewed) + 2 * reviewed) + judging
+        return self.runs * calls + judging
 
     def __str__(self) -> str:
         return ", ".join(f"{name} as {role}" for role, name in self.roles.items() if name)

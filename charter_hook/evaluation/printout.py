@@ -15,11 +15,9 @@ from charter_hook.terminal import counted
 def caption(results: Results) -> str:
     plan = results.plan
     facts = f"{counted(len(results.ids(Status.ACCEPTED)), 'decision')} in force, {counted(plan.runs, 'run')}"
-    return " ".join(
-        [f"{facts}, with {str(plan) or 'no model'}."]
-        + ["Figures are the mean (and range)."] * (plan.runs > 1)
-        + ["With no judge, only what can be counted is shown."] * (not plan.judge)
-    )
+    spread = " Figures are the mean (and range)." if plan.runs > 1 else ""
+    unjudged = "" if plan.judge else " With no judge, only what can be counted is shown."
+    return f"{facts}, with {str(plan) or 'no model'}.{spread}{unjudged}"
 
 
 def rows(results: Results) -> list[list[str]]:

@@ -124,7 +124,7 @@ def _shown(id_: str, trials: list[Trial]) -> str:
     verdicts = (trial.verdict for trial in trials if trial.verdict)
     ways = ["absent" if id_ in each.unnamed else "named" if id_ in each.missing else "stated" for each in verdicts]
     marks = (
-        f'<span class="{way}">{way}{f" ×{ways.count(way)}" * (len(trials) > 1)}</span>'
+        f'<span class="{way}">{way}{f" ×{ways.count(way)}" if len(trials) > 1 else ""}</span>'
         for way in ("stated", "named", "absent")
         if way in ways
     )
@@ -136,7 +136,7 @@ def _run(results: Results, run: int) -> str:
     grid = f'<div class="cards">{cards}</div>'
     if results.plan.runs == 1:
         return grid
-    return f"<details{' open' * (run == 1)}><summary>Run {run}</summary>{grid}</details>"
+    return f"<details{' open' if run == 1 else ''}><summary>Run {run}</summary>{grid}</details>"
 
 
 def _card(trial: Trial) -> str:

@@ -107,7 +107,7 @@ class Check:
             unranked = counted(len(verdict.pending), "entry")
             yield f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}."
         if not self.passes:
-            yield f"Run `charter-hook run`{' with a model' * bool(self.pending)}, and commit what it writes."
+            yield f"Run `charter-hook run`{' with a model' if self.pending else ''}, and commit what it writes."
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -101,10 +101,10 @@ class _ManagedSaver(_HookSaver):
 
     def finish(self) -> bool:
         if self._copies_changed:
-            paths = ", without naming paths" * self._partial
+            paths = ", without naming paths" if self._partial else ""
             self._tell(f"Stage the result, then commit again{paths}:\n  {self._staging_run()}")
         elif self._changed:
-            force = ["--force"] * any(map(self._git.is_ignored, self._changed))
+            force = ["--force"] if any(map(self._git.is_ignored, self._changed)) else []
             line = command(["git", "add", *force, *self._as_typed(self._changed)])
             if self._partial:
                 paths_together = dict.fromkeys([*self._git.staged(), *self._changed])
@@ -121,7 +121,8 @@ class _ManagedSaver(_HookSaver):
         staged = self._git.staged()
         touched = touched_stems(self.workspace, staged)
         in_commit = touched is None or (touched and (touched_stems(self.workspace, self._changed) or set()) <= touched)
-        line = command([_program_to_type(), "run", "--staged", "--offline", *["--all"] * (not in_commit)])
+        scope = [] if in_commit else ["--all"]
+        line = command([_program_to_type(), "run", "--staged", "--offline", *scope])
         if lapsing := self._staged_only_for_this_commit(staged):
             return f"{command(['git', 'add', *self._as_typed(lapsing)])} && {line}"
         return line

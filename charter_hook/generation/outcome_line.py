@@ -55,16 +55,15 @@ class Report(NamedTuple):
         if self.changes_summary:
             lead = f"{verb} {path}"
         else:
-            lead = f"{path} is current" + f" ({verb.lower()} its lock)" * self.changes_lock
+            lead = f"{path} is current ({verb.lower()} its lock)" if self.changes_lock else f"{path} is current"
         who = "ranked offline" if lock.ranker == OFFLINE else f"ranked by {lock.ranker}"
-        who += f", reviewed by {lock.reviewer}" * (lock.reviewer != NO_REVIEWER)
-        who += f", {len(lock.pending):,} pending" * bool(lock.pending and lock.ranker != OFFLINE)
-        tokens = usage.input_tokens + usage.output_tokens
-        calls = (
-            counted(usage.calls, "model call") + f", {tokens:,} tokens" * bool(tokens)
-            if usage.calls
-            else "no model calls"
-        )
+        if lock.reviewer != NO_REVIEWER:
+            who += f", reviewed by {lock.reviewer}"
+        if lock.pending and lock.ranker != OFFLINE:
+            who += f", {len(lock.pending):,} pending"
+        calls = counted(usage.calls, "model call") if usage.calls else "no model calls"
+        if tokens := usage.input_tokens + usage.output_tokens:
+            calls += f", {tokens:,} tokens"
         yield (
             f"{lead}: {counted(shown.total(), 'entry')} read, {shown['quoted']} quoted, {shown['listed']} named, "
             f"{shown[None]:,} left out; {len(self.summary.text):,} of {self.summary.budget:,} characters; "

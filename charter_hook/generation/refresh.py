@@ -78,7 +78,8 @@ class Refresh:
     def _save_copies(self, copies: Copies) -> None:
         for stale in copies.stale(self.errors.add):
             self.saver.save_copy(stale)
-            self.copied += [stale.path] * stale.counts
+            if stale.counts:
+                self.copied.append(stale.path)
             for line in size_warnings(copies.view, stale.path, stale.new, len(copies.view.read(stale.path) or b"")):
                 warn(line)
         for line in lost_routes(copies.view):

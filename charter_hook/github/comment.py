@@ -112,7 +112,7 @@ def _decision(hits: Sequence[tuple[Match, str]]) -> str:
         if older := each.replaces or each.amends:
             reason = f"{'Replaces' if each.replaces else 'Amends'} {code(older)}: {reason.lower()}"
         files.setdefault(reason, []).append(code(path))
-    status = f" ({match.status})" * (match.status != "accepted")
+    status = "" if match.status == "accepted" else f" ({match.status})"
     reasons = " ".join(f"{reason} {some(paths, 5)}." for reason, paths in files.items())
     lead = f"{code(match.id)}{status}, at {code(f'{match.source}:{match.line}')}. {reasons}"
     return f"{lead}\n\n{block(match.text.removeprefix('- '), most=3000)}"

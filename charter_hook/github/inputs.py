@@ -103,7 +103,8 @@ def read_event() -> Trigger:
     payload = _payload()
     pull = payload.get("pull_request") or {}
     head = pull.get("head") or {}
-    branch = head.get("ref", "") if pull else ref.removeprefix("refs/heads/") * ref.startswith("refs/heads/")
+    pushed = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else ""
+    branch = head.get("ref", "") if pull else pushed
     if not (name and server and repository):
         obstacle = "this is not a GitHub workflow"
     elif name not in (*_AFTER_A_PUSH, *_ON_DEMAND):

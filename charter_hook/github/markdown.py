@@ -18,7 +18,8 @@ def _plain(text: str) -> str:
 
 def code(text: str, most: int = 200) -> str:
     text = " ".join(_plain(text).split())
-    text = text[:most] + "…" * (len(text) > most) or "…"
+    if not text or len(text) > most:
+        text = f"{text[:most]}…"
     if "`" not in text:
         return f"`{text}`"
     return f"{fence_for(text)} {text} {fence_for(text)}"

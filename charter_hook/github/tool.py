@@ -78,7 +78,8 @@ class Tool:
     def _call(
         self, root: str, command: str, flags: Sequence[str] = (), keys: Mapping[str, str] | None = None
     ) -> tuple[Exit, Any]:
-        words = [command, "--json", *["--strict"] * self._inputs.strict, *flags, "--", *self.paths]
+        strict = ["--strict"] if self._inputs.strict else []
+        words = [command, "--json", *strict, *flags, "--", *self.paths]
         program = [sys.executable, "-I", "-X", "utf8", "-m", "charter_hook", *words]
         environment, said = {**os.environ, **(keys or {})}, []
         with tempfile.TemporaryFile() as result:

@@ -121,7 +121,8 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
             if edit.action:
                 warn(f"git ignores {edit.path}, so teammates won't get it.")
         elif entry and edit.path not in unstaged:
-            plain += [edit.path] * bool(edit.action)
+            if edit.action:
+                plain.append(edit.path)
         elif (wanted := _our_part(edit, entry)) == (entry[1] if entry else None):
             continue
         elif wanted == edit.after:
@@ -134,7 +135,7 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
             partly += ["--cacheinfo", f"{mode},{store(git, wanted)},{edit.path}"]
     lines = []
     if plain:
-        force = ["--force"] * any(map(git.is_ignored, plain))
+        force = ["--force"] if any(map(git.is_ignored, plain)) else []
         typed = as_typed(list(dict.fromkeys(plain)), os.path.relpath(os.getcwd(), git.root))
         lines.append(command(["git", "add", *force, *typed]))
     if partly:

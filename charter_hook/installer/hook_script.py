@@ -45,7 +45,7 @@ def with_lines(script: bytes | None, path: str, *, opt_in: bool, chain: bool) ->
     """Ours come first, as theirs may end in `exit` or `exec`. `opt_in` is for a hook that other repositories share."""
     run = re.sub(r"(?m)^  ", "", _RUN)
     guarded = f"if git config --local {PROGRAM_KEY} >/dev/null; then\n  {_FIND}\n{_RUN}fi\n"
-    lines = (guarded if opt_in else f"{_FIND}\n{run}") + _CHAIN * chain
+    lines = (guarded if opt_in else f"{_FIND}\n{run}") + (_CHAIN if chain else "")
     block = _BEGIN + b" (`charter-hook init --undo` removes these lines)\n" + lines.encode() + _END
     if script is None:
         return _SHEBANG + block

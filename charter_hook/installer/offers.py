@@ -62,7 +62,8 @@ def statuses(workspace: Workspace, jobs: list[Job], consent: Consent) -> Edit | 
         word = usual_proposal_word(job.charter.entries)
         if word and word not in (*words, *job.target.options.statuses):
             question = f"Most entries of {job.target.path} are '{word}'. Count that status as accepted?"
-            words += [word] * consent(question)
+            if consent(question):
+                words.append(word)
     path, what = inside(workspace.root, FILE_NAME), f"{', '.join(map(repr, words))} counts as accepted"
     return Edit(workspace, path, partial(_with_statuses, words), what) if words else None
 
@@ -76,7 +77,8 @@ def _with_statuses(words: list[str], content: bytes | None) -> bytes | None:
     elif block := re.search(r"(?m)^statuses:.*\n(?=([ \t]*))", text):
         at, added = block.end(), "".join(f"{block[1] or '  '}{pair}{ending}" for pair in pairs)
     else:
-        at, added = len(text), ending * (text[-1:] not in ("", "\n")) + f"statuses: {{{', '.join(pairs)}}}{ending}"
+        gap = "" if text[-1:] in ("", "\n") else ending
+        at, added = len(text), f"{gap}statuses: {{{', '.join(pairs)}}}{ending}"
     changed = encoded(text[:at] + added + text[at:], content)
     try:
         parse_settings(changed)

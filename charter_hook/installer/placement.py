@@ -41,7 +41,10 @@ class Layout:
         routes = []
         for load in self._loads[agent]:
             if home := homes.get(load.path):
-                routes += [load] if home.kind == COPY else [load._replace(imported=True)] * load.expanded
+                if home.kind == COPY:
+                    routes.append(load)
+                elif load.expanded:
+                    routes.append(load._replace(imported=True))
             elif load.path in self._summaries:
                 routes.append(load)
         return routes

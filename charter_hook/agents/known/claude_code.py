@@ -39,7 +39,9 @@ class Wiring(Agent):
         return dict.fromkeys([*(self._memory(view) or [SHARED.path]), _RULE.path], True)
 
     def _memory(self, view: View) -> list[str]:
-        paths = ["CLAUDE.md", ".claude/CLAUDE.md"] + [_LOCAL.path] * (not view.is_personal(_LOCAL.path))
+        paths = ["CLAUDE.md", ".claude/CLAUDE.md"]
+        if not view.is_personal(_LOCAL.path):
+            paths.append(_LOCAL.path)
         return [path for path in paths if view.exists(path) or view.real(path) == SHARED.path]
 
     def loads(self, view: View) -> list[Load]:
