@@ -48,5 +48,3 @@ def _element(entry: Entry, rules_only: bool) -> str:
 def inert(text: str) -> str:
     """Text can't close the element that holds it."""
     return re.sub(r"(?i)<(?=/?(?:entry|charter|draft|review)\b)", "&lt;", text)
-
-
