@@ -77,7 +77,7 @@ def examine_all(workspace: Workspace, near: str | None = None) -> list[Staleness
         )
     owned = {target.summary for target in targets}
     if any(path.endswith(SUMMARY) and path not in owned for path in workspace.tree.paths()):
-        from charter_hook.delivery.stale import orphaned
+        from charter_hook.lookup.staleness import orphaned
 
         findings += orphaned(workspace)
     return findings
@@ -99,7 +99,7 @@ def _remembered(workspace: Workspace, target: Target) -> tuple[Staleness | None,
 
 
 def _examine(workspace: Workspace, target: Target, key: object) -> Staleness:
-    from charter_hook.delivery.stale import examine
+    from charter_hook.lookup.staleness import examine
 
     found = examine(workspace, target)
     workspace.cache.put("at-start", target.path, vars(found), key)

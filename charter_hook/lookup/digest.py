@@ -12,11 +12,11 @@ from charter_hook.charter.parts.ids import key_of, names_decisions
 from charter_hook.charter.text.vocabulary import listed
 from charter_hook.errors import CharterError, nearest
 from charter_hook.job import Job
-from charter_hook.lookup import citations
 from charter_hook.lookup.match import IN_RULE, IN_TEXT
 from charter_hook.lookup.scopes import declared_places, mentioned_places
 from charter_hook.lookup.similarity import entry_terms
 from charter_hook.lookup.terms import Stems
+from charter_hook.repo import citations
 from charter_hook.repo.globs import is_glob, needle, translate, translate_path
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.appearances import Appearances, Marks

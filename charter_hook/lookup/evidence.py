@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 from charter_hook.charter.filenames import is_generated
-from charter_hook.lookup.citations import cited_by_id, cited_by_name
 from charter_hook.lookup.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
-from charter_hook.lookup.query import Source, neighbours, read_source, resolved
+from charter_hook.repo.citations import cited_by_id, cited_by_name
 from charter_hook.repo.globs import matches
+from charter_hook.repo.source import Source, neighbours, read_source, resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,16 +9,16 @@ from charter_hook.cache import BUILD, BULK
 from charter_hook.errors import CharterError
 from charter_hook.lookup.postings import Postings
 from charter_hook.lookup.similarity import MOST_TEXT, Similarity
-from charter_hook.lookup.store import is_unchanged
 from charter_hook.lookup.terms import Stems
+from charter_hook.lookup.watch import is_unchanged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from charter_hook.lookup.query import Source
     from charter_hook.lookup.survey import Veto
+    from charter_hook.repo.source import Source
     from charter_hook.repo.workspace import Workspace
 
 _LONG, _SLOTS = 5_000, 64

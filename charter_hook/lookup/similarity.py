@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
     from charter_hook.lookup.postings import Postings
-    from charter_hook.lookup.query import Source
     from charter_hook.lookup.terms import Stems
+    from charter_hook.repo.source import Source
 
 MOST_TEXT = 40_000  # characters of a file that are compared
 PASSAGE = 2_500  # a rule often governs one function of a long file

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from charter_hook.cache import BUILD
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.lookup.assembly import build
-from charter_hook.lookup.store import Watch
+from charter_hook.lookup.watch import Watch
 from charter_hook.repo.discovery import Target, named_charters
 from charter_hook.repo.globs import is_glob
 

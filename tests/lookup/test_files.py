@@ -4,7 +4,7 @@ import pytest
 from support.governed import SHOP, offered, reasons
 from support.repos import CHARTER, SUMMARY, log
 
-from charter_hook.lookup.query import MOST_BYTES
+from charter_hook.repo.source import MOST_BYTES
 
 
 def link(repo, name, target):

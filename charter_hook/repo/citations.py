@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from charter_hook.lookup.index import Index
-    from charter_hook.lookup.query import Source
+    from charter_hook.repo.source import Source
 
 # What is kept with each id, about how the charter writes it.
 JOINED, PADDED, LOWER = 1, 2, 4  # D17, D-017, d-17
