@@ -90,7 +90,6 @@ def compare(scratch: Path, *, large: bool, rounds: int) -> None:
     shutil.rmtree(root / ".git/charter-hook")
     print(f"first hook call, no cache: {timed([TOOL, 'hook'], root, chosen[1].prepare(-2)):.2f} s")
     timed([TOOL, "for", SOURCE], root)
-    time.sleep(30 * large)  # the hook left most charters to a background process
     samples: dict[str, list[float]] = {case.name: [] for case in chosen}
     for number in range(-1, rounds):  # the first round warms the caches
         for case in chosen:

@@ -44,11 +44,20 @@ class Cache:
             return None
         return value | {BULK: stored[-bulk:]} if bulk else value
 
-    def put(self, kind: str, name: str, value: Any, key: Any = None) -> None:
-        if path := self.path(kind, name):
-            bulk = value.get(BULK, b"") if isinstance(value, dict) else b""
-            content = marshal.dumps((name, key, value | {BULK: None} if bulk else value, len(bulk))) + bulk
-            try:
-                write_atomically(path, zlib.crc32(content).to_bytes(4) + content, durable=False)
-            except OSError:
-                return  # a read-only or full disk only makes us slower
+    def put(self, kind: str, name: str, value: Any, key: Any = None) -> bool:
+        """Whether it was kept. A read-only or full disk only makes us slower."""
+        if not (path := self.path(kind, name)):
+            return False
+        bulk = value.get(BULK, b"") if isinstance(value, dict) else b""
+        content = marshal.dumps((name, key, value | {BULK: None} if bulk else value, len(bulk))) + bulk
+        try:
+            write_atomically(path, zlib.crc32(content).to_bytes(4) + content, durable=False)
+        except OSError:
+            return False
+        return True
+
+
+def checksum(*parts: str) -> str:
+    """Safe as a file name, whatever went in. Importing `hashlib` would cost more than the rest of a hook event."""
+    content = "\0".join(parts).encode("utf-8", "backslashreplace")
+    return f"{zlib.crc32(content):08x}{zlib.crc32(content[::-1]):08x}"

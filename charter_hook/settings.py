@@ -1,4 +1,4 @@
-"""The settings in `.charter-hook.yaml`. `config_file` reads and checks them."""
+"""The settings in `.charter-hook.yaml`. `repo/settings_file.py` reads and checks them."""
 
 from __future__ import annotations
 

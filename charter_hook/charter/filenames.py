@@ -49,6 +49,7 @@ _RECORD_FOLDERS = frozenset(
 _FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
+_PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", *_CHARTER_FOLDERS)
 MAX_BYTES = 20_000_000
 MAX_ENTRIES = 50_000
 MAX_NESTING = 100
@@ -64,6 +65,21 @@ def stem(charter: str) -> str:
     """The path that a charter's summary and lock are named after."""
     ending = suffix(charter)
     return charter[: -len(ending)] if ending in FORMATS or ending in UNREADABLE else charter
+
+
+def home(charter: str) -> str:
+    """The part of the repository that a charter speaks for: `pay/` for pay/docs/adr."""
+    path = ""
+    for folder in charter.split("/")[:-1]:
+        if folder.lower() in _PAPERS or folder.startswith("."):
+            break
+        path += f"{folder}/"
+    return path
+
+
+def depth_above(charter: str, path: str) -> int:
+    """The depth of the charter's home, or -1 if the path is outside it."""
+    return len(folder) if path.startswith(folder := home(charter)) else -1
 
 
 def is_generated(path: str) -> bool:

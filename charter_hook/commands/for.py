@@ -6,6 +6,7 @@ import os
 
 from charter_hook.errors import CharterError, Exit
 from charter_hook.lookup.finder import Lookup, Match, render
+from charter_hook.lookup.query import file_query
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say, say_json, warn
 
@@ -30,7 +31,7 @@ def main(arguments: Namespace) -> Exit:
         else:
             # A folder stands for a new file in it.
             asked = f"{path}/_".removeprefix("./") if os.path.isdir(typed) else path
-            files[path] = lookup.for_file(asked, limit=arguments.limit)
+            files[path] = lookup.find(file_query(workspace.root, asked), limit=arguments.limit)
     if arguments.json:
         listed = [{"path": path, "decisions": list(map(_as_json, matches))} for path, matches in files.items()]
         failures = [error.as_json() for error in errors]
@@ -60,4 +61,4 @@ def _as_json(match: Match) -> dict[str, object]:
 def _as_text(path: str, matches: list[Match], limit: int | None) -> str:
     if matches:
         return "\n\n".join([f"=== {path}", *map(render, matches)])
-    return f"=== {path}\n\nNo decision found." + " `--limit 5` offers weaker matches." * (limit is None)
+    return f"=== {path}\n\nNo decision found." + ("" if limit else " `--limit 5` offers weaker matches.")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from charter_hook.delivery.session import Session, digest
+from charter_hook.cache import checksum
+from charter_hook.delivery.session import Session
 from charter_hook.terminal import command
 
 TYPE_CHECKING = False
@@ -11,14 +12,13 @@ if TYPE_CHECKING:
 
 LIMIT = 4000
 _FOR_NAMES = 600  # of the limit, where not every rule fits
-_LONGEST_TITLE = 100
 _UNTOLD = "These did not fit here. Read each before you touch its subject:"
 
 
 class Rule:
     def __init__(self, charter: str, id_: str, title: str, quote: str, shown: str, heading: str) -> None:
         self.id, self.title = id_, title
-        self.key, self.version = f"{charter}\0{id_}", digest(quote)
+        self.key, self.version = f"{charter}\0{id_}", checksum(quote)
         self.shown, self.heading = shown, heading  # its text with any labels, and the line to put it under
 
 
@@ -40,7 +40,7 @@ def compose(rules: Sequence[Rule], session: Session, rest: str, room: int = LIMI
     untold = []
     for rule in rules:
         own, heading = size(rule.shown) + 2, size(rule.heading) + 2
-        cost = own + heading * (rule.heading not in told)
+        cost = own if rule.heading in told else own + heading
         if cost <= room:
             if session.claim(rule.key, rule.version):
                 told.setdefault(rule.heading, []).append(rule.shown)
@@ -56,11 +56,11 @@ def compose(rules: Sequence[Rule], session: Session, rest: str, room: int = LIMI
 def _names(rules: Sequence[Rule], room: int, rest: str) -> str:
     """A line for each, with its title; or, where those are too many, as many bare ids as fit."""
     if len(rules) * 20 < room:
-        lines = (f"- `{_show([rule])}` {rule.title * (len(rule.title) <= _LONGEST_TITLE)}".rstrip() for rule in rules)
+        lines = (f"- `{_show([rule])}` {rule.title}".rstrip() for rule in rules)
         if size(titled := "\n".join((_UNTOLD, *lines))) <= room:
             return titled
     for count in range(min(len(rules), room // 2), 0, -1):
-        more = f" and {len(rules) - count:,} more, which `{rest}` gives" * (count < len(rules))
+        more = f" and {len(rules) - count:,} more, which `{rest}` gives" if count < len(rules) else ""
         if size(bare := f"{_UNTOLD} `{_show(rules[:count])}`{more}.") <= room:
             return bare
     return f"{len(rules):,} more did not fit here: run `{rest}`."

@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 import os
-import time
 
 from charter_hook.charter.filenames import is_generated
-from charter_hook.delivery.dispatch import locate
 from charter_hook.delivery.event import Event
 from charter_hook.delivery.message import LIMIT, Rule, compose
+from charter_hook.delivery.places import locate
 from charter_hook.delivery.session import Session
 from charter_hook.errors import CharterError
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match, render
+from charter_hook.lookup.query import file_query
 from charter_hook.repo.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from charter_hook.repo.discovery import Target
-
 MOST_FILES = 20
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
 _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")  # an inlined summary cites every rule in it
-_NOT_ALL = (
-    "Some of this project's decision logs are still being read. For a minute, `charter-hook for FILE` may give more."
-)
+_NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
 
 
 def rules_for_files(event: Event, root: str, session: Session) -> str:
@@ -38,13 +34,14 @@ def rules_for_files(event: Event, root: str, session: Session) -> str:
     found, warning = [], ""
     for tree, paths in trees.items():
         try:
-            lookup, is_whole = _lookup(Workspace(start=tree), paths)
+            lookup = Lookup(Workspace(start=tree), near=paths)
         except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
             continue
-        found += [each for path in paths for each in _matches(lookup, path)]
-        warning = warning or _NOT_ALL * (not is_whole and session.claim("\0".join(["backlog", *paths]), str(_minute())))
+        found += [each for path in paths for each in _matches(lookup, tree, path)]
+        if lookup.index.unread:
+            warning = _NOT_ALL
     found.sort(key=lambda each: (_STRENGTH.get(each[2].reason, 3), each[0]))
-    return "\n\n".join(filter(None, (_told(found, event, session, LIMIT - len(warning) - 2 * bool(warning)), warning)))
+    return "\n\n".join(filter(None, (_told(found, event, session, LIMIT - len(warning) - 2), warning)))
 
 
 def _told(found: list[tuple[int, str, Match]], event: Event, session: Session, room: int) -> str:
@@ -68,42 +65,10 @@ def _told(found: list[tuple[int, str, Match]], event: Event, session: Session, r
     return compose(list(rules.values()), session, "charter-hook for FILE", room)
 
 
-class _Backlog(Exception):
-    """Reading the rest would take too long. Its argument is all the charters."""
-
-
-def _minute() -> int:
-    return int(time.time()) // 60
-
-
-def _lookup(workspace: Workspace, paths: list[str]) -> tuple[Lookup, bool]:
-    """The charters to ask, and whether they are all of them."""
-    key = (paths, _minute())
-    if ready := workspace.cache.get("nearest", "", key):
-        return Lookup(workspace, ready), False
-
-    def veto(targets: list[Target], unread: list[Target]) -> None:
-        from charter_hook.delivery.backlog import is_backlog
-
-        if is_backlog(workspace, unread):
-            raise _Backlog(targets)
-
-    try:
-        return Lookup(workspace, veto=veto), True
-    except _Backlog as backlog:
-        from charter_hook.delivery.backlog import catch_up, nearest
-
-        ready = [os.path.join(workspace.root, near.path) for near in nearest(workspace, backlog.args[0], paths)]
-    workspace.cache.put("nearest", "", ready, key)
-    lookup = Lookup(workspace, ready)
-    catch_up(workspace)
-    return lookup, False
-
-
-def _matches(lookup: Lookup, path: str) -> Iterator[tuple[int, str, Match]]:
+def _matches(lookup: Lookup, root: str, path: str) -> Iterator[tuple[int, str, Match]]:
     """Each match, with its rank among those of its file, and that file."""
     try:
-        matches = lookup.for_file(path)
+        matches = lookup.find(file_query(root, path))
     except (CharterError, OSError):  # the event's other files still get their rules
         return
     for rank, match in enumerate(matches):

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import os
 import time
-import zlib
 
+from charter_hook.cache import checksum
 from charter_hook.delivery.event import Event
 from charter_hook.files import read_bytes, write_atomically
 
@@ -21,30 +21,24 @@ KEPT_SESSIONS = 200
 _LONGEST_SCAN = 32_000_000  # bytes of new transcript; after more, the agent has surely compacted
 
 
-def digest(*parts: str) -> str:
-    """Safe as a file name, whatever went in. Importing `hashlib` would cost more than the rest of the event."""
-    content = "\0".join(parts).encode("utf-8", "backslashreplace")
-    return f"{zlib.crc32(content):08x}{zlib.crc32(content[::-1]):08x}"
-
-
 class Session:
     """Where nothing can be stored, nothing counts as told: a repeated rule is better than a missed one."""
 
     def __init__(self, cache_folder: str, event: Event) -> None:
         self._event = event
         self._all = os.path.join(cache_folder, "sessions")
-        self._folder = os.path.join(self._all, digest(event.session))
-        self._agent = f"told-{digest(event.subagent)}-"
+        self._folder = os.path.join(self._all, checksum(event.session))
+        self._agent = f"told-{checksum(event.subagent)}-"
         self._told = [name for name in _names(self._folder) if name.startswith(self._agent)]
 
     def version_told(self, rule: str) -> str | None:
         """The digest of the text that this agent last got for a rule."""
-        prefix = f"{self._agent}{digest(rule)}-"
+        prefix = f"{self._agent}{checksum(rule)}-"
         return next((name.removeprefix(prefix) for name in self._told if name.startswith(prefix)), None)
 
     def claim(self, rule: str, version: str) -> bool:
         """Note that the rule is being told. False if a parallel event is telling it."""
-        prefix = f"{self._agent}{digest(rule)}-"
+        prefix = f"{self._agent}{checksum(rule)}-"
         try:
             if self._prepare():
                 os.close(os.open(os.path.join(self._folder, prefix + version), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
@@ -66,7 +60,7 @@ class Session:
         event = self._event
         if not os.path.isfile(event.transcript):
             return
-        name, size = f"read-{digest(event.transcript)}", os.path.getsize(event.transcript)
+        name, size = f"read-{checksum(event.transcript)}", os.path.getsize(event.transcript)
         seen = int(noted) if (noted := self._read(name) or "").isdecimal() else 0
         if seen == size:
             return

@@ -20,6 +20,7 @@ from charter_hook.github.markdown import block, code, document
 from charter_hook.github.report import Outcome
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match
+from charter_hook.lookup.query import file_query
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.frame import ids_in, is_generated_summary, items_in
@@ -47,7 +48,7 @@ def briefing(api: Api, event: Trigger, outcome: Outcome, paths: Sequence[str]) -
     own = tuple(f"{path}/" for path in (*(target.path for target in targets), *all_homes(View(workspace))))
     changed = dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
     governed = [path for path in changed if not (filenames.is_generated(path) or f"{path}/".startswith(own))]
-    return [*parts, *_governing(Lookup(workspace, typed), governed)]
+    return [*parts, *_governing(Lookup(workspace, typed), workspace.root, governed)]
 
 
 def _old_name(file: Any) -> str:
@@ -88,11 +89,11 @@ def _moves(workspace: Workspace, path: str, old: str) -> Iterator[str]:
             yield f"{title}:\n\n" + block("\n".join(lines), "diff", 6000)
 
 
-def _governing(lookup: Lookup, paths: Sequence[str]) -> Iterator[str]:
+def _governing(lookup: Lookup, root: str, paths: Sequence[str]) -> Iterator[str]:
     found: dict[tuple[str, str], list[tuple[Match, str]]] = {}
     for path in paths[:_MOST_FILES]:
         with suppress(CharterError):  # a link that leads out of the repository
-            for match in lookup.for_file(path):
+            for match in lookup.find(file_query(root, path)):
                 found.setdefault((match.charter, match.id), []).append((match, path))
     if found:
         yield "### Decisions that govern the changed files"

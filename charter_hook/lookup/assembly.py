@@ -10,6 +10,7 @@ from charter_hook.cache import BULK
 from charter_hook.lookup.postings import Postings, pack
 from charter_hook.lookup.similarity import Similarity, entry_length, rarity
 from charter_hook.lookup.terms import Stems
+from charter_hook.repo.citations import prefixes_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ SAME_SUBJECT = 0.1  # the likeness at which a rejected option goes with the deci
 _MOST_REJECTIONS = 1_000  # for which that decision is looked for
 
 
-def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """Entries are numbered through all the charters. `Index` reads the result."""
     starts = list(accumulate((len(digest["terms"]) for digest in digests), initial=0))
     entries: list[dict[str, int]] = [terms for digest in digests for terms in digest["terms"]]
@@ -40,7 +41,6 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
         for relation, position, other in (*digest["links"], *rejections):
             names[f"{relation} {start + position}"] += start + other, 0
         globs += [(*patterns, start + position) for *patterns, position in digest["globs"]]
-    prefixes = {name.split(" ")[1] for name in names if name.startswith("id ")}
     return {
         "starts": starts,
         BULK: packed,
@@ -48,7 +48,10 @@ def build(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
         "names": pack(names),
         "globs": globs,
         "common": sorted({word for digest in digests for word in digest["common"]}),
-        "prefixes": sorted(prefixes, key=lambda prefix: (-len(prefix), prefix)),
+        "prefixes": prefixes_in(names),
+        "errors": [error for digest in digests for error in digest["errors"]],
+        "stale": [digest["stale"] for digest in digests],
+        "loaded": " ".join(version for digest in digests for version in digest["loaded"]),
         "snake_names": any(name.startswith("name ") and "-" not in name for name in names),
         "mentions": "\n".join(name.removeprefix("path ") for name in names if name.startswith("path ")),
     }

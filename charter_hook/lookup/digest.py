@@ -3,24 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
+from charter_hook.cache import checksum
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Entry, Status
-from charter_hook.charter.parts.ids import key_of, names_decisions
 from charter_hook.charter.text.vocabulary import listed
-from charter_hook.errors import CharterError, nearest
+from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
 from charter_hook.lookup.match import IN_RULE, IN_TEXT
 from charter_hook.lookup.scopes import declared_places, mentioned_places
 from charter_hook.lookup.similarity import entry_terms
+from charter_hook.lookup.staleness import staleness, unchecked
 from charter_hook.lookup.terms import Stems
-from charter_hook.repo import citations
+from charter_hook.repo.citations import names_of
+from charter_hook.repo.discovery import Target
 from charter_hook.repo.globs import is_glob, needle, translate, translate_path
+from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.appearances import Appearances, Marks
 from charter_hook.summary.frame import items_in
+
+_PARTS = ("rules", "terms", "names", "globs", "links", "common", "loaded", "errors")
+
+
+def digest_of(workspace: Workspace, target: Target) -> dict[str, Any]:
+    empty = dict.fromkeys(_PARTS, ()) | {"stale": None}
+    try:
+        digest = Digest(job := Job(workspace, target))
+        return {part: getattr(digest, part) for part in _PARTS} | {"stale": staleness(job)}
+    except CharterError as error:
+        if isinstance(error, NoEntries) and not target.certain:
+            return empty
+        failure = error
+    except OSError as error:
+        failure = CharterError(error.strerror or str(error), "Check its permissions.", path=target.path)
+    return empty | {"errors": [failure.as_json()], "stale": unchecked(target.path, target.summary, failure)}
 
 
 class Digest:
@@ -29,7 +48,7 @@ class Digest:
     def __init__(self, job: Job) -> None:
         self._charter = charter = job.charter
         self._positions = {entry.id: position for position, entry in enumerate(charter.entries)}
-        self.errors: list[CharterError] = []
+        self.errors: list[dict[str, object]] = []
         self.common = sorted(
             {word for code in ("en", charter.language or "en") for word, _ in listed("prose.common", code)}
         )
@@ -40,6 +59,7 @@ class Digest:
         self.links: list[tuple[str, int, int]] = []  # see `Index.linked`
         stems = Stems(self.common)
         quoted = set(items_in(job.stored_summary or ""))
+        self.loaded = sorted(map(checksum, quoted))
         for position, entry in enumerate(charter.entries):
             ways = Appearances(entry, charter, job.lock.marks.get(entry.id, Marks()))
             text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
@@ -55,7 +75,7 @@ class Digest:
                 }
             )
             self.terms.append(entry_terms(stems, entry.title, text, entry.text) if text else {})
-            self.names += [(name, position, how) for name, how in _names(entry)]
+            self.names += [(name, position, how) for name, how in names_of(entry)]
             self._declare_own(entry, position)
             if text:
                 self._mention(position, mentioned_places(entry.text), mentioned_places(text))
@@ -83,7 +103,7 @@ class Digest:
             if not directory or not (found := directory.lookup(id_)):
                 cause = f"the id '{id_}' under `governs` is not in {self._charter.path}"
                 remedy = nearest(id_, self._charter.by_id) + "Correct or remove it; `charter-hook list` shows the ids."
-                self.errors.append(CharterError(cause, remedy, path=FILE_NAME))
+                self.errors.append(CharterError(cause, remedy, path=FILE_NAME).as_json())
                 continue
             globs = [glob.replace("\\", "/") for glob in globs]
             exceptions = "|".join(translate(glob[1:]) for glob in globs if glob.startswith("!"))
@@ -102,22 +122,3 @@ def _from_charter(place: str, charter: Charter) -> str:
     above = "|".join(re.escape(charter.path[: at + 1]) for at, sign in enumerate(charter.path) if sign == "/")
     pattern = translate(place) if is_glob(place) else translate_path(place)
     return f"(?:{above}|)(?:{pattern})"
-
-
-def _names(entry: Entry) -> Iterator[tuple[str, int]]:
-    written = entry.written_id
-    if key := key_of(written):
-        digits = re.sub(r"^\D+", "", written)
-        joined = written.removesuffix(digits)[-1:].isalpha()
-        form = (
-            citations.JOINED * joined
-            + citations.PADDED * digits.startswith("0")
-            + citations.LOWER * (not written.isupper())
-        )
-        prefixes = {key.prefix} if key.prefix else {*citations.ANY_CASE}
-        if not key.prefix or names_decisions(key.prefix):
-            prefixes.update(citations.SPOKEN)
-        yield from ((f"id {prefix} {key.number}", form) for prefix in sorted(prefixes))
-    for name in dict.fromkeys(name.lower() for name in (entry.id, *entry.aliases)):
-        if not key_of(name) and ("-" in name or "_" in name):
-            yield f"name {name}", citations.WRITTEN * (name == written.lower())

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 
-from charter_hook.charter.filenames import is_generated
+from charter_hook.charter.filenames import depth_above, is_generated
 from charter_hook.lookup.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
-from charter_hook.repo.citations import cited_by_id, cited_by_name
 from charter_hook.repo.globs import matches
-from charter_hook.repo.source import Source, neighbours, read_source, resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
 
     from charter_hook.lookup.index import Index
+    from charter_hook.lookup.query import Query
+    from charter_hook.repo.source import Source
 
 GATE = 0.1  # the score at which an inferred match is offered unasked
 NEAR_BEST = 0.75  # and the share of the best score that it needs
@@ -25,26 +25,24 @@ BESIDE = 0.1  # for being cited by all the files beside it; twice that for a fil
 FEW = 2  # if more entries than this name a file, only the best is offered whatever its score
 _LEADERS = 20
 _MOST_NAMESAKES = 3
-_PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", "charters", "cartas")
 
 
 class Evidence:
-    def __init__(self, index: Index, root: str, path: str) -> None:
+    def __init__(self, index: Index, query: Query) -> None:
         self._index = index
-        real = resolved(root, path)
+        path, source = query.path, query.source
         self.declared: dict[int, None] = {}
         self.cited: dict[int, None] = {}
         self.mentioned: set[int] = set()
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
         self._named: set[int] = set()  # the mentions that are offered whatever their score
-        for name in dict.fromkeys((path, real or path)):
+        for name in dict.fromkeys((path, source.path)):
             for needle, pattern, exceptions, entry in index.globs:
                 if needle in name and matches(pattern, name) and not (exceptions and matches(exceptions, name)):
                     self.declared[entry] = None
         if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
             return  # a charter cites and resembles all its own rules
-        source = read_source(root, real) if real else Source(path, b"")
         self._depths = [depth_above(charter, path) for charter, _ in index.charters]
         self.scores = index.likeness(source)
         self._add_links()
@@ -52,8 +50,8 @@ class Evidence:
         if max(self._depths, default=0) >= 0 > min(self._depths, default=0):
             for entry in self.scores:
                 self.scores[entry] /= 2 if self._depths[index.charter_of(entry)] < 0 else 1
-        self.cited = self._nearest([*cited_by_id(source, index), *cited_by_name(source, index)])
-        self._add_neighbours(neighbours(root, real) if real and index.prefixes else [], 1 if source.text else 2)
+        self.cited = self._nearest([*index.citations.by_id(source), *index.citations.by_name(source)])
+        self._add_neighbours(query.beside, 1 if source.text else 2)
 
     def ranked(self) -> Iterator[tuple[int, str, bool]]:
         """Each entry with its reason, best first, and whether it is strong enough to offer unasked."""
@@ -87,7 +85,7 @@ class Evidence:
         for end in range(len(parts), max(len(parts) - 10, 0), -1):
             for start in range(end):
                 is_file = end == len(parts)
-                place = "/".join(parts[start:end]) + "/" * (not is_file)
+                place = "/".join(parts[start:end]) + ("" if is_file else "/")
                 naming = self._index.names.get(f"path {place}")
                 vague = place in self._index.vague and place != path
                 if not vague or (not is_file and end == len(parts) - 1):
@@ -99,8 +97,8 @@ class Evidence:
         for entry, gain in gains.items():
             self._gain(entry, gain)
 
-    def _add_neighbours(self, sources: list[Source], weight: int) -> None:
-        citing = Counter(entry for source in sources for entry in self._nearest(cited_by_id(source, self._index)))
+    def _add_neighbours(self, sources: Sequence[Source], weight: int) -> None:
+        citing = Counter(entry for source in sources for entry in self._nearest(self._index.citations.by_id(source)))
         for cited, count in citing.items():
             for entry in self._index.live(cited):
                 self.beside.add(entry)
@@ -115,18 +113,3 @@ class Evidence:
             closest = (entry for entry, depth in depths.items() if depth == deepest)
             found |= dict.fromkeys(self._best_first(closest)[:_MOST_NAMESAKES])
         return found
-
-
-def depth_above(charter: str, path: str) -> int:
-    """The depth of a charter's part of the repository, or -1 if the file is outside it."""
-    return len(home) if path.startswith(home := _home(charter)) else -1
-
-
-def _home(charter: str) -> str:
-    """The part of the repository that a charter speaks for: `pay/` for pay/docs/adr."""
-    home = ""
-    for folder in charter.split("/")[:-1]:
-        if folder.lower() in _PAPERS or folder.startswith("."):
-            break
-        home += f"{folder}/"
-    return home

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from charter_hook.lookup.survey import Veto
+    from charter_hook.lookup.query import Query
     from charter_hook.repo.workspace import Workspace
 
 __all__ = ["Lookup", "Match", "render"]
@@ -19,24 +19,24 @@ MOST_REJECTIONS = 3  # that come along with the decisions on their subject
 
 
 class Lookup:
-    def __init__(self, workspace: Workspace, charters: Sequence[str] = (), veto: Veto | None = None) -> None:
-        """`charters` are paths as the user typed them. With none, all the charters answer."""
-        self._workspace, self._typed = workspace, charters
-        self._index = Index(workspace, self._typed, veto=veto)
-        self.errors = self._index.errors  # the other charters still answer
-        self.has_rules = self._index.starts[-1] > 0
+    def __init__(self, workspace: Workspace, charters: Sequence[str] = (), near: Sequence[str] = ()) -> None:
+        """`charters` are as the user typed them; with none, all answer. For `near`, see `Survey.finish`."""
+        self._workspace, self._typed, self._near = workspace, charters, near
+        self.index = Index(workspace, charters, near)
+        self.errors = self.index.errors  # the other charters still answer
+        self.has_rules = self.index.starts[-1] > 0
 
-    def for_file(self, path: str, *, limit: int | None = None) -> list[Match]:
-        """Best first. `path` is from the root. With no limit, weak matches are left out."""
+    def find(self, query: Query, *, limit: int | None = None) -> list[Match]:
+        """Best first. With no limit, weak matches are left out."""
         try:
-            return self._matches(path, limit)
+            return self._matches(query, limit)
         except Lost:
-            self._index = Index(self._workspace, self._typed, afresh=True)
-            return self._matches(path, limit)
+            self.index = Index(self._workspace, self._typed, self._near, afresh=True)
+            return self._matches(query, limit)
 
-    def _matches(self, path: str, limit: int | None) -> list[Match]:
-        index, found = self._index, dict[int, Match]()
-        evidence, weak = Evidence(index, self._workspace.root, path), list[tuple[int, str]]()
+    def _matches(self, query: Query, limit: int | None) -> list[Match]:
+        index, found = self.index, dict[int, Match]()
+        evidence, weak = Evidence(index, query), list[tuple[int, str]]()
         for entry, reason, strong in evidence.ranked():
             if not strong:
                 if len(weak) >= (limit or 0):
@@ -64,11 +64,11 @@ class Lookup:
             return
         found[entry], chain = self._match(entry, reason, replaces=replaces), [entry]
         for older in chain:
-            for newer in self._index.linked(older, "amend"):
+            for newer in self.index.linked(older, "amend"):
                 if newer not in found:
                     found[newer] = self._match(newer, reason, amends=found[older].id)
                     chain.append(newer)
 
     def _match(self, entry: int, reason: str, *, replaces: str = "", amends: str = "") -> Match:
-        charter = self._index.charters[self._index.charter_of(entry)][0]
-        return Match(charter=charter, reason=reason, replaces=replaces, amends=amends, **self._index.rule(entry))
+        charter = self.index.charters[self.index.charter_of(entry)][0]
+        return Match(charter=charter, reason=reason, replaces=replaces, amends=amends, **self.index.rule(entry))

@@ -11,13 +11,13 @@ from charter_hook.lookup.postings import Postings
 from charter_hook.lookup.similarity import MOST_TEXT, Similarity
 from charter_hook.lookup.terms import Stems
 from charter_hook.lookup.watch import is_unchanged
+from charter_hook.repo.citations import Citations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from charter_hook.lookup.survey import Veto
     from charter_hook.repo.source import Source
     from charter_hook.repo.workspace import Workspace
 
@@ -30,32 +30,33 @@ class Lost(Exception):
 
 class Index:
     def __init__(
-        self, workspace: Workspace, typed: Sequence[str], *, afresh: bool = False, veto: Veto | None = None
+        self, workspace: Workspace, typed: Sequence[str], near: Sequence[str] = (), *, afresh: bool = False
     ) -> None:
         self._cache = cache = workspace.cache
         name, key = "\0".join(workspace.relative(path) for path in typed), (BUILD, workspace.settings.values)
         survey, built = None if afresh else cache.get("survey", name, key), None
         self._rules: dict[str, list[dict[str, Any]]] = {}
-        if survey and is_unchanged(workspace.root, survey["watched"]):
+        if survey and not survey["unread"] and is_unchanged(workspace.root, survey["watched"]):
             built = cache.get("index", name, survey["charters"])
         if not survey or not built:
             from charter_hook.lookup.survey import Survey
 
             fresh = Survey(workspace, typed)
-            survey, built = fresh.finish(name, afresh=afresh, veto=veto)
+            survey, built = fresh.finish(name, near, afresh=afresh)
             self._rules = fresh.rules
             cache.put("survey", name, survey, key)
-        self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a digest of its files' states
+        self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a hash of its files
         self.vague: set[str] = survey["vague"]  # mentioned places that take in too many files
-        self.errors = [
-            CharterError(cause, remedy, path=path, line=line)
-            for cause, remedy, path, line in (*survey["errors"], *built["errors"])
-        ]
+        self.unread: list[str] = survey["unread"]  # the charters that are left for a later event
+        self.orphans: list[str] = survey["orphans"]  # summaries whose charter is gone
+        self.mistakes = [CharterError(**error) for error in survey["errors"]]  # in the settings
+        self.errors = [*self.mistakes, *(CharterError(**error) for error in built["errors"])]
+        self.stale: list[dict[str, Any] | None] = built["stale"]  # for each charter: see `staleness`
+        self.loaded: str = built["loaded"]  # the checksum of each item of the stored summaries
         self.starts: list[int] = built["starts"]
         self.names = Postings(built["names"])
         self.globs: list[tuple[str, str, str, int]] = built["globs"]
-        self.prefixes: list[str] = built["prefixes"]
-        self.snake_names: bool = built["snake_names"]
+        self.citations = Citations(self.names.get, built["prefixes"], snake_names=built["snake_names"])
         lengths = memoryview(built["lengths"]).cast("f")
         self._similarity = Similarity(Postings(built[BULK]), lengths, Stems(built["common"]))
 

@@ -4,47 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from charter_hook.charter.model import Status
-from charter_hook.delivery.findings import Staleness
-from charter_hook.errors import CharterError, NoEntries
-from charter_hook.files import as_text
-from charter_hook.job import Job, orphans
-from charter_hook.repo.discovery import Target
-from charter_hook.repo.workspace import Workspace
+from charter_hook.errors import CharterError
+from charter_hook.job import Job
 from charter_hook.summary.frame import Frame, frame_for, ids_in, items_in
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import some
 
-_LABELS = {Status.REJECTED: "[rejected option]\n", Status.PROPOSED: "[proposal, not decided]\n"}
 
-
-def examine(workspace: Workspace, target: Target) -> Staleness:
-    found = Staleness(target.path)
+def staleness(job: Job) -> dict[str, Any] | None:
+    """The `problem`, the ids that are `void` with the reason for each, and the entries to `supply`, by position."""
     try:
-        found.loaded = items_in(as_text(workspace.tree.read(target.summary)) or "")
-        job = Job(workspace, target)
         job.refuse_foreign_files()
         fresh = job.paste(job.placed)
     except CharterError as error:
-        if target.certain or not isinstance(error, NoEntries):
-            found.problem = f"{target.summary} could not be checked, so read {target.path} itself ({error.cause})."
-        return found
+        return unchecked(job.target.path, job.target.summary, error)
     # A lock that differs in any other way fails `check`, but tells an agent nothing.
     unseen = job.lock.unseen(job.hashes) if job.stored_lock else []
-    if job.stored_summary != fresh.text or unseen:
-        state = "is missing" if job.stored_summary is None else "is out of date"
-        found.problem = f"{target.summary} {state}: {target.path} is what binds. `charter-hook run` rewrites it."
-        _compare(job, fresh, unseen, found)
-    return found
+    if job.stored_summary == fresh.text and not unseen:
+        return None
+    state = "is missing" if job.stored_summary is None else "is out of date"
+    problem = f"{job.target.summary} {state}: {job.target.path} is what binds. `charter-hook run` rewrites it."
+    return {"problem": problem, **_differences(job, fresh, unseen)}
 
 
-def orphaned(workspace: Workspace) -> list[Staleness]:
-    summaries = (path for path in orphans(workspace) if path.endswith(".md"))
-    return [Staleness(path, f"{path} is out of date: its charter is gone, so do not rely on it.") for path in summaries]
+def unchecked(charter: str, summary: str, error: CharterError) -> dict[str, Any]:
+    problem = f"{summary} could not be checked, so read {charter} itself ({error.cause})."
+    return {"problem": problem, "void": [], "supply": []}
 
 
-def _compare(job: Job, fresh: Summary, unseen: list[str], found: Staleness) -> None:
+def _differences(job: Job, fresh: Summary, unseen: list[str]) -> dict[str, Any]:
     stored = job.stored_summary or ""
     void: dict[str, str] = {}
     changed, intact = [], set()
@@ -64,15 +55,17 @@ def _compare(job: Job, fresh: Summary, unseen: list[str], found: Staleness) -> N
         else:
             void[id_] = "its old wording"
             changed += [id_, *ways.newer]
-    found.void = [f"{id_} ({why})" for id_, why in void.items()]
 
-    bare = set(re.split(r",? |\n", stored.replace("\\", "")))
+    bare, loaded = set(re.split(r",? |\n", stored.replace("\\", ""))), set(items_in(stored))
     lines = (fresh.lines[id_] for id_ in (*fresh.ranked, *fresh.lines) if id_ in fresh.lines)
     new = [line.id for line in lines if line.id not in intact and not (line.is_bare and line.id in bare)]
+    positions = {entry.id: position for position, entry in enumerate(job.charter.entries)}
+    supply = []
     for id_ in dict.fromkeys([*changed, *unseen, *new]):
-        entry, quote = fresh.appearances[id_].entry, fresh.appearances[id_].quoted.text
-        if entry.status is not Status.SUPERSEDED and (id_ in void or quote not in found.loaded):
-            found.rules.append((id_, entry.title, _LABELS.get(entry.status, ""), quote))
+        ways = fresh.appearances[id_]
+        if ways.entry.status is not Status.SUPERSEDED and (id_ in void or ways.quoted.text not in loaded):
+            supply.append(positions[id_])
+    return {"void": [f"{id_} ({why})" for id_, why in void.items()], "supply": supply}
 
 
 def _items(summary: str, frame: Frame) -> Iterator[tuple[str, str, Status | None]]:

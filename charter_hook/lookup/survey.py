@@ -8,23 +8,24 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from charter_hook.cache import BUILD
-from charter_hook.errors import CharterError, NoEntries
-from charter_hook.lookup.assembly import build
+from charter_hook.charter.filenames import SUMMARY, depth_above
+from charter_hook.errors import CharterError
+from charter_hook.lookup.assembly import assemble
 from charter_hook.lookup.watch import Watch
-from charter_hook.repo.discovery import Target, named_charters
+from charter_hook.repo.discovery import Target, charter_files, named_charters
 from charter_hook.repo.globs import is_glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from charter_hook.repo.workspace import Workspace
 
-    Veto = Callable[[list[Target], list[Target]], None]  # gets all the charters and the unread ones, and may raise
-
+MOST_UNREAD = 400_000  # bytes of charters that one hook event reads, beyond those of its own files; about a second
 _MOST_FOLDERS = 200  # watched for a new charter. One that lies deeper is found once it is staged.
 _BROAD = 30  # files, above which naming a folder says little about any of them
+_BARE = 4  # a folder that holds fewer things than this, and only folders, may be about to get a charter
 
 
 class Survey:
@@ -32,32 +33,32 @@ class Survey:
         self._workspace, self._watch = workspace, Watch(workspace.root)
         self._errors: list[CharterError] = []
         self.rules: dict[str, list[dict[str, Any]]] = {}  # of the charters that were loaded along the way
-        self._git_index: object = None
         if workspace.git:
-            self._git_index = self._watch.file(os.path.join(workspace.git.directory, "index"))
+            self._watch.file(os.path.join(workspace.git.directory, "index"))
             self._watch.file(os.path.join(workspace.git.directory, "info", "exclude"))
             self._watch.file(".gitignore")
         self._paths = workspace.tree.paths()
         self._sizes = _folder_sizes(self._paths)
-        self._states = {target: self._state(target) for target in self._targets(typed)}
+        self._bytes: dict[Target, int] = {}
+        self._keys = {target: self._key(target) for target in self._targets(typed)}
         self._watch_top_folders()
 
-    def finish(self, name: str, *, afresh: bool, veto: Veto | None) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What was found, and the index of it."""
-        cache, charters = self._workspace.cache, [(target.path, state) for target, state in self._states.items()]
+    def finish(self, name: str, near: Sequence[str], *, afresh: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What was found, and the index of it. Given paths to be `near`, it may leave far charters unread."""
+        cache, charters = self._workspace.cache, [(target.path, key) for target, key in self._keys.items()]
         if afresh or not (built := cache.get("index", name, charters)):
-            stored = {target: cache.get("digest", target.path, state) for target, state in self._states.items()}
-            if veto:
-                veto(list(stored), [target for target, digest in stored.items() if not digest])
-            digests = [self._digest(target, digest) for target, digest in stored.items()]
-            built = build(digests) | {"errors": [error for digest in digests for error in digest["errors"]]}
+            digests = self._digests(near)
+            charters = [(target.path, key) for target, key in self._keys.items() if target in digests]
+            built = assemble([digests[target] for target in self._keys if target in digests])
             cache.put("index", name, built, charters)
-        vague = self._vague(built["mentions"].split("\n"))
+        read = {path for path, _ in charters}
         return {
             "charters": charters,
+            "unread": [target.path for target in self._keys if target.path not in read],
+            "orphans": self._orphans(),
             "watched": self._watch.watched,
-            "vague": vague,
-            "errors": _plain(self._errors),
+            "vague": self._vague(built["mentions"].split("\n")),
+            "errors": [error.as_json() for error in self._errors],
         }, built
 
     def _targets(self, typed: Sequence[str]) -> list[Target]:
@@ -75,17 +76,23 @@ class Survey:
                 found += named_charters(workspace, [os.path.join(workspace.root, path)])
         return found
 
-    def _state(self, target: Target) -> str:
-        """Watch the charter's files, and give a digest of all that its rules depend on."""
+    def _key(self, target: Target) -> str:
+        """Watch the charter's files, and give a hash of all that its digest depends on."""
         tree = self._workspace.tree
-        files = [target.path] if tree.has(target.path) else tree.under(target.path)
-        stamps = [self._watch.file(path) for path in files]
-        hidden = None if all(stamps) else self._git_index  # by a sparse checkout
-        stamps += [self._watch.file(target.summary), self._watch.file(target.lock)]
-        for folder in _folder_sizes(files):
+        paths = [target.path] if tree.has(target.path) else tree.under(target.path)
+        for path in (*paths, target.summary, target.lock):
+            self._watch.file(path)
+        for folder in _folder_sizes(paths):
             self._watch.folder(folder)
-        facts = (BUILD, files, stamps, hidden, target.options.values, target.certain)
-        return blake2b(ascii(facts).encode(), digest_size=16).hexdigest()
+        try:
+            files = charter_files(self._workspace, target)
+            files |= {path: tree.read(path) or b"" for path in (target.summary, target.lock)}
+        except (CharterError, OSError) as error:  # its digest will say so
+            files = {str(error): b""}
+        sizes = {path: len(content) for path, content in files.items()}
+        self._bytes[target] = sum(sizes.values())
+        facts = ascii((BUILD, sizes, target.options.values, target.certain)).encode()
+        return blake2b(b"".join([facts, *files.values()]), digest_size=16).hexdigest()
 
     def _watch_top_folders(self) -> None:
         folders = [""]
@@ -98,27 +105,32 @@ class Survey:
                         if (path := f"{folder}{each.name}/") in self._sizes or _is_bare(each.path):
                             folders.append(path)
 
-    def _digest(self, target: Target, digest: dict[str, Any] | None) -> dict[str, Any]:
-        cache, state = self._workspace.cache, self._states[target]
-        if not digest:
-            cache.put("digest", target.path, digest := self._read(target), state)
-        cache.put("rules", target.path, digest["rules"], state)
-        self.rules[target.path] = digest["rules"]
-        return digest
+    def _digests(self, near: Sequence[str]) -> dict[Target, dict[str, Any]]:
+        cache, digests, spent, is_kept = self._workspace.cache, {}, 0, False
+        depths = {target: max((depth_above(target.path, path) for path in near), default=0) for target in self._keys}
+        for target in sorted(depths, key=lambda target: (-depths[target], self._bytes[target])):
+            key = self._keys[target]
+            if not (digest := cache.get("digest", target.path, key)):
+                # Where nothing is kept, a later event would get no further than this one.
+                if depths[target] < 0 and is_kept and spent + self._bytes[target] > MOST_UNREAD:
+                    continue
+                from charter_hook.lookup.digest import digest_of
 
-    def _read(self, target: Target) -> dict[str, Any]:
-        from charter_hook.job import Job
-        from charter_hook.lookup.digest import Digest
+                is_kept = cache.put("digest", target.path, digest := digest_of(self._workspace, target), key)
+                spent += self._bytes[target]
+            cache.put("rules", target.path, digest["rules"], key)
+            self.rules[target.path], digests[target] = digest["rules"], digest
+        return digests
 
-        parts = ("rules", "terms", "names", "globs", "links", "common")
-        try:
-            digest = Digest(Job(self._workspace, target))
-            return {part: getattr(digest, part) for part in parts} | {"errors": _plain(digest.errors)}
-        except CharterError as error:
-            errors = [error] if target.certain or not isinstance(error, NoEntries) else []
-        except OSError as error:
-            errors = [CharterError(error.strerror or str(error), "Check its permissions.", path=target.path)]
-        return {part: [] for part in parts} | {"errors": _plain(errors)}
+    def _orphans(self) -> list[str]:
+        """The summaries whose charter is gone."""
+        owned = {target.summary for target in self._keys}
+        if all(path in owned for path in self._paths if path.endswith(SUMMARY)):
+            return []
+
+        from charter_hook.job import orphans
+
+        return [path for path in orphans(self._workspace) if path.endswith(SUMMARY)]
 
     def _vague(self, mentions: Iterable[str]) -> set[str]:
         """The names that several files share, such as index.ts, and the folders that hold many."""
@@ -144,10 +156,6 @@ def _folder_sizes(paths: Iterable[str]) -> dict[str, int]:
 
 def _is_bare(folder: str) -> bool:
     with suppress(OSError), os.scandir(folder) as listing:
-        inner = [each.is_dir() for each, _ in zip(listing, range(4), strict=False)]
-        return len(inner) < 4 and all(inner)
+        inner = [each.is_dir() for each, _ in zip(listing, range(_BARE), strict=False)]
+        return len(inner) < _BARE and all(inner)
     return False
-
-
-def _plain(errors: Iterable[CharterError]) -> list[tuple[str, str, str, int]]:
-    return [(error.cause, error.remedy, error.path, error.line) for error in errors]

@@ -55,11 +55,9 @@ class Watch:
         self._root, self._started = root, time.time_ns()
         self.watched: Watched = ({}, {})
 
-    def file(self, path: str) -> Stamp:
-        full_path = os.path.join(self._root, path)
-        stamp = _stamp(full_path)
-        self.watched[0][full_path] = stamp = (self._started,) if self._is_recent(stamp) else stamp
-        return stamp
+    def file(self, path: str) -> None:
+        stamp = _stamp(full_path := os.path.join(self._root, path))
+        self.watched[0][full_path] = (self._started,) if self._is_recent(stamp) else stamp
 
     def folder(self, path: str) -> None:
         full_path = os.path.join(self._root, path)

@@ -6,22 +6,25 @@ every machine computes the same ranks.
 
 from __future__ import annotations
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import islice
 from math import sqrt
 
-from charter_hook.charter.filenames import FORMATS, LOCK
-from charter_hook.charter.links.references import Directory
+from charter_hook.charter.filenames import FORMATS, LOCK, home
 from charter_hook.charter.model import Charter, Entry, Kind
 from charter_hook.charter.text.vocabulary import phrases
 from charter_hook.charter.text.words import Words, words
 from charter_hook.lock import digest
+from charter_hook.repo.citations import Citations, names_of, prefixes_in, rough_pattern
 from charter_hook.repo.git import Git
+from charter_hook.repo.source import read_source, resolved
 from charter_hook.summary.quote import whole_rule
 
 _MIDDLE = 500_000
 _LONGEST = 4000  # characters of an entry that are looked at
+_MOST_PREFIXES, _MOST_CITING_FILES = 50, 2000  # these only bound the time
 _SHORT = 20  # words added to every length, so that one word can't make a tiny entry critical
 
 
@@ -51,9 +54,9 @@ def _score(entry: Entry, references: int, citations: int) -> float:
         + 1.0 * _density(rule, "prose.breadth")
         + 0.4 * sqrt(min(references, 9))
         + 0.3 * sqrt(min(citations, 16))
-        + 0.5 * bool(kinds & {Kind.SCOPE, Kind.FILES})  # someone took the trouble to say where it holds
-        + 0.3 * (Kind.EXCEPTION in kinds)
-        + 0.3 * ("`" in quoted)  # it names something in the code
+        + (0.5 if kinds & {Kind.SCOPE, Kind.FILES} else 0)  # someone took the trouble to say where it holds
+        + (0.3 if Kind.EXCEPTION in kinds else 0)
+        + (0.3 if "`" in quoted else 0)  # it names something in the code
     )
 
 
@@ -68,14 +71,24 @@ def _density(text: Words, *lists: str) -> float:
 
 
 def count_citations(charter: Charter, git: Git | None) -> Counter[str]:
-    directory = Directory(charter.entries)
-    prefixes = sorted(prefix or "adr" for prefix in directory.prefixes if re.fullmatch("[a-z_-]*", prefix))
-    if git is None or not prefixes:
+    """For each id, the source files in the charter's part of the repository that cite it."""
+    if git is None:
         return Counter()
-    pattern = f"({'|'.join(prefixes[:50])})[- ]?[0-9]+[a-z]?"
+    names = defaultdict[str, dict[int, int]](dict)
+    for position, entry in enumerate(charter.entries):
+        for name, form in names_of(entry):
+            names[name][position] = form
+    prefixes, folder = prefixes_in(names), home(charter.path)
+    citations = Citations(lambda name: names.get(name, {}), prefixes, snake_names=False)
+    paths = (path for path in _citing_files(git, rough_pattern(prefixes[:_MOST_PREFIXES])) if path.startswith(folder))
+    counts = Counter[str]()
+    for path in islice(paths, _MOST_CITING_FILES):
+        cited = citations.by_id(read_source(git.root, resolved(git.root, path) or ""))
+        counts.update({charter.entries[position].id for namesakes in cited for position in namesakes})
+    return counts
+
+
+@cache  # the packages of a monorepo write their ids alike
+def _citing_files(git: Git, pattern: str) -> list[str]:
     prose = [f":(exclude,icase)*{ending}" for ending in (*FORMATS, LOCK, ".svg", ".lock")]
-    cited = set()
-    for path, name in git.grep(pattern, [".", *prose]):
-        if not name.islower() or len(name) > 4:  # `d1` is a variable
-            cited |= {(path, entry.id) for entry in directory.lookup(name)}
-    return Counter(id_ for _, id_ in cited)
+    return git.files_with(pattern, [".", *prose]) if pattern else []

@@ -7,9 +7,9 @@ from itertools import islice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
-    from charter_hook.lookup.index import Index
+    from charter_hook.charter.model import Entry
     from charter_hook.repo.source import Source
 
 # What is kept with each id, about how the charter writes it.
@@ -19,6 +19,11 @@ WRITTEN = 1  # a name that the charter gives as an id, and not one that we deriv
 ANY_CASE = ("adr", "madr")  # never a variable or a month
 SPOKEN = ("decision", "decisión", "decisão", "décision", "decisione", "entscheidung")
 _MOST_NUMBERS = 5_000  # a file with more is data
+_MOST_LISTED = 20  # numbers after one prefix
+_LONGEST_PREFIX = 70  # characters, with the gap after it
+_SHORT = 2  # letters or digits; a prefix or a number this short may be anything
+_DIGITS = re.compile("[0-9]+")  # D-3.2 and D-3b are parts of D-3, unless the charter has those very ids
+_LEADING_ZEROS = re.compile("(?<![0-9])0+(?=[0-9])")
 _GAP = "-_ #/:‑–"
 # It starts with the digit, which the engine finds ten times as fast as a prefix in any letter case.
 _NUMBER = re.compile(
@@ -30,55 +35,92 @@ _NAME_BYTES = bytes(byte if chr(byte).isalnum() or byte > 127 or byte in b"-_" e
 _POINTERS = ("decisi", "adr", "charter", "carta")
 
 
-def cited_by_id(source: Source, index: Index) -> Iterator[list[int]]:
-    """For each citation, the entries that go by that id."""
-    text, prefixes = source.text, index.prefixes
-    endings = (*prefixes, *(f"{prefix}s" for prefix in prefixes if len(prefix) > 2))
-    seen: set[str] = set()
-    for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS):
-        before = text[max(match.start() - 70, 0) : match.start()]
-        lead = before.rstrip(_GAP)
-        if not lead.lower().endswith(endings):
-            continue
-        for prefix in prefixes:
-            size = len(prefix) + (len(prefix) > 2 and lead[-1] == "s" != prefix[-1])
-            word, gap, number = lead[-size:], before[len(lead) :], match[0]
-            if word.lower()[: len(prefix)] != prefix or not _starts_word(lead[:-size], word):
+def names_of(entry: Entry) -> Iterator[tuple[str, int]]:
+    """Each name under which code may cite the entry, with how the charter writes it."""
+    from charter_hook.charter.parts.ids import key_of, names_decisions  # slow, and needed only where a charter is read
+
+    written = entry.written_id
+    if key := key_of(written):
+        digits = re.sub(r"^\D+", "", written)
+        traits = {
+            JOINED: written.removesuffix(digits)[-1:].isalpha(),
+            PADDED: digits.startswith("0"),
+            LOWER: not written.isupper(),
+        }
+        form = sum(trait for trait, holds in traits.items() if holds)
+        prefixes = {key.prefix} if key.prefix else {*ANY_CASE}
+        if not key.prefix or names_decisions(key.prefix):
+            prefixes.update(SPOKEN)
+        yield from ((f"id {prefix} {key.number}", form) for prefix in sorted(prefixes))
+    for name in dict.fromkeys(name.lower() for name in (entry.id, *entry.aliases)):
+        if not key_of(name) and ("-" in name or "_" in name):
+            yield f"name {name}", WRITTEN if name == written.lower() else 0
+
+
+def prefixes_in(names: Iterable[str]) -> list[str]:
+    """Longest first, as one may end in another."""
+    prefixes = {name.split(" ")[1] for name in names if name.startswith("id ")}
+    return sorted(prefixes, key=lambda prefix: (-len(prefix), prefix))
+
+
+class Citations:
+    """`named` gives the entries that go by one of the names above. Each citation comes as a list of them."""
+
+    def __init__(self, named: Callable[[str], dict[int, int]], prefixes: Sequence[str], *, snake_names: bool) -> None:
+        self._named, self._prefixes, self._snake_names = named, prefixes, snake_names
+        self._endings = (*prefixes, *(f"{prefix}s" for prefix in prefixes if len(prefix) > _SHORT))
+
+    def by_id(self, source: Source) -> Iterator[list[int]]:
+        text, seen = source.text, set[str]()
+        for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS if self._prefixes else 0):
+            before = text[max(match.start() - _LONGEST_PREFIX, 0) : match.start()]
+            lead = before.rstrip(_GAP)
+            if not (lead.lower().endswith(self._endings) and (ending := self._prefix_that_ends(lead))):
                 continue
-            numbers = [number, *islice(_listed_after(text, match.end(), number), 20)]
-            if (spelled := f"{word}{gap}{numbers}") not in seen:
-                for each in numbers:
-                    named = _by_number(index, prefix, each)
-                    at = match.start() - len(gap) - size
-                    if found := [
-                        e for e, form in named.items() if _is_meant(source, at, prefix, word, gap, each, form)
-                    ]:
-                        seen.add(spelled)
-                        yield found
-            break
+            (prefix, word), gap = ending, before[len(lead) :]
+            numbers = [match[0], *islice(_listed_after(text, match.end(), match[0]), _MOST_LISTED)]
+            if (spelled := f"{word}{gap}{numbers}") in seen:
+                continue
+            at = match.start() - len(gap) - len(word)
+            for number in numbers:
+                named = self.numbered(prefix, number) or self.numbered(prefix, _DIGITS.findall(number)[0])
+                if found := [e for e, form in named.items() if _is_meant(source, at, prefix, word, gap, number, form)]:
+                    seen.add(spelled)
+                    yield found
 
+    def by_name(self, source: Source) -> Iterator[list[int]]:
+        """By a record's file name, a heading's anchor, or an id made of words."""
+        lowered = source.text.lower()
+        tokens = set(lowered.encode("utf-8", "replace").translate(_NAME_BYTES).split())
+        for name in sorted(t.decode() for t in tokens if b"-" in t or (self._snake_names and b"_" in t)):
+            if not (named := self._named(f"name {name}")):
+                continue
+            unmistakable = name.count("-") > 1 and any(map(str.isdigit, name))
+            at = lowered.find(name)
+            while at >= 0 and not unmistakable:
+                line = source.line_before(at).lower()
+                if source.is_comment(at) and (WRITTEN in named.values() or any(word in line for word in _POINTERS)):
+                    break
+                at = lowered.find(name, at + len(name))
+            if at >= 0:
+                yield list(named)
 
-def cited_by_name(source: Source, index: Index) -> Iterator[list[int]]:
-    """The same for a record's file name, a heading's anchor, or an id made of words."""
-    lowered = source.text.lower()
-    tokens = set(lowered.encode("utf-8", "replace").translate(_NAME_BYTES).split())
-    for name in sorted(token.decode() for token in tokens if b"-" in token or (index.snake_names and b"_" in token)):
-        if not (named := index.names.get(f"name {name}")):
-            continue
-        unmistakable = name.count("-") > 1 and any(map(str.isdigit, name))
-        at = lowered.find(name)
-        while at >= 0 and not unmistakable:
-            line = source.line_before(at).lower()
-            if source.is_comment(at) and (WRITTEN in named.values() or any(word in line for word in _POINTERS)):
-                break
-            at = lowered.find(name, at + len(name))
-        if at >= 0:
-            yield list(named)
+    def numbered(self, prefix: str, number: str) -> dict[int, int]:
+        return self._named(f"id {prefix} {_LEADING_ZEROS.sub('', number)}")
+
+    def _prefix_that_ends(self, text: str) -> tuple[str, str] | None:
+        """The prefix, and the word that spells it, which may be a plural."""
+        for prefix in self._prefixes:
+            is_plural = len(prefix) > _SHORT and text[-1] == "s" != prefix[-1]
+            size = len(prefix) + 1 if is_plural else len(prefix)
+            if text[-size:].lower().startswith(prefix) and _starts_word(text[:-size], text[-size:]):
+                return prefix, text[-size:]
+        return None
 
 
 def _starts_word(before: str, word: str) -> bool:
     last = before[-1:]
-    return not (last.isalnum() and last < "\u3040") or (len(word) > 2 and last.islower() and word[0].isupper())
+    return not (last.isalnum() and last < "\u3040") or (len(word) > _SHORT and last.islower() and word[0].isupper())
 
 
 def _listed_after(text: str, at: int, first: str) -> Iterator[str]:
@@ -88,13 +130,6 @@ def _listed_after(text: str, at: int, first: str) -> Iterator[str]:
             return
         yield match[1]
         at = match.end()
-
-
-def _by_number(index: Index, prefix: str, number: str) -> dict[int, int]:
-    """D-3.2 and D-3b are parts of D-3, unless the charter has those very ids."""
-    whole = re.sub(r"(?<![0-9])0+(?=[0-9])", "", number) if not number.isdigit() else str(int(number))
-    first = whole[: len(whole) - len(whole.lstrip("0123456789"))]
-    return index.names.get(f"id {prefix} {whole}") or index.names.get(f"id {prefix} {first}")
 
 
 def _is_meant(source: Source, at: int, prefix: str, word: str, gap: str, number: str, form: int) -> bool:
@@ -108,19 +143,31 @@ def _is_meant(source: Source, at: int, prefix: str, word: str, gap: str, number:
         # "Decision 2" is often a part of a record: after "ADR-7", or where ids are written as 0002.
         as_written = not form & PADDED or number.startswith("0")
         return as_written and (gap == "/" or (source.is_comment(at) and not any(map(str.isdigit, line[-6:]))))
-    if gap.strip("-_‑–") and not (len(prefix) > 2 and word.isupper() and gap in (" ", " #")):
+    if gap.strip("-_‑–") and not (len(prefix) > _SHORT and word.isupper() and gap in (" ", " #")):
         return False
-    padded = bool(form & PADDED) and number.startswith("0") and len(number) > 2
+    padded = bool(form & PADDED) and number.startswith("0") and len(number) > _SHORT
     dashed = gap in ("-", "‑", "–")
     if padded and (gap or token.endswith("_") or (word.isupper() and source.is_comment(at))):
         return True  # as in test_d017_refunds
     if token.lower().endswith(".md#"):
         return True
-    if not (word.isupper() or form & LOWER) or not (dashed or len(prefix) > 2 or (form & JOINED and not gap)):
+    if not (word.isupper() or form & LOWER) or not (dashed or len(prefix) > _SHORT or (form & JOINED and not gap)):
         return False
-    if len(prefix) > 2 and dashed:
+    if len(prefix) > _SHORT and dashed:
         return True
     # In code, D-1 is a subtraction and D1 a variable. In a comment, so is the end of 0..D-1.
     quoted = dashed and any(line.count(quote) % 2 for quote in "\"'`")
     in_formula = token.endswith(("..", "*", "+", "=", "^", "_")) and token.strip("/*_#") != ""
     return (quoted or source.is_comment(at)) and not in_formula and not (token[-1:] == "-" and token[-2:-1].isalpha())
+
+
+def rough_pattern(prefixes: Iterable[str]) -> str:
+    """For `git grep -E`: what a file must hold if it cites an id with one of these prefixes."""
+    ways = []
+    for prefix in (prefix for prefix in prefixes if re.fullmatch("[a-z_-]+", prefix)):
+        spelled = "".join(f"[{letter}{letter.upper()}]" for letter in prefix)
+        if len(prefix) > _SHORT:
+            ways.append(f"{spelled}s?[^[:alnum:]]{{0,3}}[0-9]")
+        else:  # `d1` is a variable, or part of a hash
+            ways.append(f"(^|[^[:alnum:]])({spelled}(-|_|‑|–)|{prefix.upper()})[0-9]")
+    return "|".join(ways)

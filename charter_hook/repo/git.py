@@ -112,10 +112,7 @@ class Git:
             at = start + int(header[2]) + 1
             yield stream[start : at - 1]
 
-    def grep(self, pattern: str, pathspecs: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """Each tracked text file, with each whole word in it that matches."""
-        options = ("-z", "-I", "-o", "-w", "-i", "-E", "--no-color", "--no-line-number", "--no-column")
-        for line in os.fsdecode(self.maybe("grep", *options, "-e", pattern, "--", *pathspecs) or b"").split("\n"):
-            path, _, word = line.partition("\0")
-            if word:
-                yield path, word
+    def files_with(self, pattern: str, pathspecs: Sequence[str]) -> list[str]:
+        """The tracked text files that match."""
+        found = self.maybe("grep", "-z", "-I", "-l", "-E", "--no-color", "-e", pattern, "--", *pathspecs)
+        return os.fsdecode(found or b"").split("\0")[:-1]

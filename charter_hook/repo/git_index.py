@@ -68,4 +68,4 @@ def using_index(file: str) -> Iterator[None]:
 def as_typed(paths: Sequence[str], here: str) -> list[str]:
     """Paths from the root, for a command that the user will paste in the folder `here`."""
     typed = [os.path.relpath(path, here).replace(os.sep, "/") for path in paths]
-    return ["--"] * any(path.startswith("-") for path in typed) + typed
+    return ["--", *typed] if any(path.startswith("-") for path in typed) else typed

@@ -42,8 +42,8 @@ def _mapping(node: Node, checks: Mapping[str, Check], what: str) -> dict[str, An
     values: dict[str, Any] = {}
     for child in node.children or []:
         if child.key not in checks:
-            misplaced = "It belongs to one charter: put it under `charters`, beside `path`. " * (child.key in _CHARTER)
-            hint = misplaced or nearest(child.key, checks)
+            misplaced = "It belongs to one charter: put it under `charters`, beside `path`. "
+            hint = misplaced if child.key in _CHARTER else nearest(child.key, checks)
             _fail(child, f"unknown key '{child.key}' in {what}", f"{hint}The keys are {', '.join(checks)}.")
         if child.key in values:
             _fail(child, f"`{child.key}` is given twice", "Keep one.")

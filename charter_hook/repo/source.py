@@ -1,4 +1,4 @@
-"""The file in hand: as much of its text as we read, and which parts of it are comments."""
+"""A source file: as much of its text as we read, and which parts of it are comments."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from charter_hook.files import inside, read_bytes
 MOST_BYTES = 256_000
 _NEIGHBOURS, _NEIGHBOUR_BYTES = 10, 8_000
 _MOST_LISTED = 1_000
+_LONGEST_LINE = 200  # characters before a citation that are looked at
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org")
 # The comments of most languages. A wrong guess only changes a weight.
 _COMMENT = re.compile(
@@ -23,12 +24,9 @@ _COMMENT = re.compile(
 
 
 class Source:
-    def __init__(self, path: str, content: bytes) -> None:
+    def __init__(self, path: str, text: str) -> None:
         self.path = path
-        if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
-            self.text = content.decode("utf-16", "replace")
-        else:
-            self.text = "" if b"\0" in content else content.decode("utf-8", "replace")
+        self.text = text
         self._ends: list[int] | None = None
 
     def pieces(self, most: int) -> list[str]:
@@ -42,7 +40,7 @@ class Source:
         return bisect_right(self._ends, at) % 2 == 1
 
     def line_before(self, at: int) -> str:
-        return self.text[max(at - 200, 0) : at].rpartition("\n")[2]
+        return self.text[max(at - _LONGEST_LINE, 0) : at].rpartition("\n")[2]
 
 
 def resolved(root: str, path: str) -> str | None:
@@ -56,9 +54,10 @@ def resolved(root: str, path: str) -> str | None:
 def read_source(root: str, path: str, most: int = MOST_BYTES) -> Source:
     """`path` must be resolved. A file that is missing, binary or unreadable has no text."""
     try:
-        return Source(path, read_bytes(os.path.join(root, path), most) or b"")
+        content = read_bytes(os.path.join(root, path), most) or b""
     except OSError:
-        return Source(path, b"")
+        content = b""
+    return Source(path, "" if b"\0" in content else content.decode(errors="replace"))
 
 
 def neighbours(root: str, path: str) -> list[Source]:

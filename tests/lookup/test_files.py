@@ -40,10 +40,9 @@ def test_it_calls_no_model_and_writes_nothing(repo, models):
     [
         (b"\0\1# D-2", []),
         (b"# D-4\n" + b"x" * MOST_BYTES + b"\n# D-2", ["D-4"]),
-        ("# D-2".encode("utf-16"), ["D-2"]),
         (b"# caf\xe9 D-2", ["D-2"]),
     ],
-    ids=["binary", "huge", "utf-16", "latin-1"],
+    ids=["binary", "huge", "latin-1"],
 )
 def test_only_text_within_the_cap_is_read(repo, content, ids):
     repo.write(CHARTER, SHOP)

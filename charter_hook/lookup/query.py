@@ -1,0 +1,23 @@
+"""What a lookup is asked about: any of a file, a request, and text that was just added."""
+
+from __future__ import annotations
+
+from charter_hook.repo.source import Source, neighbours, read_source, resolved
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Query:
+    def __init__(self, path: str = "", source: Source | None = None, beside: Sequence[Source] = ()) -> None:
+        self.path = path  # from the root; empty where no file is in question
+        self.source = source or Source(path, "")  # its own path differs where `path` is a link
+        self.beside = beside
+
+
+def file_query(root: str, path: str) -> Query:
+    """The file as it is in the work tree. It need not exist."""
+    if (real := resolved(root, path)) is None:
+        return Query(path)
+    return Query(path, read_source(root, real), neighbours(root, real))
