@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from charter_hook.cache import Cache
-from charter_hook.delivery.event import FORGETTING, TOOL, Event
+from charter_hook.delivery.event import FORGETTING, PROMPT, TOOL, Event
 from charter_hook.delivery.payloads import read_payload
 from charter_hook.delivery.places import project
 from charter_hook.delivery.session import Session
@@ -19,7 +19,7 @@ def answer_to(payload: object) -> dict[str, object] | None:
 
 
 def _context(event: Event) -> str:
-    if event.kind == TOOL and not event.files:
+    if event.kind == PROMPT or (event.kind == TOOL and not event.files):
         return ""
     if not ((git := project(event.cwd)) and (folder := Cache(git.directory).folder)):
         return ""

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-START, SUBAGENT_START, TOOL, FORGETTING = "start", "subagent start", "tool", "forgetting"
+START, SUBAGENT_START, PROMPT, TOOL, FORGETTING = "start", "subagent start", "prompt", "tool", "forgetting"
 
 
 class Event:
@@ -22,6 +22,8 @@ class Event:
         self.tool = text(payload, "tool_name")
         self.arguments: dict[str, Any] = given if isinstance(given := payload.get("tool_input"), dict) else {}
         self.files: list[str] = []  # full paths of those that the tool read or wrote
+        self.added: dict[str, str] = {}  # for each of them that it wrote, the new text
+        self.prompt = text(payload, "prompt")
         self.has_summary = True  # whether this agent loads the project's instructions
         # For an agent that doesn't announce compaction: its log, and what it writes there when it compacts.
         self.transcript = ""

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import os
 
-from charter_hook.delivery.event import FORGETTING, START, SUBAGENT_START, TOOL, Event, local, text
+from charter_hook.delivery.event import FORGETTING, PROMPT, START, SUBAGENT_START, TOOL, Event, local, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_KINDS = {"SessionStart": START, "SubagentStart": SUBAGENT_START, "PreToolUse": TOOL, "PostToolUse": TOOL}
+_KINDS = {
+    "SessionStart": START,
+    "SubagentStart": SUBAGENT_START,
+    "UserPromptSubmit": PROMPT,
+    "PreToolUse": TOOL,
+    "PostToolUse": TOOL,
+}
 _FILE_TOOLS = ("Read", "Edit", "MultiEdit", "Write", "NotebookEdit")
 _WITHOUT_INSTRUCTIONS = ("Explore", "Plan")  # built-in subagents that are not given CLAUDE.md
 # No event says that the history was compressed, rewound or stripped of old tool results. The transcript does.
@@ -30,6 +36,8 @@ def _claude(payload: dict[str, Any]) -> Event | None:
     event.has_summary = not (event.subagent and text(payload, "agent_type") in _WITHOUT_INSTRUCTIONS)
     if event.tool in _FILE_TOOLS:
         event.files = [event.path("file_path", "notebook_path")]
+        if added := text(event.arguments, "new_string", "content", "new_source"):
+            event.added = {event.files[0]: added}
     elif event.tool == "Grep" and os.path.isfile(searched := event.path("path")):
         event.files = [searched]
     elif event.tool in ("Bash", "PowerShell"):

@@ -6,18 +6,28 @@ from charter_hook.repo.source import Source, neighbours, read_source, resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
 
 class Query:
-    def __init__(self, path: str = "", source: Source | None = None, beside: Sequence[Source] = ()) -> None:
+    def __init__(
+        self,
+        path: str = "",
+        source: Source | None = None,
+        beside: Sequence[Source] = (),
+        *,
+        added: str = "",
+        request: Mapping[int, int] | None = None,
+    ) -> None:
         self.path = path  # from the root; empty where no file is in question
         self.source = source or Source(path, "")  # its own path differs where `path` is a link
         self.beside = beside
+        self.added = Source(path, added)
+        self.request = request or {}  # its terms, with their counts
 
 
-def file_query(root: str, path: str) -> Query:
+def file_query(root: str, path: str, *, added: str = "", request: Mapping[int, int] | None = None) -> Query:
     """The file as it is in the work tree. It need not exist."""
     if (real := resolved(root, path)) is None:
-        return Query(path)
-    return Query(path, read_source(root, real), neighbours(root, real))
+        return Query(path, added=added, request=request)
+    return Query(path, read_source(root, real), neighbours(root, real), added=added, request=request)
