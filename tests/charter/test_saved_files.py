@@ -54,6 +54,8 @@ def test_typing_habits_do_not_change_the_entry(text):
     ("content", "cause"),
     [
         ("## D-1 Хранить цены в копейках\n".encode("cp1251"), ":1: this is not UTF-8"),
+        ("## D-1 Ceny\n\nVšechny částky ukládáme v haléřích.\n".encode("cp1250"), ":3: this is not UTF-8"),
+        ("## D-1 Envío\n".encode() + "Sólo de día.\n".encode("cp1252"), ":2: this is not UTF-8"),
         (b"## D-1 Cents\n\x00\x00\x00\x01", ":2: this is a binary file"),
         (b"## D-1 Cents\n<<<<<<< HEAD\nYes.\n=======\nNo.\n>>>>>>> other\n", ":2: merge conflict markers"),
     ],
@@ -65,3 +67,19 @@ def test_unreadable_file_is_refused_with_its_cause(content, cause):
 
 def test_conflict_markers_in_a_code_fence_are_an_example():
     assert overview(read("## D-1 Merges\n\n```\n<<<<<<< HEAD\n=======\n>>>>>>> other\n```\n")) == "D-1"
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Café", "cp1252"),
+        ("Don’t round below 5 €", "cp1252"),
+        ("Größe vor dem Versand prüfen", "cp1252"),
+        ("Les reçus sont gardés à Orléans", "cp1252"),
+        ("Částky v haléřích", "utf-16"),
+        ("Částky v haléřích", "utf-32"),
+        ("Menus nest as ╠═ and ╚═", "utf-8"),
+    ],
+)
+def test_short_text_keeps_its_letters(title, encoding):
+    assert titles(read(f"## D-1 {title}\n".encode(encoding))) == [title]

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
 from charter_hook.errors import CharterError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# The other code pages are named only to be refused: on a short text, a guess between them is often wrong.
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030")
+_MIXED_SHARE = 1 / 4  # UTF-8 letters for each stray byte, from which a file mixes encodings; chance makes fewer
+_NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # UTF-16 without a mark shows only in its zero bytes
 _SPACES = re.compile("[\x0b\x0c\x85\xa0\u2007\u202f\u2028\u2029]")
 # A terminal's colour codes, controls, lone surrogates and the invisible characters that reorder or hide text.
 _INVISIBLE = re.compile(
@@ -36,37 +35,24 @@ def clean(text: str) -> str:
 
 
 def _characters(content: bytes, path: str) -> str:
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None) or _unmarked(content)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        if encoding != "utf-8" or not _is_western(content):
-            cause = "this is not UTF-8, UTF-16 or Windows-1252 text"
-            raise CharterError(cause, _SAVE_AGAIN, path=path, line=line) from None
-        text = content.decode("cp1252")
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise CharterError("this is a binary file, not text", _SAVE_AGAIN, path=path, line=line)
-    return text
+    # UTF-8 needs no guess, and chardet takes a short text with control characters for binary.
+    text = content.decode("utf-8", "surrogateescape")
+    if not (fault := _NOT_UTF8.search(text)):
+        return text
+    import chardet  # loading it and its models would add a third to every cold run
+
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content), compat_names=False)
+    encoding = found["encoding"] or "utf-8"
+    with suppress(UnicodeDecodeError):
+        guess = content.decode(encoding)
+        if "\0" not in guess and (encoding in _UNICODE or (guess == content.decode("cp1252") and not _is_mixed(text))):
+            return guess
+    cause = "a binary file, not text" if "\0" in text else "not UTF-8 or UTF-16, nor clearly Windows-1252 text"
+    raise CharterError(f"this is {cause}", _SAVE_AGAIN, path=path, line=text.count("\n", 0, fault.start()) + 1)
 
 
-def _unmarked(content: bytes) -> str:
-    start = content[:400]
-    if len(start) >= 4 and len(content) % 2 == 0:
-        even, odd = start[::2].count(0), start[1::2].count(0)
-        if max(even, odd) > len(start) / 4 and min(even, odd) < len(start) / 40:
-            return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
-
-
-def _is_western(content: bytes) -> bool:
-    """Windows-1252 decodes almost anything, so look for what rules it out."""
-    if re.search(rb"[\x81\x8d\x8f\x90\x9d]|[\xc0-\xff]{5}", content):
-        return False
-    broken = content.decode("utf-8", "replace")
-    sound = len(re.findall(r"[^\x00-\x7f\ufffd]", broken))
-    return sound * 4 < broken.count("\ufffd")  # otherwise it is UTF-8 with damage, or a mixture
+def _is_mixed(text: str) -> bool:
+    return len(re.findall("[^\0-\x7f\udc80-\udcff]", text)) >= len(_NOT_UTF8.findall(text)) * _MIXED_SHARE
 
 
 def _refuse_conflict(text: str, path: str) -> None:
