@@ -78,6 +78,7 @@ class Field:
     blocks: list[Block]
     line: int
     continues: bool = False  # it only follows a labelled paragraph, so its kind is a guess
+    index_row: tuple[str, int] | None = None  # the file and line, where a folder's index page says it for the entry
 
     @property
     def text(self) -> str:

@@ -40,15 +40,15 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
         mentions = (r for r in directory.find(entry.text) if not r.loose and len(r.entries) == 1)
         entry.refers_to = list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry))
         dangling = set()
-        for line, claim in _claims(entry, directory):
+        for (source, line), claim in _claims(entry, directory):
             if not claim.other.entries and claim.other.written not in dangling:
                 dangling.add(claim.other.written)
                 message = f"{entry.id} links to '{claim.other.written}', which is no entry of this charter."
-                yield Notice(entry.source, line, "dangling link", message)
-            _note(links, entry, claim, (entry.source, line))
+                yield Notice(source, line, "dangling link", message)
+            _note(links, entry, claim, (source, line))
             if claim.whole and claim.other_is_newer and not claim.other.entries:
                 rule = f"it says that it is superseded by '{claim.other.written}', which is no entry of this charter"
-                entry.settle(Status.SUPERSEDED, rule, line)
+                entry.settle(Status.SUPERSEDED, rule, line, source)
     effective = {pair: link for pair, link in links.items() if _takes_effect(*pair, link)}
     doubts = {pair: _doubt(*pair, link, statuses) for pair, link in effective.items()}
     whole = {pair for pair, doubt in doubts.items() if not doubt}
@@ -85,11 +85,11 @@ def _evidence(newer: Entry, link: _Link) -> tuple[str, _Place]:
     return f"{newer.id} says that it changes a part of this entry", link.newer_at
 
 
-def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
+def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]]:
     formal = status_fields(entry)
     # "Postgres replaces D-3" in a title is the entry speaking of itself.
     for claim in claims_in(entry.heading, entry, directory, formal=False):
-        yield entry.line, claim
+        yield (entry.source, entry.line), claim
     for field in (*entry.status_notes, *entry.fields):
         if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in formal)):
             continue
@@ -104,7 +104,7 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[int, Claim]]:
             found = [claim._replace(whole=claim.whole or claim.other_is_newer) for claim in found]
         for claim in found or _by_name(field, entry, directory):
             if field.kind is not Kind.CONTEXT or claim.whole or not claim.other_is_newer:
-                yield field.line or field.blocks[0].line, claim
+                yield field.index_row or (entry.source, field.line or field.blocks[0].line), claim
 
 
 def _amends(field: Field) -> bool:

@@ -201,7 +201,8 @@ def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[No
             ended = [(field, reading) for field, reading in known if reading.status is Status.SUPERSEDED]
             field, reading = known[0] if known[0][1].partly or not ended else ended[0]
             entry.status_word = reading.word
-            entry.settle(reading.status, _as_reason(entry, field, reading), field.line)
+            source, line = field.index_row or (entry.source, field.line)
+            entry.settle(reading.status, _as_reason(entry, field, reading), line, source)
         elif fields and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
             entry.status_word = _CLAUSE.split(inline.plain(fields[0].text))[0].strip()[:_SHOWN_STATUS]
             rule = f"its status '{entry.status_word}' is not a known one, so it counts as undecided"
@@ -229,6 +230,8 @@ def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:
         return "its status is struck out"
     text = inline.plain(field.text[:GLANCE])
     place = "its status" if any(field is own for own in entry.fields) else "a note on it"
+    if field.index_row:
+        place = "it states no status, and the folder's index page"
     said = f"{place} says '{text if len(text) <= _SHOWN_STATUS else reading.word}'"
     return f"{said}, which ends only a part of it" if reading.partly else said
 
