@@ -50,6 +50,7 @@ _FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
 _PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", *_CHARTER_FOLDERS)
+_DEEPEST_ADR_PAGE = 2  # folders; any deeper, it is a manual's page on something else called ADR
 MAX_BYTES = 20_000_000
 MAX_ENTRIES = 50_000
 MAX_NESTING = 100
@@ -105,8 +106,8 @@ def conventional_charter(path: str) -> str | None:
             return None
         if folder.lstrip("._") in _RECORD_FOLDERS:
             return "/".join(path.split("/")[:depth])
-    if name.startswith("adr.") and len(folders) > 2:
-        return None  # deep in a tree, it is a manual's page on something else called ADR
+    if name.startswith("adr.") and len(folders) > _DEEPEST_ADR_PAGE:
+        return None
     name = name.rpartition(".")[0]
     if "charter-hook" in name or "charter_hook" in name or "template" in name or name.endswith(".schema"):
         return None

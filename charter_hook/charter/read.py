@@ -17,6 +17,10 @@ from charter_hook.charter.parts.status import settle_statuses, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 
+# These only bound time.
+_WORTH_COUNTING = 10 * MAX_ENTRIES  # characters; a shorter log is parsed about as fast as it is refused
+_GROUP_HEADINGS = MAX_ENTRIES // 100  # up to so many headings may only group the items
+_SAMPLE_ENTRIES, _SAMPLE_LENGTH = 100, 2000  # enough to tell the language
 _ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 
 
@@ -25,7 +29,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
     reading = Reading(hints or Hints())
     if path in files:
         text = decode(files[path], path)
-        _refuse_too_many(_entries_at_a_glance(text) if len(text) > 10 * MAX_ENTRIES else 0, path)
+        _refuse_too_many(_entries_at_a_glance(text) if len(text) > _WORTH_COUNTING else 0, path)
         entries = read_file(text, path, reading)
     else:
         _refuse_too_many(sum(looks_numbered(source.removeprefix(f"{path}/")) for source in files), path)
@@ -43,7 +47,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
             "Give each decision a heading, bullet or table row with an id, such as `## D-1 Use SQLite`, "
             "or say what an entry looks like under `entries` in .charter-hook.yaml."
         )
-        raise NoEntries("no decisions found", remedy, path=path, line=int(path in files))
+        raise NoEntries("no decisions found", remedy, path=path, line=1 if path in files else 0)
     notices = [
         *reading.notices,
         *assign_ids(entries),
@@ -51,7 +55,8 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
         *resolve_links(entries, reading.statuses),
     ]
     notices.sort(key=lambda notice: (notice.source, notice.line))
-    return Charter(path, entries, notices, language_of("\n".join(entry.text[:2000] for entry in entries[:100])))
+    sample = "\n".join(entry.text[:_SAMPLE_LENGTH] for entry in entries[:_SAMPLE_ENTRIES])
+    return Charter(path, entries, notices, language_of(sample))
 
 
 def _entries_at_a_glance(text: str) -> int:
@@ -59,7 +64,7 @@ def _entries_at_a_glance(text: str) -> int:
     if ids := set(_ID_LINE.findall(text)):
         return len(ids)
     headings = max(len(set(re.findall(rf"\n{'#' * level} .*", text))) for level in (1, 2, 3))
-    return headings if headings > MAX_ENTRIES // 100 else len(set(re.findall(r"\n(?:[-*|]|\d+\.) .*", text)))
+    return headings if headings > _GROUP_HEADINGS else len(set(re.findall(r"\n(?:[-*|]|\d+\.) .*", text)))
 
 
 def _refuse_too_many(entries: int, path: str) -> None:

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from charter_hook.charter.formats._nodes import Report
 from charter_hook.charter.model import Block, Entry, Field, Form, Hints, Kind, Notice
 from charter_hook.charter.parts.fields import FieldReader
 from charter_hook.charter.parts.heads import Head
 from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text.vocabulary import Labels
+
+GLANCE = 300  # characters or rows that a rule looks at; it only bounds time
+MAJORITY = 1 / 2  # the share of its peers that shows what a heading or item is
+CLEAR_MAJORITY = 2 / 3  # the same, for weak signs such as bold type
+HABIT = 3  # a shape that comes twice may be chance
+LABEL_WORDS = 3  # more words make a sentence
+NAME_WORDS = 4  # the longest name of a section or a group
+SHORT_LINE = 60  # characters; more than a label and its value take
+NAMING_CELLS = 2  # a row names its entry in its first cells
 
 
 class Reading:
@@ -19,6 +29,9 @@ class Reading:
 
     def report(self, source: str, line: int, kind: str, message: str) -> None:
         self.notices.append(Notice(source, line, kind, message))
+
+    def unread_in(self, source: str) -> Report:
+        return lambda line, message: self.report(source, line, "unread text", message)
 
 
 def text_field(kind: Kind, label: str, text: str, line: int) -> Field:

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import permutations
 
-from charter_hook.charter.entries.context import Reading, apply_head, text_field
+from charter_hook.charter.entries.context import CLEAR_MAJORITY, GLANCE, LABEL_WORDS, Reading, apply_head, text_field
 from charter_hook.charter.entries.unread import LARGE_STRETCH
 from charter_hook.charter.formats import format_of
 from charter_hook.charter.formats._blocks import parse_blocks
-from charter_hook.charter.formats._nodes import Node, Report
-from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind, Status
+from charter_hook.charter.formats._nodes import Node
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Aspect, Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.parts.fields import reconsidered
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import key_of, names_decisions
@@ -22,22 +22,20 @@ from charter_hook.charter.text.words import words
 
 _NOT_ENTRIES = frozenset({"template", "_template", "schema", "$schema"})
 _TYPE_KEYS = frozenset({("type",), ("kind",), ("tipo",)})
+_PATH_WORDS = 5  # the end of a path, with the file's ending, that may call it a log
+_SHARED_KEYS = 2  # mappings with so many keys in common are of one kind
 _STATING = frozenset({Kind.DECISION, Kind.TITLE})
 
 
 def read_data(text: str, source: str, reading: Reading) -> list[Entry]:
-    return _Finder(source, reading).find(format_of(source).documents(text, source, _reporter(source, reading)))
+    return _Finder(source, reading).find(format_of(source).documents(text, source, reading.unread_in(source)))
 
 
 def front_matter_fields(text: str, source: str, reading: Reading) -> list[Field]:
     from charter_hook.charter.formats.yaml import documents
 
-    mappings = (node for node in documents(text, source, _reporter(source, reading)) if node.is_mapping)
+    mappings = (node for node in documents(text, source, reading.unread_in(source)) if node.is_mapping)
     return [field for node in mappings for field in _Finder(source, reading).fields(node)]
-
-
-def _reporter(source: str, reading: Reading) -> Report:
-    return lambda line, message: reading.report(source, line, "unread text", message)
 
 
 class _Finder:
@@ -46,7 +44,7 @@ class _Finder:
         self.heads = HeadReader(reading.statuses)
 
     def find(self, documents: list[Node]) -> list[Entry]:
-        named = has("heading.log", words(self.source)[-5:])
+        named = has("heading.log", words(self.source)[-_PATH_WORDS:])
         if len(documents) == 1 and not self._is_record(documents[0]):
             return list(self._search(documents[0], None, is_log=named and not documents[0].is_mapping))
         return _with_events_applied(self._search(Node(1, children=documents), None, is_log=named))
@@ -81,7 +79,8 @@ class _Finder:
         children = node.children or []
         mappings = [child for child in children if child.is_mapping]
         keys = Counter(key for child in mappings for key in {part.key for part in child.children or []})
-        alike = len(mappings) > 1 and sum(count * 3 >= len(mappings) * 2 for count in keys.values()) >= 2
+        shared = sum(count >= len(mappings) * CLEAR_MAJORITY for count in keys.values())
+        alike = len(mappings) > 1 and shared >= _SHARED_KEYS
         if not is_log and any(self._names_entries(child) and _holds_mappings(child) for child in children):
             # Beside `decisions`, a roadmap or a feature list is not one more list of them.
             for child in children:
@@ -93,22 +92,25 @@ class _Finder:
             if child.text is not None:
                 if is_log and child.text and (not node.is_mapping or self._is_keyed_statement(child, node)):
                     yield self._statement(child, node, status)
-            elif not self._is_entry(child, is_log=is_log, alike=alike):
+            elif not (rule := self._entry_rule(child, is_log=is_log, alike=alike)):
                 yield from self._branch(child, status, is_log=is_log)
             elif not self.heads.heading(child.key).is_template and child.key.lower() not in _NOT_ENTRIES:
-                yield self._entry(child, node, status)
+                yield self._entry(child, node, status, rule)
 
-    def _is_entry(self, node: Node, *, is_log: bool, alike: bool) -> bool:
-        """`alike` says that the mappings beside it have much the same keys."""
+    def _entry_rule(self, node: Node, *, is_log: bool, alike: bool) -> str:
+        """Why it is an entry, if it is. `alike` says that the mappings beside it have much the same keys."""
         if not node.is_mapping or self._groups_entries(node):
-            return False
+            return ""
         kinds = self._kinds(node)
-        if kinds & _STATING and (is_log or kinds & {Kind.STATUS, *EXPLANATION} or self._is_id(node.key)):
-            return True
+        stated = kinds & _STATING and (is_log or kinds & {Kind.STATUS, *EXPLANATION} or self._is_id(node.key))
+        if stated or self._is_record(node):
+            return "one of its keys gives a decision or a title"
         if is_log and {Kind.ID, Kind.STATUS} <= kinds and not _holds_mappings(node):
-            return True
-        has_prose = alike and any(len(words(part.text or "")) > 3 for part in node.children or [])
-        return self._is_record(node) or (has_prose and (is_log or Kind.ID in kinds))
+            return "it has an id and a status, in a list of decisions"
+        has_prose = alike and any(len(words(part.text or "")) > LABEL_WORDS for part in node.children or [])
+        if has_prose and (is_log or Kind.ID in kinds):
+            return "it holds a sentence, and has the same keys as the items beside it"
+        return ""
 
     def _is_id(self, key: str) -> bool:
         return self.heads.heading(key).identified
@@ -142,12 +144,14 @@ class _Finder:
         fields = self.reading.fields.split([Block(Form.TEXT, head.text, line, line)])
         written_id = node.key if parent.is_mapping else ""
         entry = Entry(self.source, line, "\n".join(_outline(node)), fields, written_id, section_status=status)
+        entry.because(Aspect.BOUNDS, "it is a line of text in a list of decisions")
         return apply_head(entry, head)
 
-    def _entry(self, node: Node, parent: Node, status: Status | None) -> Entry:
+    def _entry(self, node: Node, parent: Node, status: Status | None, rule: str) -> Entry:
         keyed = parent.is_mapping
         text = "\n".join(_outline(node if keyed else replace(node, key="")))
         entry = Entry(self.source, node.key_line or node.line, text, self.fields(node), section_status=status)
+        entry.because(Aspect.BOUNDS, rule)
         entry.status_notes += self._flags(node)
         if keyed and not any(field.kind is Kind.ID for field in entry.fields):
             head = self.heads.heading(node.key)
@@ -160,7 +164,7 @@ class _Finder:
     def _flags(self, node: Node) -> Iterator[Field]:
         """Statuses given as `rejected: true`, `active: false` or `type: rejected`."""
         for child in node.children or []:
-            key, value = label_words(child.key), words((child.text or "")[:40])
+            key, value = label_words(child.key), words((child.text or "")[:GLANCE])
             if phrases("flag.yes").exactly(value) and phrases("flag.status").exactly(key):
                 said = " ".join(key)
             elif phrases("flag.no").exactly(value) and phrases("flag.live").exactly(key):
@@ -208,7 +212,7 @@ class _Finder:
 
     def _blocks(self, node: Node, depth: int) -> Iterator[Block]:
         if node.text and "\n" in node.text:
-            for block in parse_blocks(node.text, self.source, self.reading):
+            for block in parse_blocks(node.text, self.source, self.reading.unread_in(self.source)):
                 form = Form.TEXT if block.form is Form.HEADING else block.form
                 yield block._replace(form=form, line=node.line, end=node.line, depth=block.depth + depth)
         elif node.text:
@@ -226,13 +230,13 @@ def _typed_link(node: Node) -> Node:
     """`{type: supersedes, id: D-1}` as `supersedes: D-1`. Any other node as it is."""
     if node.is_mapping and len(node.children or []) == 2:
         for relation, target in permutations(node.children or []):
-            if relation.text and phrases("link").exactly(label_words(relation.text[:40])):
+            if relation.text and phrases("link").exactly(label_words(relation.text[:GLANCE])):
                 return replace(target, key=relation.text)
     return node
 
 
 def _is_pointer(node: Node) -> bool:
-    key = key_of(node.text) if node.text and len(node.text) < 20 else None
+    key = key_of(node.text) if node.text and len(node.text) < GLANCE else None
     return bool(key and key.prefix and names_decisions(key.prefix))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from charter_hook.charter.entries.context import Reading, text_field
+from charter_hook.charter.entries.context import NAMING_CELLS, Reading, text_field
 from charter_hook.charter.entries.data import read_data
 from charter_hook.charter.entries.record import FRONT_PAGES, is_serial, name_entry, read_record, record_names
 from charter_hook.charter.filenames import FORMATS, suffix
@@ -13,7 +13,7 @@ from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._blocks import parse_blocks
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.references import Directory
-from charter_hook.charter.model import Entry, Form, Hints, Kind
+from charter_hook.charter.model import Entry, Form, Kind
 from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.status import status_fields
 from charter_hook.charter.text import inline
@@ -76,29 +76,34 @@ def note_filing(entries: Sequence[Entry], folder: str, files: Mapping[str, bytes
     if not silent:
         return
     directory = Directory(entries)
-    indexed: dict[Entry, str] = {}
-    for cells, status in _index_rows(files, reading):
+    indexed: dict[Entry, tuple[str, str, int]] = {}
+    for cells, status, source, line in _index_rows(files, reading):
         named = (reference.entries for cell in cells for reference in directory.find(cell))
         if len(found := next(named, ())) == 1:
-            indexed[found[0]] = status
+            indexed[found[0]] = status, source, line
     for entry in silent:
-        if entry in indexed and reading.statuses.read(indexed[entry]):
-            entry.status_notes.append(text_field(Kind.STATUS, "", indexed[entry], entry.line))
+        status, source, line = indexed.get(entry, ("", "", 0))
+        if status and reading.statuses.read(status):
+            note = text_field(Kind.STATUS, "", status, entry.line)
+            note.index_row = source, line
+            entry.status_notes.append(note)
         elif (parent := PurePosixPath(entry.source).parent) != PurePosixPath(folder):
             entry.section_status = entry.section_status or reading.statuses.of_section(parent.name)
 
 
-def _index_rows(files: Mapping[str, bytes], reading: Reading) -> Iterator[tuple[tuple[str, ...], str]]:
-    """The cells that may name a record, and the status, of each row in an index."""
+def _index_rows(files: Mapping[str, bytes], reading: Reading) -> Iterator[tuple[tuple[str, ...], str, str, int]]:
+    """The cells that may name a record, the status, the file and the line of each row in an index."""
     for source in sorted(files):
         if PurePosixPath(source).stem.lower() not in FRONT_PAGES:
             continue
         try:
-            blocks = parse_blocks(decode(files[source], source), source, Reading(Hints()))
+            blocks = parse_blocks(decode(files[source], source), source, lambda *_: None)
         except CharterError:
             continue  # an index is no record, so its faults stop nothing
         for header, *rows in (block.rows for block in blocks if block.form is Form.TABLE):
             kinds = [reading.labels.kind(inline.plain(cell)) for cell in header.cells]
             if Kind.STATUS in kinds:
                 column = kinds.index(Kind.STATUS)
-                yield from ((row.cells[: min(column, 2)], row.cells[column]) for row in rows)
+                yield from (
+                    (row.cells[: min(column, NAMING_CELLS)], row.cells[column], source, row.line) for row in rows
+                )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.context import GLANCE, HABIT, NAME_WORDS, NAMING_CELLS, SHORT_LINE, Reading
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.parts.heads import Head, HeadReader
 from charter_hook.charter.parts.labels import Label
@@ -19,6 +19,11 @@ from charter_hook.charter.text.words import Words, words
 
 BOLD_LINE = 7  # the level of a bold line that serves as a heading
 _GROUP_LINE = BOLD_LINE + 1
+_SHARED_LABELS = 2  # so many recurring labels are fields, in any language
+_LONGEST_LABEL = 40  # characters
+_LOG_NAME_WORDS = 2  # beside "decisions" and its fillers
+_REASON_LABEL_WORDS = 5  # a longer "Why ..." is a title
+_FIELD_ROWS = 12  # a table of an entry's own fields shows them early
 _OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
 TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
 
@@ -52,7 +57,7 @@ def _with_group_headings(blocks: Sequence[Block], heads: HeadReader, reading: Re
     lifting = False
     for block, following in pairwise([*blocks, None]):
         assert block
-        lifting = lifting and block.depth - bool(block.marker) >= 1
+        lifting = lifting and block.outer_depth > 0
         if lifting:
             yield block._replace(depth=block.depth - 1)
         elif following and _names_group(block, following, heads, reading):
@@ -63,8 +68,8 @@ def _with_group_headings(blocks: Sequence[Block], heads: HeadReader, reading: Re
 
 
 def _names_group(block: Block, following: Block, heads: HeadReader, reading: Reading) -> bool:
-    opens_list = following.marker and following.form is Form.TEXT and following.depth == block.depth + 1 <= 2
-    if not opens_list or block.form is not Form.TEXT or len(block.text) > 60:
+    opens_list = following.marker and following.form is Form.TEXT and following.depth == block.depth + 1
+    if not opens_list or block.depth > 1 or block.form is not Form.TEXT or len(block.text) > SHORT_LINE:
         return False
     if not (block.marker or block.text.endswith((":", "**"))):
         return False
@@ -73,7 +78,7 @@ def _names_group(block: Block, following: Block, heads: HeadReader, reading: Rea
         return False
     if reading.statuses.of_section(block.text):
         return True
-    return len(words(block.text)) <= 4 and not reading.labels.kind(inline.plain(block.text))
+    return len(words(block.text)) <= NAME_WORDS and not reading.labels.kind(inline.plain(block.text))
 
 
 def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[Block]:
@@ -124,7 +129,7 @@ class Section:
 
     @cached_property
     def words(self) -> Words:
-        return words(self.head.text[:300])
+        return words(self.head.text[:GLANCE])
 
     @cached_property
     def is_furniture(self) -> bool:
@@ -132,18 +137,18 @@ class Section:
         if self.head.is_template:
             return True
         table = phrases("heading.furniture")
-        sequence = words(re.split(r"[(（:/&]", self.head.text[:300])[0])
+        sequence = words(re.split(r"[(（:/&]", self.head.text[:GLANCE])[0])
         hit = table.at(sequence)
         if not hit or self.head.identified or self.head.date or self.head.text.startswith("["):
             return False
         if sequence[: hit[1]] in table.open_ended:
-            return not self.kinds[Kind.STATUS] or "templ" in self.head.text.lower() or len(sequence) <= 4
+            return not self.kinds[Kind.STATUS] or "templ" in self.head.text.lower() or len(sequence) <= NAME_WORDS
         return not phrases("heading.filler").without(sequence[hit[1] :])
 
     @cached_property
     def names_log(self) -> bool:
         """Whether the heading says "decisions" and little else."""
-        return has("heading.log", self.words) and len(phrases("heading.filler").without(self.words)) <= 2
+        return has("heading.log", self.words) and len(phrases("heading.filler").without(self.words)) <= _LOG_NAME_WORDS
 
     def walk(self) -> Iterator[Section]:
         yield self
@@ -172,8 +177,8 @@ def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadRea
     recurring = Counter(label for section in sections for label in section.labels)
     for section in sections:
         # In a language that we don't know, fields show as labels that recur from entry to entry.
-        shared = sum(recurring[label] >= 3 for label in section.labels)
-        section.has_fields = bool(TELLING & section.kinds.keys()) or shared >= 2
+        shared = sum(recurring[label] >= HABIT for label in section.labels)
+        section.has_fields = bool(TELLING & section.kinds.keys()) or shared >= _SHARED_LABELS
     return root, heads
 
 
@@ -214,7 +219,7 @@ def _free_questions(title: Section) -> None:
     reasons = [child for child in title.children if child.kind is Kind.CONTEXT and len(child.words) > 1]
     openers = Counter(child.words[0] for child in reasons)
     for child in reasons:
-        child.kind = None if openers[child.words[0]] >= 3 else child.kind
+        child.kind = None if openers[child.words[0]] >= HABIT else child.kind
 
 
 def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:
@@ -222,7 +227,7 @@ def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:
     if label and label.kind in (Kind.STATUS, Kind.DATE):
         return label.kind
     kind = reading.labels.kind(head.text)
-    return None if kind in EXPLANATION and len(words(head.text)) > 5 else kind
+    return None if kind in EXPLANATION and len(words(head.text)) > _REASON_LABEL_WORDS else kind
 
 
 def _is_field_of(section: Section, entry: Section) -> bool:
@@ -235,7 +240,7 @@ def _is_field_of(section: Section, entry: Section) -> bool:
 def _openings(blocks: Sequence[Block]) -> Iterator[str]:
     for block in blocks:
         if block.form is Form.TABLE:
-            yield from (cell for row in block.rows[1:] for cell in row.cells[:2])
+            yield from (cell for row in block.rows[1:] for cell in row.cells[:NAMING_CELLS])
         elif block.form is not Form.CODE and block.depth <= 1:
             yield block.text
 
@@ -268,7 +273,7 @@ def _survey(section: Section, heads: HeadReader, reading: Reading) -> None:
             elif not item:
                 _count(section, label.kind, label.text)
         if block.form is Form.TABLE and not item and len(block.rows[0].cells) == 2:
-            for row in block.rows[:12]:
+            for row in block.rows[:_FIELD_ROWS]:
                 kind = reading.labels.kind(inline.plain(row.cells[0]))
                 if kind in TELLING and (row is not block.rows[0] or not reading.labels.kind(row.cells[1])):
                     section.kinds[kind] += 1
@@ -295,6 +300,7 @@ def runs_on_from_id(written: str, id_: str, rest: str) -> bool:
 def _count(section: Section, kind: Kind | None, label: str) -> None:
     if kind:
         section.kinds[kind] += 1
-        section.decisions[words(label)] += kind is Kind.DECISION
-    elif len(label) < 40:
+        if kind is Kind.DECISION:
+            section.decisions[words(label)] += 1
+    elif len(label) < _LONGEST_LABEL:
         section.labels.add(words(label))

@@ -12,18 +12,25 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from charter_hook.charter.entries.context import Reading, apply_head
+from charter_hook.charter.entries.context import CLEAR_MAJORITY, GLANCE, HABIT, MAJORITY, Reading, apply_head
 from charter_hook.charter.entries.outline import Item, Section, outline
-from charter_hook.charter.entries.rules import Signs, repeats_fields
+from charter_hook.charter.entries.rules import BY_SETTING, Signs, repeats_fields
 from charter_hook.charter.entries.tables import Table, row_entries
 from charter_hook.charter.entries.unread import drop_indexes, report_fenced, report_unread
 from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
-from charter_hook.charter.model import EXPLANATION, Block, Entry, Form, Kind, Status
+from charter_hook.charter.model import EXPLANATION, Aspect, Block, Entry, Form, Kind, Status
 from charter_hook.charter.parts.notes import take_banner
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, language_of, phrases
 from charter_hook.charter.text.words import words
 
+_MARKED_SHARE = 1 / 3  # of the file; if entries with strong signs cover it, no weaker ones are sought
+_HEADED_SHARE = 1 / 10  # of the entries; with fewer headings among them, it is a log of bullets
+_COVERED_SHARE = 1 / 2  # of the file; if plain headings and bullets cover less, paragraphs are tried
+_GAIN = 2  # a weaker reading must find so many times the entries of the stronger one
+_PEER_SHARE = 1 / 3  # of the headings; enough to make entries of the rest, once they are a habit
+_PATH_WORDS = 4  # the end of a path that may call the file a log
+_TELLS_LANGUAGE = 200  # characters; a shorter text may show no language that we know
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 
 
@@ -90,10 +97,15 @@ class _Place(NamedTuple):
     weak: bool = False  # whether plain headings and bullets are entries here
     aside: bool = False  # inside a section about the log
 
+    @property
+    def listing(self) -> str:
+        """Why plain headings, items and rows count here."""
+        return "in a section that gives a status" if self.status else "in a file or section that lists decisions"
+
 
 def read_markdown(text: str, source: str, reading: Reading) -> list[Entry]:
     body = split_front_matter(text)[1]
-    return find_entries(parse_blocks(body, source, reading), body, source, reading)
+    return find_entries(parse_blocks(body, source, reading.unread_in(source)), body, source, reading)
 
 
 def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Reading) -> list[Entry]:
@@ -115,22 +127,23 @@ def _best_walk(signs: Signs, builder: EntryBuilder, text: str, source: str) -> _
     covered = sum(len(entry.text) for entry in strong.entries)
     # An entry that only its section vouches for says nothing of what the other sections hold.
     firm = sum(e.section_status is None or (e.section_status is Status.ACCEPTED and _has_id(e)) for e in strong.entries)
-    if signs.reading.shapes or (firm and covered >= len(text) / 3):
+    if signs.reading.shapes or (firm and covered >= len(text) * _MARKED_SHARE):
         return strong
     if not _presents_as_log(signs, text, source):
         # "Out of scope" and "Open questions" alone make no log.
         return strong if decided or any(map(_has_id, strong.entries)) else None
     weak = _Walk(signs, builder, weak=True)
-    if 0 < len(weak.headed) * 10 < len(weak.entries):
+    if 0 < len(weak.headed) < len(weak.entries) * _HEADED_SHARE:
         # In a log of bullets, a section of prose is not one more entry.
         weak = _Walk(signs, builder, weak=True, weak_headings=False)
-    if sum(len(entry.text) for entry in weak.entries) < len(text) / 2:
+    if sum(len(entry.text) for entry in weak.entries) < len(text) * _COVERED_SHARE:
         by_paragraph = _Walk(signs, builder, weak=True, paragraphs=True)
-        weak = by_paragraph if len(by_paragraph.entries) > 2 * len(weak.entries) else weak
+        weak = by_paragraph if len(by_paragraph.entries) > _GAIN * len(weak.entries) else weak
     if not weak.entries and _is_named_a_log(signs, source):
         plain = _Walk(signs, builder, weak=True, paragraphs=True, plain=True)
-        weak = plain if len(plain.entries) >= 3 else weak
-    return weak if sum(entry.section_status is None for entry in weak.entries) > max(2 * firm, decided // 2) else strong
+        weak = plain if len(plain.entries) >= HABIT else weak
+    found = sum(entry.section_status is None for entry in weak.entries)
+    return weak if found > _GAIN * firm and found > decided * MAJORITY else strong
 
 
 def _has_id(entry: Entry) -> bool:
@@ -139,7 +152,7 @@ def _has_id(entry: Entry) -> bool:
 
 def _is_named_a_log(signs: Signs, source: str) -> bool:
     name = words(PurePosixPath(source).with_suffix("").as_posix())
-    return has("heading.log", (*name[-4:], *signs.top.words))
+    return has("heading.log", (*name[-_PATH_WORDS:], *signs.top.words))
 
 
 def _presents_as_log(signs: Signs, text: str, source: str) -> bool:
@@ -148,12 +161,12 @@ def _presents_as_log(signs: Signs, text: str, source: str) -> bool:
         return True
     if any(part.status is Status.REJECTED and has("status.rejected", part.words) for part in signs.top.children):
         return True
-    return len(text) > 200 and not text.isascii() and not language_of(text)
+    return len(text) > _TELLS_LANGUAGE and not text.isascii() and not language_of(text)
 
 
 def _opens_point(block: Block, *, is_first: bool) -> bool:
     """Whether a plain paragraph is neither the log's preamble, nor a turn or exception in the one before it."""
-    said = words(block.text[:300])
+    said = words(block.text[:GLANCE])
     if is_first:
         return not block.depth and not has("heading.log", said)
     return not (
@@ -177,7 +190,7 @@ class _Walk:
         self.signs, self.builder, self.reading = signs, builder, signs.reading
         self.weak_headings, self.paragraphs, self.plain = weak_headings, paragraphs, plain
         items = [item for section in signs.root.walk() for item in section.items]
-        self.bold_leads = sum(item.head.text.startswith("**") for item in items) * 3 > len(items) * 2
+        self.bold_leads = sum(item.head.text.startswith("**") for item in items) > len(items) * CLEAR_MAJORITY
         self.entries: list[Entry] = []
         self.headed: set[Entry] = set()
         self.unread: list[list[Block]] = []
@@ -192,16 +205,17 @@ class _Walk:
         if not place.aside:
             self.unread.append([block for block in section.blocks if block.line not in taken])
         peers = [child for child in section.children if not child.is_furniture]
-        strong = [child for child in peers if self.signs.is_strong(child)]
+        strong = [child for child in peers if self.signs.strong_sign(child)]
         # Among dated entries, one without a date is an entry too. Among ids, it is something else.
-        many = len(strong) * 2 > len(peers) or (len(strong) >= 3 and len(strong) * 3 > len(peers))
+        many = len(strong) > len(peers) * (_PEER_SHARE if len(strong) >= HABIT else MAJORITY)
         among_entries = many and not any(child.head.identified for child in strong)
-        among_groups = not strong and sum(map(self.signs.holds_strong, peers)) * 2 >= len(peers)
-        chosen = {child for child in section.children if self._is_entry(child, place, among_entries=among_entries)}
-        chosen |= self.signs.rest_of_series(peers, chosen)
-        for child in section.children:
-            if child in chosen:
-                self._add_section(child, place)
+        among_groups = not strong and sum(map(self.signs.holds_strong, peers)) >= len(peers) * MAJORITY
+        rules = {child: self._heading_rule(child, place, among_entries=among_entries) for child in section.children}
+        for child in self.signs.rest_of_series(peers, {child for child in rules if rules[child]}):
+            rules[child] = "its heading is numbered or dated, like the entries beside it"
+        for child, rule in rules.items():
+            if rule:
+                self._add_section(child, place, rule)
             elif not place.aside and self.signs.lists_decisions(child, among_groups=among_groups):
                 self._group(child, place._replace(weak=True))
             else:
@@ -222,43 +236,54 @@ class _Walk:
             aside=aside and not status,
         )
 
-    def _is_entry(self, section: Section, place: _Place, *, among_entries: bool) -> bool:
-        if self.signs.is_strong(section):
-            return section.head.identified or not place.aside
-        if place.aside:
-            return False
+    def _heading_rule(self, section: Section, place: _Place, *, among_entries: bool) -> str:
+        """Why the heading is an entry. Empty if it is none."""
+        if sign := self.signs.strong_sign(section):
+            return sign if section.head.identified or not place.aside else ""
+        allowed = among_entries or (place.weak and self.weak_headings)
+        if place.aside or not allowed or not self.signs.may_be_entry(section):
+            return ""
         if among_entries:
-            return self.signs.may_be_entry(section)
-        allowed = place.weak and self.weak_headings
-        return allowed and self.signs.may_be_entry(section) and not self.signs.is_topic(section)
+            return "its heading stands among others that have dates or labelled fields"
+        return "" if self.signs.is_topic(section) else f"it is a heading {place.listing}"
+
+    def _item_rule(self, item: Item, place: _Place) -> str:
+        if self.reading.shapes:
+            return BY_SETTING
+        if item.head.identified or item.head.date:
+            return "it opens with an id" if item.head.identified else "it opens with a date"
+        if item.has_fields:
+            return "it has labelled fields"
+        return f"it is a list item {place.listing if place.weak else 'among others that have ids, dates or fields'}"
 
     def _own_entries(self, section: Section, place: _Place) -> set[int]:
         """Take the items and rows that are entries. Returns the lines of the blocks taken."""
         taken: set[int] = set()
-        for item in self._items(section, place):
-            self._add(self.builder.of_item(item), place)
+        by_paragraph = not place.aside and (self.paragraphs or (repeats_fields(section) and not self.reading.shapes))
+        for item in list(self._paragraph_items(section)) if by_paragraph else self._items(section, place):
+            self._add(
+                self.builder.of_item(item), place, self._opener(item) if by_paragraph else self._item_rule(item, place)
+            )
             taken.update(block.line for block in item.blocks)
         for table in self.signs.tables(section):
-            if table.block.line not in taken and self._lists_entries(table, section, place):
+            if table.block.line not in taken and (rule := self._row_rule(table, section, place)):
                 taken.add(table.block.line)
                 for entry in row_entries(table, self.builder.source, self.signs.heads):
-                    self._add(entry, place)
+                    self._add(entry, place, rule)
         return taken
 
     def _items(self, section: Section, place: _Place) -> list[Item]:
         strong = self.signs.strong_items(section)
         if place.aside:
             return [item for item in strong if item.head.identified and not section.head.is_template]
-        if self.paragraphs or (repeats_fields(section) and not self.reading.shapes):
-            return list(self._paragraph_items(section))
         has_topics = any(not child.status and not child.is_furniture for child in section.children)
         is_preamble = section is self.signs.top and has_topics
-        if not place.weak or is_preamble or len(strong) * 2 >= len(section.items):
+        if not place.weak or is_preamble or len(strong) >= len(section.items) * MAJORITY:
             return strong
         weak = [item for item in section.items if self.signs.is_weak_item(item)]
         bold = sum(inline.bold_lead(item.blocks[0].text) is not None for item in weak)
         # Where entries open in bold, a list that doesn't is some other kind of list.
-        return weak if place.status or not self.bold_leads or bold * 2 >= len(weak) else strong
+        return weak if place.status or not self.bold_leads or bold >= len(weak) * MAJORITY else strong
 
     def _paragraph_items(self, section: Section) -> Iterator[Item]:
         """Entries with no heading of their own: each "Decision:" label, or else bold lead, starts the next."""
@@ -275,20 +300,35 @@ class _Walk:
             if item:
                 item.blocks.append(block)
 
-    def _lists_entries(self, table: Table, section: Section, place: _Place) -> bool:
-        if self.reading.shapes:
-            return "row" in self.reading.shapes and (table.has_ids or not place.aside)
-        listing = place.status or (place.weak and (Kind.DATE in table.kinds or section.names_log))
-        if self.signs.has_id_headings and not (place.status or _STATING & set(table.kinds)):
-            return False  # ids and subjects alone, beside full entries, are a plan or a reading list
-        return table.has_ids or (not place.aside and (table.is_log or bool(listing)))
+    def _opener(self, item: Item) -> str:
+        label = self.reading.fields.label(item.blocks[0].text)
+        if label and label.kind is Kind.DECISION:
+            return "it opens with a label such as `Decision:`"
+        return "it is a paragraph in a log without headings or lists" if self.plain else "it opens in bold"
 
-    def _add_section(self, section: Section, place: _Place) -> None:
+    def _row_rule(self, table: Table, section: Section, place: _Place) -> str:
+        """Why the table's rows are entries. Empty if they are none."""
+        if self.reading.shapes:
+            return BY_SETTING if "row" in self.reading.shapes and (table.has_ids or not place.aside) else ""
+        if self.signs.has_id_headings and not (place.status or _STATING & set(table.kinds)):
+            return ""  # ids and subjects alone, beside full entries, are a plan or a reading list
+        if table.has_ids:
+            return "it is a row in a table with ids"
+        if place.aside:
+            return ""
+        if table.is_log:
+            return "it is a row in a table with a column of decisions"
+        listing = place.status or (place.weak and (Kind.DATE in table.kinds or section.names_log))
+        return f"it is a table row {place.listing}" if listing else ""
+
+    def _add_section(self, section: Section, place: _Place, rule: str) -> None:
         for entry in self.builder.of_section(section, self.signs.stands_alone):
             self.headed.add(entry)
-            self._add(entry, place)
+            self._add(entry, place, rule)
+            rule = BY_SETTING if self.reading.shapes else "it is a subheading with an id, date or decision of its own"
 
-    def _add(self, entry: Entry, place: _Place) -> None:
+    def _add(self, entry: Entry, place: _Place, rule: str) -> None:
+        entry.because(Aspect.BOUNDS, rule)
         entry.section_status, entry.section = place.status, place.section
         entry.date = entry.date or place.date
         self.entries.append(entry)

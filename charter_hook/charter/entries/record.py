@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from charter_hook.charter.entries.context import Reading, apply_head, text_field
+from charter_hook.charter.entries.context import GLANCE, LABEL_WORDS, SHORT_LINE, Reading, apply_head, text_field
 from charter_hook.charter.entries.data import front_matter_fields
 from charter_hook.charter.entries.prose import find_entries
 from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
-from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Aspect, Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import key_of
 from charter_hook.charter.parts.notes import take_banner
@@ -25,6 +25,7 @@ _NUMBERED_NAME = re.compile(
     r"(?:[A-Za-z]{1,10}(?:[-_][A-Za-z]{1,10})?[-_ ]?|(?:[A-Za-z]{1,10}[-_]){3}(?=0))??\d{1,6}[a-z]?(?![A-Za-z0-9])"
 )
 _TIGHT_TITLE = re.compile(r"\A(\n*#)(?=\d+[.:] |[A-Z][^#\n]*\n)")
+_BANNER_FIELDS = 3  # a status without a label stands near the top
 FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _NOT_RECORDS = frozenset(
     {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
@@ -72,7 +73,7 @@ def _is_furniture(stem: str) -> bool:
     if stem in FRONT_PAGES or stem in _NOT_RECORDS:
         return True
     # "0007-template" is a record, unless its title is a placeholder. "0000-template" and "adr-template-2" are not.
-    template = _TEMPLATE.fullmatch(stem[:80])
+    template = _TEMPLATE.fullmatch(stem[:GLANCE])
     return bool(template and not re.search("[1-8]", stem.removesuffix(template["rest"] or "")))
 
 
@@ -95,7 +96,9 @@ def name_entry(entry: Entry, name: str) -> Entry:
 
 def read_record(text: str, source: str, name: str, reading: Reading, *, among_serials: bool) -> list[Entry]:
     front, body = split_front_matter(text)
-    written = parse_blocks(body if "\n# " in body else _TIGHT_TITLE.sub(r"\1 ", body), source, reading)
+    written = parse_blocks(
+        body if "\n# " in body else _TIGHT_TITLE.sub(r"\1 ", body), source, reading.unread_in(source)
+    )
     blocks, footnotes = take_footnotes(written)
     titles = [block for block in blocks if block.form is Form.HEADING]
     title = titles[0] if titles and not _is_label(titles[0], titles, reading) else None
@@ -110,17 +113,24 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
         if len(several) > 1 and sum(bool(e.date or (e.written_id and not e.counted)) for e in several) > 1:
             return several  # a month's or an area's log, filed in the folder
         del reading.notices[told:]
-    if not (is_serial(name) or is_record or (title and not among_serials)) or not (fields or title):
+    if is_serial(name) and (fields or title):
+        rule = "it is a file with a number or a date in its name, in a folder of records"
+    elif is_record:
+        rule = "it is a file with a status, or a decision and its reasons, in a folder of records"
+    elif title and not among_serials:
+        rule = "it is a file with a title, in a folder whose records have no numbers"
+    else:
         return []
     named = next((field.text for field in fields if field.kind is Kind.TITLE), "")
     head = HeadReader(reading.statuses).heading(title.text if title else named)
     if head.is_template:
         return []
     entry = Entry(source, title.line if title and not front else 1, text.strip(), fields, heading=head.text)
+    entry.because(Aspect.BOUNDS, rule)
     if "\\" in front:  # the fields hold what its escapes stand for
         decoded = (f"{field.label}: {field.text}" for field in _front_fields(front, source, reading))
         entry.text = "\n".join([*decoded, "", body.strip()])
-    if not head.text or (named and has("heading.log", words(head.text)) and len(words(head.text)) <= 3):
+    if not head.text or (named and has("heading.log", words(head.text)) and len(words(head.text)) <= LABEL_WORDS):
         entry.heading = HeadReader(reading.statuses).heading(named).text
     for field in fields:
         field.kind = Kind.METADATA if field.kind is Kind.TITLE and field.line <= front.count("\n") else field.kind
@@ -154,8 +164,8 @@ def _front_fields(front: str, source: str, reading: Reading) -> list[Field]:
 
 def _banner(entry: Entry, reading: Reading) -> None:
     """A lone "Accepted" among the first fields is a status without its label."""
-    for field in entry.fields[:3]:
-        if field.kind is Kind.BODY and len(field.blocks) == 1 and len(field.text) < 60:
+    for field in entry.fields[:_BANNER_FIELDS]:
+        if field.kind is Kind.BODY and len(field.blocks) == 1 and len(field.text) < SHORT_LINE:
             said = reading.statuses.opening(field.text)
             if said and not said[1]:
                 field.kind = Kind.STATUS

@@ -9,7 +9,16 @@ import re
 from collections import Counter
 from functools import cache
 
-from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.context import (
+    CLEAR_MAJORITY,
+    GLANCE,
+    HABIT,
+    LABEL_WORDS,
+    MAJORITY,
+    NAME_WORDS,
+    SHORT_LINE,
+    Reading,
+)
 from charter_hook.charter.entries.outline import TELLING, Item, Section, runs_on_from_id
 from charter_hook.charter.entries.tables import Table, read_table, row_entries
 from charter_hook.charter.model import EXPLANATION, Form, Kind
@@ -19,44 +28,52 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import is_unspaced, words
 
+BY_SETTING = "it has a shape that `entries` names in .charter-hook.yaml"
+_GROUP_INTRO = 300  # characters; with more text of its own, a heading above other ids is an entry too
+_TOPIC_INTRO = 400  # the same, for a plain heading above plain subheadings
+_SHORTEST_SERIES = 4  # numbered or dated headings
+_LONG_LIST = 8  # items; more points than one decision has
+_LONGEST_LINK = 600  # characters; it only bounds time
+_UNSPACED_WORD = 1 / 2  # what a Chinese or Japanese character counts as
+
 
 class Signs:
     def __init__(self, root: Section, heads: HeadReader, reading: Reading) -> None:
         self.root, self.heads, self.reading = root, heads, reading
         first = root.children[0] if len(root.children) == 1 else None
         self.top = first if first and not first.head.identified and not first.status else root  # the file's title
-        self.has_id_headings = sum(part.head.identified and part.has_fields for part in root.walk()) >= 3
+        self.has_id_headings = sum(part.head.identified and part.has_fields for part in root.walk()) >= HABIT
         self._series = {key.prefix for part in root.walk() if part.has_fields and (key := key_of(part.head.id))}
         groups = Counter((part.level, part.head.identified) for part in root.walk() if _only_groups(part))
         self._group_levels = {level for level, _ in groups if groups[level, False] > groups[level, True]}
         self._only_cites_ids = all(_cites(item) for part in root.walk() for item in part.items if item.head.identified)
-        self.is_strong = cache(self._is_strong)
+        self.strong_sign = cache(self._strong_sign)
         self.holds_strong = cache(self._holds_strong)
         self.tables = cache(self._tables)
 
-    def _is_strong(self, section: Section) -> bool:
-        """Whether the heading is an entry by its own signs."""
+    def _strong_sign(self, section: Section) -> str:
+        """The sign of its own that makes the heading an entry, in the user's words. Empty if it has none."""
         head = section.head
         if section is self.root or section.is_furniture:
-            return False
+            return ""
         if self.reading.shapes:
-            return f"h{section.level}" in self.reading.shapes and not section.status
+            return BY_SETTING if f"h{section.level}" in self.reading.shapes and not section.status else ""
         if section is self.top:
-            return self._is_one_record(section)
+            return "the whole file is one decision with its reasons" if self._is_one_record(section) else ""
         states = section.kinds[Kind.DECISION] or section.kinds[Kind.STATUS]
         if head.identified:
-            return bool(states) or not self._groups_other_ids(section)
+            return "its heading has an id" if states or not self._groups_other_ids(section) else ""
         names_a_group = section.status or section.kind or section.names_log
         if (names_a_group and not (head.id and states)) or repeats_fields(section):
-            return False
+            return ""
         if self.has_id_headings and not (head.date or TELLING & section.kinds.keys()):
-            return False  # beside ids, labels that merely recur are not enough
+            return ""  # beside ids, labels that merely recur are not enough
         if section.has_fields and not states and not head.date and _is_long_list(section):
-            return False  # one stray "Why:" does not make a page of points one decision
+            return ""  # one stray "Why:" does not make a page of points one decision
         if section.has_fields:
             decides = section.kinds[Kind.DECISION] and not any(child.head.identified for child in section.children)
-            return bool(decides) or not self.holds_strong(section)
-        return bool(head.date and head.text) and not self.holds_strong(section)
+            return "its heading has labelled fields under it" if decides or not self.holds_strong(section) else ""
+        return "its heading has a date" if head.date and head.text and not self.holds_strong(section) else ""
 
     def _is_one_record(self, top: Section) -> bool:
         """Whether the whole file is one decision. "Decisions" beside "Rejected" are two lists instead."""
@@ -68,7 +85,7 @@ class Signs:
     def _groups_other_ids(self, section: Section) -> bool:
         """A heading "M2: Checkout" above D-14 and D-15 is a milestone, and "D1" above D1.1 a topic."""
         inner = [child.head.id for child in section.children if child.head.identified]
-        if len(inner) >= 2 and not section.has_fields and _size(section) < 300:
+        if len(inner) > 1 and not section.has_fields and _size(section) < _GROUP_INTRO:
             return True
         if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_group_among_groups(section)):
             return True
@@ -86,7 +103,7 @@ class Signs:
         if self.strong_items(section):
             return True
         return any(
-            self.is_strong(child) or (child.kind not in EXPLANATION and self.holds_strong(child))
+            self.strong_sign(child) or (child.kind not in EXPLANATION and self.holds_strong(child))
             for child in section.children
         )
 
@@ -105,7 +122,7 @@ class Signs:
             strong = [i for i in strong if i.has_fields or not i.head.identified or self._is_in_series(i.head.id)]
         if section.has_fields and not repeats_fields(section):
             return [item for item in strong if is_of_decisions(item.head.id) and item.head.identified]
-        if len(strong) * 2 >= len(items):
+        if len(strong) >= len(items) * MAJORITY:
             return [item for item in items if not self.is_field(item) or item.has_fields]
         return [item for item in strong if item.head.identified]
 
@@ -118,9 +135,9 @@ class Signs:
         return bool(label and label.kind and label.kind is not Kind.DECISION)
 
     def is_weak_item(self, item: Item) -> bool:
-        if _is_link(item) or item.head.is_template or not words(item.head.text[:200]):
+        if _is_link(item) or item.head.is_template or not words(item.head.text[:GLANCE]):
             return False
-        return not (self.is_field(item) and len(item.head.text) < 60)
+        return not (self.is_field(item) and len(item.head.text) < SHORT_LINE)
 
     def may_be_entry(self, section: Section) -> bool:
         """Whether nothing shows a plain heading to be something else."""
@@ -128,25 +145,28 @@ class Signs:
             return False
         if self.holds_strong(section) or repeats_fields(section) or section.kind in EXPLANATION:
             return False
-        return bool(section.blocks or section.children or len(section.words) > 3)
+        return bool(section.blocks or section.children or len(section.words) > LABEL_WORDS)
 
     def is_topic(self, section: Section) -> bool:
         """Whether the headings or bullets under a plain heading are the entries, rather than the heading."""
         if self.reading.labels.kind(section.head.text) is Kind.CONTEXT:
             return False  # the points under "Why Postgres?" are its reasons
-        if any(not child.kind for child in section.children) and (_size(section) < 400 or not section.head.text):
+        if any(not child.kind for child in section.children) and (
+            _size(section) < _TOPIC_INTRO or not section.head.text
+        ):
             return True
         if _is_short(section) and _has_bold_points(section):
             return True
         bold = sum(item.head.text.startswith("**") and not self.is_field(item) for item in section.items)
-        mostly_bold = bold >= 2 and bold * 2 > len(section.items)
+        mostly_bold = bold > 1 and bold > len(section.items) * MAJORITY
         return _is_list(section) and (_is_short(section) or mostly_bold)
 
     def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
         """Where most numbered or dated headings are entries, so are the others, whatever parts they have."""
         series = [peer for peer in peers if (peer.head.numbered or peer.head.date) and peer.head.text]
         rest = [peer for peer in series if peer not in entries]
-        if self.reading.shapes or len(series) < 4 or len(rest) * 3 > len(series):
+        taken = len(series) - len(rest)
+        if self.reading.shapes or len(series) < _SHORTEST_SERIES or taken < len(series) * CLEAR_MAJORITY:
             return set()
         return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
 
@@ -159,18 +179,20 @@ class Signs:
 
     def lists_decisions(self, section: Section, *, among_groups: bool) -> bool:
         """Whether a plain list beside stronger entries holds more of them: by its heading, or by its numbers."""
-        if section is self.top or section.children or section.is_furniture or len(section.items) < 2:
+        if section is self.top or section.children or section.is_furniture or len(section.items) <= 1:
             return False
         if section.kind not in (None, Kind.DECISION) or self.holds_strong(section):
             return False
-        name = words(re.split(r"[(（:—–]| - ", section.head.text[:300])[0])
+        name = words(re.split(r"[(（:—–]| - ", section.head.text[:GLANCE])[0])
         if has("heading.log", name):
             # Not "Decision criteria", "When to record decisions" or "Decisions pending with the owner".
             plural = has("heading.log", tuple(word for word in name if word.endswith(("s", "en"))))
             others = ("heading.furniture", "grammar.doubt", "status.proposed", "status.rejected")
-            return plural and len(name) <= 4 and _is_list(section) and not any(has(kind, name) for kind in others)
+            return (
+                plural and len(name) <= NAME_WORDS and _is_list(section) and not any(has(kind, name) for kind in others)
+            )
         numbered = all(item.blocks[0].marker[:1].isdigit() for item in section.items)
-        return among_groups and numbered and not self.has_id_headings and _is_list(section, share=1 / 2)
+        return among_groups and numbered and not self.has_id_headings and _is_list(section, share=MAJORITY)
 
     def stands_alone(self, child: Section, parent: Section) -> bool:
         """Whether a subsection is a later decision that was filed under this one by mistake."""
@@ -194,33 +216,32 @@ def repeats_fields(section: Section) -> bool:
     """Whether several decisions, each with its own reasons, share one heading."""
     explained = sum(section.kinds[kind] for kind in EXPLANATION) + sum(item.has_fields for item in section.items)
     fresh = not section.head.id and section.kinds[Kind.STATUS] != 1 and not section.children
-    return fresh and 2 <= max(section.decisions.values(), default=0) <= explained
+    return fresh and 1 < max(section.decisions.values(), default=0) <= explained
 
 
 def _has_bold_points(section: Section) -> bool:
     """Whether it is a run of paragraphs or bullets that each open with a bold sentence."""
-    openings = [block for block in section.blocks if block.form is Form.TEXT and block.depth == bool(block.marker)]
+    openings = [block for block in section.blocks if block.form is Form.TEXT and not block.outer_depth]
     leads = [lead[0] for block in openings if (lead := inline.bold_lead(block.text))]
-    sentences = [lead for lead in leads if len(words(lead)) > 3 and not lead.endswith(":")]
-    return len(sentences) >= 2 and len(sentences) * 3 >= len(openings) * 2
+    sentences = [lead for lead in leads if len(words(lead)) > LABEL_WORDS and not lead.endswith(":")]
+    return len(sentences) > 1 and len(sentences) >= len(openings) * CLEAR_MAJORITY
 
 
 def _only_groups(section: Section) -> bool:
     plain = [child for child in section.children if not child.kind]
-    return len(plain) == len(section.children) >= 2 and not section.blocks
+    return len(plain) == len(section.children) > 1 and not section.blocks
 
 
 def _is_long_list(section: Section) -> bool:
-    return len(section.items) >= 8 and section.kinds.total() == 1 and _has_bold_points(section)
+    return len(section.items) >= _LONG_LIST and section.kinds.total() == 1 and _has_bold_points(section)
 
 
-def _is_list(section: Section, share: float = 2 / 3) -> bool:
+def _is_list(section: Section, share: float = CLEAR_MAJORITY) -> bool:
     return sum(len(block.text) for item in section.items for block in item.blocks) > _size(section) * share
 
 
 def _is_short(section: Section) -> bool:
-    """Whether the heading is three words at most. In Chinese and Japanese, two characters count as one."""
-    return sum(1 if is_unspaced(word[0]) else 2 for word in section.words) <= 6
+    return sum(_UNSPACED_WORD if is_unspaced(word[0]) else 1 for word in section.words) <= LABEL_WORDS
 
 
 def _size(section: Section) -> int:
@@ -234,4 +255,6 @@ def _cites(item: Item) -> bool:
 
 def _is_link(item: Item) -> bool:
     """A line of a table of contents."""
-    return bool(re.fullmatch(r"\W*(?:\S{1,12}\W{1,4})?\[[^][]*\]\(#[^()]*\).{0,30}", item.blocks[0].text[:600]))
+    return bool(
+        re.fullmatch(r"\W*(?:\S{1,12}\W{1,4})?\[[^][]*\]\(#[^()]*\).{0,30}", item.blocks[0].text[:_LONGEST_LINK])
+    )

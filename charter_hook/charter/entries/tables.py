@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from charter_hook.charter.entries.context import Reading, apply_head, text_field
+from charter_hook.charter.entries.context import GLANCE, NAMING_CELLS, SHORT_LINE, Reading, apply_head, text_field
 from charter_hook.charter.model import EXPLANATION, Block, Entry, Kind, Row
 from charter_hook.charter.parts.fields import reconsidered
 from charter_hook.charter.parts.heads import HeadReader
@@ -14,7 +14,10 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date
 from charter_hook.charter.text.words import words
 
-_BARE_ID = re.compile(r"[\w.#-]{1,60}")
+_BARE_ID = re.compile(rf"[\w.#-]{{1,{SHORT_LINE}}}")
+_COLUMN_SHARE = 3 / 5  # of its cells, which show what a column holds
+_ID_COLUMNS = 3  # ids further right cite other entries
+_LONGEST_DATE = 30  # characters; a longer cell only opens with a date
 
 
 class Table(NamedTuple):
@@ -28,12 +31,12 @@ class Table(NamedTuple):
 
 def read_table(block: Block, heads: HeadReader, reading: Reading) -> Table | None:
     header, *rows = block.rows
-    rows = [row for row in rows if any(row.cells)][:200]
+    rows = [row for row in rows if any(row.cells)][:GLANCE]
     if not rows:
         return None
 
     def mostly(column: int, test: Callable[[str], object]) -> bool:
-        return sum(bool(test(row.cells[column])) for row in rows) * 5 >= len(rows) * 3
+        return sum(bool(test(row.cells[column])) for row in rows) >= len(rows) * _COLUMN_SHARE
 
     def is_id(cell: str) -> bool:
         head = heads.heading(cell)
@@ -47,12 +50,12 @@ def read_table(block: Block, heads: HeadReader, reading: Reading) -> Table | Non
     kinds = [reading.labels.kind(label) or Kind.OTHER for label in labels]
     has_ids = False
     for column, kind in enumerate(kinds):
-        if column < 3 and not has_ids and kind is not Kind.LINK and mostly(column, is_id):
+        if column < _ID_COLUMNS and not has_ids and kind is not Kind.LINK and mostly(column, is_id):
             kinds[column], has_ids = Kind.ID, True
         elif kind is Kind.ID or (column == 0 and mostly(0, str.isdigit)):
             short = mostly(column, lambda cell: _BARE_ID.fullmatch(_bare(cell)))
             kinds[column] = Kind.ID if short else Kind.TITLE
-        elif mostly(column, lambda cell: len(cell) < 30 and leading_date(inline.plain(cell))):
+        elif mostly(column, lambda cell: len(cell) < _LONGEST_DATE and leading_date(inline.plain(cell))):
             kinds[column] = Kind.DATE
         elif kind in (Kind.OTHER, Kind.DECISION) and mostly(column, reading.fields.is_bare_status):
             kinds[column] = Kind.STATUS
@@ -78,7 +81,7 @@ def _bare(cell: str) -> str:
 
 def row_entries(table: Table, source: str, heads: HeadReader) -> Iterator[Entry]:
     for row in table.block.rows[1:]:
-        is_divider = len(row.cells) > 2 and sum(map(bool, row.cells)) == 1
+        is_divider = len(row.cells) > NAMING_CELLS and sum(map(bool, row.cells)) == 1
         if words(row.cells[table.statement]) and not is_divider and (entry := _entry(table, row, source, heads)):
             yield entry
 
@@ -88,7 +91,7 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
     text = "\n".join(f"{label}: {cell}" if label else cell for label, _, cell in cells if cell)
     entry = Entry(source, row.line, text, [])
     head = heads.statement(row.cells[table.statement])
-    if head.is_template or any(heads.heading(cell).is_template for cell in row.cells[:2]):
+    if head.is_template or any(heads.heading(cell).is_template for cell in row.cells[:NAMING_CELLS]):
         return None
     for column, (label, kind, cell) in enumerate(cells):
         if column == table.statement:
@@ -97,7 +100,7 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
             continue
         elif kind is Kind.ID and not entry.written_id:
             in_cell = heads.heading(cell)
-            entry.written_id = in_cell.id or _bare(cell).lstrip("#")[:60]
+            entry.written_id = in_cell.id or _bare(cell).lstrip("#")[:SHORT_LINE]
             entry.aliases += in_cell.anchors
             entry.struck = inline.is_struck(cell)
         elif kind is Kind.DATE:

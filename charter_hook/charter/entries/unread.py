@@ -6,14 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.context import GLANCE, HABIT, Reading
 from charter_hook.charter.model import Block, Entry, Form, Kind
 from charter_hook.charter.parts.ids import key_of
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
 
-LARGE_STRETCH = 1000  # characters
-LARGE_PREAMBLE = 2500
+LARGE_STRETCH = 1000  # bytes of unread text that could hold a few decisions
+_LARGE_PREAMBLE = 2500  # a log may introduce itself at some length
+_PREAMBLES = 2  # the stretches before and under the title
+_RESTARTED = 1.2  # entries for each number, above which repeats are no slips
+_STOCK_TITLE = 10  # characters; a title as short as "Logging" repeats by chance
 
 
 def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[Entry]:
@@ -28,7 +31,7 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
         target.status_notes += entry.status_notes + [f for f in entry.fields if f.kind in (Kind.STATUS, Kind.LINK)]
         target.date = target.date or entry.date
     counted = Counter(entry.written_id for entry in kept if entry.counted and entry.written_id)
-    if counted.total() > len(counted) * 1.2:  # the numbering starts again, so it names nothing
+    if counted.total() > len(counted) * _RESTARTED:  # the numbering starts again, so it names nothing
         for entry in kept:
             entry.written_id = "" if entry.counted else entry.written_id
     return kept
@@ -36,7 +39,7 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
 
 def _names(entry: Entry) -> list[object]:
     title = entry.heading or (entry.fields[0].text if entry.fields else "")
-    names: list[object] = [words(title[:200])] if len(title) > 10 and not entry.written_id else []
+    names: list[object] = [words(title[:GLANCE])] if len(title) > _STOCK_TITLE and not entry.written_id else []
     if entry.written_id and not (entry.counted and not entry.heading):
         key = key_of(entry.written_id)
         names += [key or entry.written_id]
@@ -49,7 +52,7 @@ def report_fenced(blocks: Sequence[Block], source: str, reading: Reading) -> Non
     """A fence that lost its end runs on to the next one, and takes the entries between for code."""
     for block in blocks:
         headings = re.findall(r"(?m)^#{2,4} +[A-Z]+-?\d+\b", block.text) if block.form is Form.CODE else []
-        if len(headings) >= 3:
+        if len(headings) >= HABIT:
             message = (
                 f"the code block from here to line {block.end} holds {len(headings)} headings with ids, "
                 "which were not read. If they are entries, close the fence before them."
@@ -61,13 +64,13 @@ def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Re
     for position, blocks in enumerate(stretches):
         size = sum(len(block.text) for block in blocks)
         weight = sum(len(block.text.encode()) for block in blocks)  # Chinese says as much in a third of the characters
-        if weight >= (LARGE_PREAMBLE if position < 2 else LARGE_STRETCH):
+        if weight >= (_LARGE_PREAMBLE if position < _PREAMBLES else LARGE_STRETCH):
             message = (
                 f"{size:,} characters from here to line {blocks[-1].end} belong to no entry. If they hold "
                 "decisions, give them ids or set `entries` in .charter-hook.yaml."
             )
             reading.report(source, blocks[0].line, "unread text", message)
-        elif position >= 2 and (stray := next(filter(_sets_a_condition, blocks), None)):
+        elif position >= _PREAMBLES and (stray := next(filter(_sets_a_condition, blocks), None)):
             message = "this looks like a condition, but belongs to no entry. Write it in the entries that it limits."
             reading.report(source, stray.line, "unread text", message)
 

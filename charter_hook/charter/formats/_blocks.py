@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
-from charter_hook.charter.entries.context import Reading
 from charter_hook.charter.filenames import MAX_NESTING
-from charter_hook.charter.model import Block, Entry, Form, Hints, Row
+from charter_hook.charter.formats._nodes import Report
+from charter_hook.charter.model import Block, Entry, Form, Row
 from charter_hook.charter.text import inline
 from charter_hook.errors import CharterError
 
@@ -29,7 +29,9 @@ _PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
 _SUMMARY_TAG = re.compile(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
 # The parser tries every rule on every line, so those whose signs are nowhere in the text are turned off.
 _SIGNS = {"fence": ("```", "~~~"), "blockquote": (">",), "html_block": ("<!--",)}
+_WIDEST_TABLE = 20_000  # characters; bounds the time that a delimiter row takes
 _MOST_COLUMNS = 100  # short rows are padded to the header's width
+_TOKEN_DEPTH = 2 * MAX_NESTING + 10  # two tokens a list level, and a margin: text past it would vanish in silence
 _ALERT = re.compile(r"^\[![A-Z]+\]\s*")
 
 
@@ -72,16 +74,15 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 @cache
 def _parser(idle: tuple[str, ...]) -> MarkdownIt:
-    # Each level of a list is two levels of tokens, and text past the limit would vanish in silence.
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 10})
+    parser = MarkdownIt("commonmark", {"maxNesting": _TOKEN_DEPTH})
     parser.disable(["inline", "text_join", "normalize", "reference", *idle])
     parser.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
     return parser
 
 
-def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
+def parse_blocks(text: str, source: str, report: Report) -> list[Block]:
     if deep := re.search(rf"\n {{{2 * MAX_NESTING}}}.*\n(?=.)", text):
-        parse_blocks(text[: deep.end()], source, Reading(Hints()))  # if it is too deep, say so before reading the rest
+        parse_blocks(text[: deep.end()], source, lambda *_: None)  # if it is too deep, say so before reading the rest
     idle = tuple(rule for rule, signs in _SIGNS.items() if not any(sign in text for sign in signs))
     tokens = _parser(idle).parse(text)
     uses_hashes = any(token.type == "heading_open" and token.markup[0] == "#" for token in tokens)
@@ -107,13 +108,13 @@ def parse_blocks(text: str, source: str, reading: Reading) -> list[Block]:
                 found = [Block(Form.CODE, token.content.rstrip("\n"), line, end)]
                 if token.type == "fence" and end - line == token.content.count("\n") and "\n#" in token.content:
                     message = "this code fence is never closed, so the text after it was read as code."
-                    reading.report(source, line, "unread text", message)
+                    report(line, message)
             case "html_block":
                 _, closed, after = token.content.rpartition("-->")
                 found = _paragraph(after.strip(), end, None) if closed else []
                 if not closed:
                     message = "this comment is never closed, so the text after it was not read."
-                    reading.report(source, line, "unread text", message)
+                    report(line, message)
         if depth + quotes > MAX_NESTING:
             cause = f"lists and quotes are nested more than {MAX_NESTING} deep"
             raise CharterError(cause, "Flatten them.", path=source, line=line)
@@ -148,7 +149,7 @@ def _paragraph(text: str, line: int, previous: Block | None) -> list[Block]:
 
 
 def _is_delimiter(line: str) -> bool:
-    return len(line) < 20_000 and line.count("|") <= _MOST_COLUMNS and bool(_DELIMITER_ROW.fullmatch(line))
+    return len(line) < _WIDEST_TABLE and line.count("|") <= _MOST_COLUMNS and bool(_DELIMITER_ROW.fullmatch(line))
 
 
 def _text(lines: list[str], line: int) -> list[Block]:

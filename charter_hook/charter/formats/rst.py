@@ -7,12 +7,14 @@ import re
 _ADORNMENT = re.compile(r"([=\-~^\"'*+#`_.:])\1{2,}\s*")
 _DIRECTIVE = re.compile(r"(\s*)\.\.(?: +([\w:-]+):: *(.*)| .*|)")
 _FIELD = re.compile(r":([^:`]{1,40}): ")
+_TAB_STOP = 8  # as the specification has it
+_DEEPEST_HEADING = 6  # Markdown has no more levels
 _LITERAL = frozenset({"code", "code-block", "sourcecode", "math", "mermaid", "uml", "graphviz"})
 _SILENT = frozenset({"toctree", "contents", "image", "figure", "include", "meta", "index"})
 
 
 def as_markdown(text: str) -> str:
-    lines = text.expandtabs(8).split("\n")
+    lines = text.expandtabs(_TAB_STOP).split("\n")
     out = list(lines)
     styles: list[tuple[str, bool]] = []
     at = 0
@@ -22,8 +24,10 @@ def as_markdown(text: str) -> str:
             overlined = at > 0 and bool(_ADORNMENT.fullmatch(lines[at - 1])) and out[at - 1] != ""
             style = (below[0], overlined)
             styles += [] if style in styles else [style]
-            out[at - overlined] = out[at + 1] = ""
-            out[at] = f"{'#' * min(styles.index(style) + 1, 6)} {line.strip()}"
+            if overlined:
+                out[at - 1] = ""
+            out[at + 1] = ""
+            out[at] = f"{'#' * min(styles.index(style) + 1, _DEEPEST_HEADING)} {line.strip()}"
             at += 2
         elif directive := _DIRECTIVE.fullmatch(line):
             at = _directive(directive, lines, out, at)

@@ -63,3 +63,13 @@ def test_evidence_may_be_in_another_file():
     records = {"0001-cents.md": "# 1. Cents\n\nUse cents.\n", "0002-mills.md": "# 2. Mills\n\nSupersedes ADR-0001.\n"}
     older = read_folder(records).entries[0]
     assert reasons(older, Aspect.LINK) == ["docs/adr/0002-mills.md:3 0002 says that it replaces this entry"]
+
+
+@pytest.mark.parametrize("status", ["Rejected", "Accepted", "Superseded by ADR-0002", "Superseded by ADR-0009"])
+def test_status_from_an_index_page_points_at_its_row(status):
+    index = f"# Records\n\n| Record | Status |\n|-|-|\n| [Cents](0001-cents.md) | {status} |\n"
+    records = {"README.md": index, "0001-cents.md": "# 1. Cents\n\nUse cents.\n", "0002-mills.md": "# 2. Mills\n\nYes."}
+    entry = read_folder(records).entries[0]
+    assert entry.status == status.split()[0].lower()
+    assert reasons(entry, Aspect.STATUS)[-1].startswith("docs/adr/README.md:5 ")
+    assert all(reason.startswith("docs/adr/README.md:5 ") for reason in reasons(entry, Aspect.LINK))
