@@ -5,9 +5,10 @@ from support.charter_samples import quoted, read
 from support.edges import filler, holds_up_to
 from support.summaries import summarise
 
-from charter_hook.summary.appearances import Appearances, Marks
+from charter_hook.summary.appearances import Appearances, Choice, Marks
 from charter_hook.summary.frame import is_generated_summary
-from charter_hook.summary.page import Group
+from charter_hook.summary.pack import _Packer
+from charter_hook.summary.page import Group, Line
 from charter_hook.summary.quote import opening
 
 
@@ -94,3 +95,22 @@ def test_rejections_take_a_third_of_the_budget():
     rejected = "".join(f"- **X-{n}** No cash.\n" for n in range(500))
     summary = summarise(f"## Decided\n\n{decisions(200)}\n## Rejected\n\n{rejected}")
     assert 1400 < spent(summary, Group.REJECTED) <= 1500
+
+
+def is_named(title_length, room):
+    """Whether an entry whose line is over a fair share of 100 gets its bare id, with `room` to spare beside that."""
+    id_ = "z" * 60
+    charter = read(f"- id: {id_}\n  title: {'Z' * title_length}\n  decision: {filler(50)}\n", "decisions.yaml")
+    packer = _Packer(charter, Choice([id_], 500))
+    packer.page.put([Line("D-0", Group.NAMED)], 4500)
+    return packer._name(packer.ways[id_], packer.page.size + len(id_) + room)
+
+
+@holds_up_to(49)
+def test_title_under_half_a_fair_share_needs_room_for_all_of_it(n):
+    return not is_named(n, room=30)
+
+
+@holds_up_to(19)
+def test_longer_title_needs_a_little_room_beside_its_id(n):
+    return not is_named(200, room=n)
