@@ -97,8 +97,12 @@ def _for(parser: ArgumentParser) -> None:
     examples:
       charter-hook for src/billing/refunds.py
       charter-hook for src/new.py --charter docs/adr --limit 5 --json
+      charter-hook for --staged
+      charter-hook for --base origin/main
     """
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="*", metavar="FILE")
+    parser.add_argument("--staged", action="store_true", help="the staged files, with the lines that they add")
+    parser.add_argument("--base", metavar="REF", help="the files that changed since this branch left REF")
     parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
     parser.add_argument("--limit", type=int, metavar="N", help="offer up to N decisions a file, weak matches too")
 

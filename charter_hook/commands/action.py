@@ -57,7 +57,7 @@ def _comment(runner: Runner, event: Trigger, secrets: Secrets, outcome: Outcome,
     """What it says goes in the step summary too, which a fork's pull request can write."""
     api, parts = Api(event.repository, secrets.token), []
     try:
-        parts = briefing(api, event, outcome, tool.paths)
+        parts = briefing(api, event, secrets, outcome, tool.paths)
         said = [runner.redacted(part) for part in (*report.trouble(outcome), *parts)]
         return parts, keep_comment(api, event.number, tool.paths, said)
     except Exception as error:  # whatever went wrong, a comment is not worth failing the job for

@@ -1,4 +1,4 @@
-"""`charter-hook for`: the decisions that govern each file."""
+"""`charter-hook for`: the decisions that govern each file, or the files of a change."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from charter_hook.errors import CharterError, Exit
 from charter_hook.lookup.finder import Lookup, Match, render
 from charter_hook.lookup.query import file_query
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import say, say_json, warn
+from charter_hook.terminal import say, say_json, some, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +20,34 @@ _KEYS = ("id", "source", "line", "reason", "charter", "title", "status", "text",
 def main(arguments: Namespace) -> Exit:
     if arguments.limit is not None and arguments.limit < 1:
         raise CharterError("--limit must be 1 or more", "Leave it out to get only the strong matches.")
+    if [bool(arguments.files), arguments.staged, arguments.base is not None].count(True) != 1:
+        raise CharterError("`for` takes either files, --staged or --base REF", "Give one of the three.")
     workspace = Workspace()
     lookup = Lookup(workspace, arguments.charter)
-    errors, files = list(lookup.errors), dict[str, list[Match]]()
+    errors = list(lookup.errors)
+    if arguments.files:
+        files = _named_files(workspace, lookup, arguments, errors)
+    else:
+        files = _changed_files(workspace, lookup, arguments)
+    if arguments.json:
+        listed = [{"path": path, "decisions": list(map(_as_json, matches))} for path, matches in files.items()]
+        failures = [error.as_json() for error in errors]
+        say_json({"files": listed, "errors": failures})
+    elif lookup.has_rules and files:
+        say((_file_by_file if arguments.files else _rule_by_rule)(files, arguments.limit))
+    elif lookup.has_rules and not arguments.files:
+        warn("The change has no file to look up." + (" Stage one with `git add`." if arguments.staged else ""))
+    for failure in errors:
+        warn(failure)
+    if not (lookup.has_rules or lookup.errors):
+        warn("No charter found. Name one with --charter, or list it under `charters` in .charter-hook.yaml.")
+    return Exit.ERROR if errors else Exit.OK
+
+
+def _named_files(
+    workspace: Workspace, lookup: Lookup, arguments: Namespace, errors: list[CharterError]
+) -> dict[str, list[Match]]:
+    files = {}
     for typed in arguments.files:
         try:
             path = _from_root(workspace, typed)
@@ -32,17 +57,15 @@ def main(arguments: Namespace) -> Exit:
             # A folder stands for a new file in it.
             asked = f"{path}/_".removeprefix("./") if os.path.isdir(typed) else path
             files[path] = lookup.find(file_query(workspace.root, asked), limit=arguments.limit)
-    if arguments.json:
-        listed = [{"path": path, "decisions": list(map(_as_json, matches))} for path, matches in files.items()]
-        failures = [error.as_json() for error in errors]
-        say_json({"files": listed, "errors": failures})
-    elif lookup.has_rules and files:
-        say("\n\n".join(_as_text(path, matches, arguments.limit) for path, matches in files.items()))
-    for failure in errors:
-        warn(failure)
-    if not (lookup.has_rules or lookup.errors):
-        warn("No charter found. Name one with --charter, or list it under `charters` in .charter-hook.yaml.")
-    return Exit.ERROR if errors else Exit.OK
+    return files
+
+
+def _changed_files(workspace: Workspace, lookup: Lookup, arguments: Namespace) -> dict[str, list[Match]]:
+    from charter_hook.lookup.change_rules import rules_by_file
+    from charter_hook.repo.changes import read_change
+
+    change = read_change(workspace.git, staged=arguments.staged, base=arguments.base)
+    return rules_by_file(workspace, lookup, change, arguments.limit)
 
 
 def _from_root(workspace: Workspace, typed: str) -> str:
@@ -58,7 +81,24 @@ def _as_json(match: Match) -> dict[str, object]:
     return {key: getattr(match, key) for key in _KEYS} | led_by
 
 
-def _as_text(path: str, matches: list[Match], limit: int | None) -> str:
-    if matches:
-        return "\n\n".join([f"=== {path}", *map(render, matches)])
-    return f"=== {path}\n\nNo decision found." + ("" if limit else " `--limit 5` offers weaker matches.")
+def _file_by_file(files: dict[str, list[Match]], limit: int | None) -> str:
+    sections = ([f"=== {path}", *(map(render, found) if found else [_nothing(limit)])] for path, found in files.items())
+    return "\n\n".join(part for section in sections for part in section)
+
+
+def _rule_by_rule(files: dict[str, list[Match]], limit: int | None) -> str:
+    """Each rule once, under the files that have the strongest reason for it."""
+    from charter_hook.lookup.change_rules import files_by_rule
+
+    sections: dict[str, list[str]] = {}
+    for hits in files_by_rule(files):
+        best = hits[0][0]
+        first = sorted(path for match, path in hits if match.reason == best.reason)
+        others = [path for match, path in hits if match.reason != best.reason]
+        also = f"\n[also for {some(others)}]" if others else ""
+        sections.setdefault(f"=== {some(first)}", []).append(render(best) + also)
+    return "\n\n".join(part for heading, rules in sections.items() for part in (heading, *rules)) or _nothing(limit)
+
+
+def _nothing(limit: int | None) -> str:
+    return "No decision found." + ("" if limit else " `--limit 5` offers weaker matches.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from charter_hook.errors import CharterError
 from charter_hook.github.inputs import Secrets, Trigger
+from charter_hook.repo.changes import ChangedFile, change_between
 from charter_hook.repo.git import Git, literal
 from charter_hook.repo.git_index import change
 
@@ -65,6 +66,10 @@ class Clone:
         lines = text.split("\n")
         return f"{_TRAILER}: {self._ref} {lines[1].removeprefix('parent ')}" in lines
 
+    def changed_files(self, old: str, new: str) -> list[ChangedFile]:
+        self._fetch(old, new)
+        return change_between(self._git, old, new)
+
     def commit(self, paths: Sequence[str]) -> tuple[str, list[str]]:
         """The new commit and its files, or nothing if none of these paths changed."""
         changed = {*self._git.names("ls-files", "--modified", "--others")}
@@ -97,8 +102,8 @@ class Clone:
                 return commit
         raise Refused("the branch has been deleted")
 
-    def _fetch(self, wanted: str) -> str:
-        self._run("fetch", "--quiet", "--depth=1", "--no-tags", "--", self._url, wanted, remote=True)
+    def _fetch(self, *wanted: str) -> str:
+        self._run("fetch", "--quiet", "--depth=1", "--no-tags", "--", self._url, *wanted, remote=True)
         return self._run("rev-parse", "FETCH_HEAD")
 
     def _run(self, *arguments: str, remote: bool = False) -> str:

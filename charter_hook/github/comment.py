@@ -4,64 +4,61 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any
+from tempfile import TemporaryDirectory
 
-from charter_hook.agents.registry import all_homes
-from charter_hook.agents.view import View
 from charter_hook.charter import filenames
-from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.github.api import Api
-from charter_hook.github.inputs import Trigger
+from charter_hook.github.clone import Clone
+from charter_hook.github.inputs import Secrets, Trigger
 from charter_hook.github.markdown import block, code, document
 from charter_hook.github.report import Outcome
+from charter_hook.lookup.change_rules import files_by_rule, rules_by_file
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match
-from charter_hook.lookup.query import file_query
+from charter_hook.repo.changes import MODIFIED, ChangedFile
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.frame import ids_in, is_generated_summary, items_in
 from charter_hook.terminal import counted, some
 
-_MOST_SUMMARIES, _MOST_FILES, _MOST_DECISIONS = 50, 1000, 30
-_REASONS = {DECLARED: "Declared for", CITED: "Cited in", MENTIONED: "Mentions"}  # strongest first
-_STRENGTH = {reason: place for place, reason in enumerate(_REASONS)}
+_MOST_SUMMARIES, _MOST_FILES, _MOST_DECISIONS = 50, 10_000, 30
+_REASONS = {DECLARED: "Declared for", CITED: "Cited in", MENTIONED: "Mentions"}
 _LARGEST = 60_000  # GitHub takes 65,536 characters
 _NOTHING = "This pull request changes no summary, and no decision is known to govern its files."
 
 
-def briefing(api: Api, event: Trigger, outcome: Outcome, paths: Sequence[str]) -> list[str]:
-    files = list(api.pages(f"pulls/{event.number}/files"))
+def briefing(api: Api, event: Trigger, secrets: Secrets, outcome: Outcome, paths: Sequence[str]) -> list[str]:
+    merge_base = api.call("GET", f"compare/{event.base}...{event.head}?per_page=1")["merge_base_commit"]["sha"]
+    files = _changed_files(api, event, secrets, merge_base)
     workspace, typed = Workspace(start=outcome.root), [os.path.join(outcome.root, path) for path in paths]
-    targets = named_charters(workspace, typed)
-    # The list of files may not have our commit yet.
-    touched = {path: path for path in outcome.files} | {file["filename"]: _old_name(file) for file in files}
-    ours = {target.summary for target in targets}
+    # Our own commit came after the event.
+    touched = {path: path for path in outcome.files} | {file.path: file.old_path or file.path for file in files}
+    ours = {target.summary for target in named_charters(workspace, typed)}
     removed = {path for path in touched if path.endswith(filenames.SUMMARY) and not (paths or workspace.tree.has(path))}
     summaries = sorted((ours | removed).intersection(touched))[:_MOST_SUMMARIES]
-    base = _base(api, event, workspace) if summaries else ""
+    base = _merged_into(event, workspace) or merge_base
     parts = [part for path in summaries for part in _moves(workspace, path, api.file(touched[path], base))]
-    # Charters, summaries and the agents' copies of them name every decision, and are governed by none.
-    own = tuple(f"{path}/" for path in (*(target.path for target in targets), *all_homes(View(workspace))))
-    changed = dict.fromkeys(name for file in files for name in (file["filename"], _old_name(file)))
-    governed = [path for path in changed if not (filenames.is_generated(path) or f"{path}/".startswith(own))]
-    return [*parts, *_governing(Lookup(workspace, typed), workspace.root, governed)]
+    return [*parts, *_governing(workspace, Lookup(workspace, typed), files)]
 
 
-def _old_name(file: Any) -> str:
-    return str(file.get("previous_filename") or file["filename"])
+def _changed_files(api: Api, event: Trigger, secrets: Secrets, merge_base: str) -> list[ChangedFile]:
+    """What `for --base` reads. The checkout is usually too shallow for it, so both ends are fetched apart."""
+    if not shutil.which("git"):  # actions/checkout works without it; GitHub then lists up to 3,000 files
+        listed = api.pages(f"pulls/{event.number}/files")
+        return [ChangedFile(file["filename"], MODIFIED, file.get("previous_filename")) for file in listed]
+    with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP"), ignore_cleanup_errors=True) as scratch:
+        return Clone(scratch, event, secrets).changed_files(merge_base, event.head)
 
 
-def _base(api: Api, event: Trigger, workspace: Workspace) -> str:
-    """The commit to compare with, so that the base branch's own changes are not put down to the pull request."""
+def _merged_into(event: Trigger, workspace: Workspace) -> str:
+    """The first parent of a trial merge, so that the base branch's own changes are not put down to the pull request."""
     commit = (workspace.git.maybe("cat-file", "commit", "HEAD") if workspace.git else None) or b""
     parents = re.findall(r"^parent (\w+)$", commit.decode(errors="replace").partition("\n\n")[0], re.MULTILINE)
-    if parents[1:] == [event.head]:
-        return str(parents[0])
-    return str(api.call("GET", f"compare/{event.base}...{event.head}?per_page=1")["merge_base_commit"]["sha"])
+    return str(parents[0]) if parents[1:] == [event.head] else ""
 
 
 def _rules(summary: str) -> dict[str, str]:
@@ -89,20 +86,14 @@ def _moves(workspace: Workspace, path: str, old: str) -> Iterator[str]:
             yield f"{title}:\n\n" + block("\n".join(lines), "diff", 6000)
 
 
-def _governing(lookup: Lookup, root: str, paths: Sequence[str]) -> Iterator[str]:
-    found: dict[tuple[str, str], list[tuple[Match, str]]] = {}
-    for path in paths[:_MOST_FILES]:
-        with suppress(CharterError):  # a link that leads out of the repository
-            for match in lookup.find(file_query(root, path)):
-                found.setdefault((match.charter, match.id), []).append((match, path))
-    if found:
+def _governing(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile]) -> Iterator[str]:
+    if ordered := files_by_rule(rules_by_file(workspace, lookup, files[:_MOST_FILES])):
         yield "### Decisions that govern the changed files"
-    ordered = sorted(found.values(), key=lambda hits: min(_STRENGTH.get(m.reason, len(_STRENGTH)) for m, _ in hits))
     for hits in ordered[:_MOST_DECISIONS]:
         yield _decision(hits)
     if rest := ordered[_MOST_DECISIONS:]:
-        yield f"And {code(some([hits[0][0].id for hits in rest], 50), 1000)}: `charter-hook for FILE` prints them."
-    if skipped := paths[_MOST_FILES:]:
+        yield f"And {code(some([hits[0][0].id for hits in rest], 50), 1000)}: `charter-hook for --base REF` has them."
+    if skipped := files[_MOST_FILES:]:
         yield f"The last {counted(len(skipped), 'file')} went unexamined."
 
 

@@ -111,3 +111,23 @@ def test_huge_change_gives_a_comment_that_fits(action, hosted, github, topic):
     hosted.push()
     action("pull_request", comment="true")
     assert github.comments[0]["body"].endswith("_The rest does not fit._")
+
+
+def test_comment_sees_past_the_3000_files_that_github_lists(action, hosted, github, topic):
+    for number in range(3000):
+        topic.write(f"filler/{number // 5}/{number}.txt", "")
+    topic.write("zone.py", "# See D-3.\n")
+    hosted.push()
+    checkout, variables = hosted.check_out("pull_request")
+    action(on=(checkout, variables), comment="true")
+    assert "Cited in `zone.py`" in github.comments[0]["body"]
+    assert checkout.git("rev-list", "--all", "--count") == "1\n"
+
+
+def test_runner_without_git_still_comments(action, hosted, github, topic):
+    topic.write("zone.py", "# See D-3.\n")
+    hosted.push()
+    checkout, variables = hosted.check_out("pull_request")
+    (checkout.path / ".git").rename(checkout.path.parent / "unused")
+    action(on=(checkout, variables | {"PATH": ""}), comment="true")
+    assert "Cited in `zone.py`" in github.comments[0]["body"] and "+ **D-4**" in github.comments[0]["body"]

@@ -66,7 +66,8 @@ class GitHubServer(ThreadingHTTPServer):
                 r"(?:R\d+\0([^\0]+)|[AMDT])\0([^\0]+)\0",
                 self.bare.git("diff", "--name-status", "-z", f"main...{BRANCH}"),
             )
-            return 200, [{"filename": new} | ({"previous_filename": old} if old else {}) for old, new in rows][window]
+            files = [{"filename": new} | ({"previous_filename": old} if old else {}) for old, new in rows]
+            return 200, files[:3000][window]
         if found := re.fullmatch(r"compare/(\w+)\.\.\.(\w+)", path):
             return 200, {"merge_base_commit": {"sha": self.bare.git("merge-base", *found.groups()).strip()}}
         if path.startswith("contents/"):
