@@ -123,6 +123,7 @@ def _init(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="claude, codex, gemini, cursor, copilot, antigravity, all or none (default: those found)",
     )
+    parser.add_argument("--mcp", action="store_true", help="also wire the MCP server; with --undo, remove only it")
     parser.add_argument("--no-git-hook", action="store_true", help="leave git's hooks alone")
     parser.add_argument("--yes", "-y", action="store_true", help="accept the starter charter or setting on offer")
     parser.add_argument("--dry-run", action="store_true", help="say what would change; change nothing")
@@ -163,6 +164,16 @@ def _hook(parser: ArgumentParser) -> None:
     """
 
 
+def _mcp(parser: ArgumentParser) -> None:
+    """Serve search, show, for and titles to an MCP client, over stdio. `init --mcp` wires it.
+
+    examples:
+      charter-hook mcp
+      charter-hook mcp ~/code/shop
+    """
+    parser.add_argument("folder", nargs="?", default=os.curdir, metavar="FOLDER", help="the repository (default: here)")
+
+
 def _action(parser: ArgumentParser) -> None:
     """Do the GitHub Action's work. `action.yml` calls this, with its inputs in the environment.
 
@@ -181,6 +192,7 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "for": _for,
     "eval": _eval,
     "hook": _hook,
+    "mcp": _mcp,
     "action": _action,
 }
 

@@ -15,6 +15,7 @@ from charter_hook.generation.saver import Saver
 from charter_hook.installer import offers
 from charter_hook.installer.edits import Edit, staging_command, unstaged_files
 from charter_hook.installer.git_hook import GitHook
+from charter_hook.installer.mcp_wiring import McpWiring
 from charter_hook.installer.plan import Plan, choose_agents
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
@@ -40,24 +41,37 @@ class _Setup:
         unstaged = unstaged_files(git) if git else set()
         agents = choose_agents(View(self.workspace), arguments.agent, undo=arguments.undo)
         # Broken markers and invalid JSON show here, before a file is written or a model is paid.
-        plan, hook = Plan(Copies(self.workspace, {}), agents), self._git_hook()
+        (plan, server), hook = self._plan(Copies(self.workspace, {}), agents), self._git_hook()
         if not arguments.undo and (refresh := self._summarise()):
             if refresh.errors.raised and not self.reports:
                 return self._tell([], None, self.accepted, [], None)
-            plan = Plan(refresh.copies(self.reports), agents)
+            plan, server = self._plan(refresh.copies(self.reports), agents)
         wiring = [*plan.edits, *(hook.edits if hook else [])]
         line = None
         if not arguments.dry_run:
             plan.apply(Saver(self.workspace).keep_hand_edits)
+            if server:
+                server.note_originals()
             if hook:
                 hook.apply()
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
-        warnings = [*plan.warnings, *(hook.warnings if hook else [])]
+        warnings = [warning for part in (plan, server, hook) if part for warning in part.warnings]
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)
+
+    def _plan(self, copies: Copies, agents: list[Agent]) -> tuple[Plan, McpWiring | None]:
+        """Without --mcp or --undo, the server stays as it is."""
+        plan, mcp, undo = Plan(copies, agents), self.arguments.mcp, self.arguments.undo
+        if not (mcp or undo):
+            return plan, None
+        if mcp and undo:
+            plan.edits, plan.warnings = [], []
+        server = McpWiring(copies.view, agents, plan.edits, undo=undo)
+        plan.edits = server.edits
+        return plan, server
 
     def _git_hook(self) -> GitHook | None:
         arguments, git = self.arguments, self.workspace.git
-        if arguments.no_git_hook or (arguments.undo and arguments.agent):
+        if arguments.no_git_hook or (arguments.undo and (arguments.agent or arguments.mcp)):
             return None
         if not git:
             warn("This is no git repository, so it has no git hook. Run `git init`, then `charter-hook init`.")
