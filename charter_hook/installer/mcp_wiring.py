@@ -69,7 +69,7 @@ class McpWiring:
 
     def _edit(self, path: str, rewrite: Rewrite, what: str) -> Edit:
         if (other := self._others.get(path)) and other.action:
-            what = f"{other.what}, and {what}"
+            what = f"{other.what}, and the MCP server"
         self._mine[path] = Edit(self._view.workspace, path, rewrite, what)
         return self._mine[path]
 

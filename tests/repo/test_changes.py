@@ -131,6 +131,9 @@ def test_a_huge_file_is_not_compared(repo):
     assert change(repo)["dump.sql"].binary
     repo.git("add", "-A")
     assert change(repo, staged=True)["dump.sql"].binary
+    repo.commit_all()
+    os.utime(repo.path / "dump.sql", (1, 1))
+    assert change(repo) == {}
 
 
 @pytest.fixture
