@@ -18,6 +18,15 @@ _GEMINI_SETTINGS = {
     "model": {"compressionThreshold": 0.004},  # about 4,000 tokens, so that one long file fills the history
     "security": {"auth": {"selectedType": "gemini-api-key"}},
 }
+_OPENCODE_SETTINGS = {
+    "provider": {
+        "stub": {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": "{url}/v1", "apiKey": "dummy"},
+            "models": {"m": {"limit": {"context": 200_000, "output": 1000}}},
+        }
+    }
+}
 _CODEX_SETTINGS = """
 model_provider = "stub"
 check_for_update_on_startup = false
@@ -56,6 +65,8 @@ class Client:
             "claude": ("Read", {"file_path": str(file)}),
             "codex": ("exec_command", {"cmd": f"cat {file}"}),
             "gemini": ("read_file", {"file_path": str(file)}),
+            "copilot": ("view", {"path": str(file)}),
+            "opencode": ("read", {"filePath": str(file)}),
         }[self.name]
 
     def shell(self, command):
@@ -63,6 +74,8 @@ class Client:
             "claude": ("Bash", {"command": command}),
             "codex": ("exec_command", {"cmd": command}),
             "gemini": ("run_shell_command", {"command": command}),
+            "copilot": ("bash", {"command": command, "description": "Run it"}),
+            "opencode": ("bash", {"command": command, "description": "Run it"}),
         }[self.name]
 
     def create(self, file):
@@ -70,6 +83,8 @@ class Client:
             "claude": ("Write", {"file_path": str(file), "content": "x = 1\n"}),
             "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {file}\n+x = 1\n*** End Patch"),
             "gemini": ("write_file", {"file_path": str(file), "content": "x = 1\n"}),
+            "copilot": ("create", {"path": str(file), "file_text": "x = 1\n"}),
+            "opencode": ("write", {"filePath": str(file), "content": "x = 1\n"}),
         }[self.name]
 
     def run(self, repo, *turns, prompts=("Begin.",), installed=True):
@@ -130,4 +145,24 @@ GEMINI = Client(
     "-m gemini-2.5-flash --approval-mode auto_edit --allowed-tools run_shell_command",
     {"GOOGLE_GEMINI_BASE_URL": "{url}", "GEMINI_API_KEY": "dummy", "GEMINI_CLI_TRUST_WORKSPACE": "true"},
     {".gemini/settings.json": json.dumps(_GEMINI_SETTINGS)},
+)
+COPILOT = Client(
+    "copilot",
+    "--allow-all-tools --no-auto-update",
+    {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_PROVIDER_BASE_URL": "{url}/v1",
+        "COPILOT_MODEL": "stub",
+        "COPILOT_ALLOW_ALL": "true",  # stands in for the dialog in which a user trusts the folder
+    },
+    {},
+)
+OPENCODE = Client(
+    "opencode",
+    "run -m stub/m",
+    {
+        **{f"OPENCODE_DISABLE_{part}": "1" for part in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")},
+        "npm_config_offline": "true",  # it would wait a minute for the package of its plugins' types
+    },
+    {".config/opencode/opencode.json": json.dumps(_OPENCODE_SETTINGS)},
 )

@@ -52,6 +52,21 @@ def _codex(calls, number, tokens):
     yield {"type": "response.completed", "response": {"id": f"r{number}", "usage": usage}}
 
 
+def _chat(calls, number, tokens):
+    """OpenAI's chat completions, which Copilot CLI and OpenCode speak."""
+    functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in calls]
+    made = [
+        {"index": index, "id": f"call_{number}_{index}", "type": "function", "function": function}
+        for index, function in enumerate(functions)
+    ]
+    chunk = {"id": f"c{number}", "object": "chat.completion.chunk", "created": 1, "model": "stub"}
+    delta = {"role": "assistant", **({"tool_calls": made} if made else {"content": SAID})}
+    yield {**chunk, "choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
+    ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if made else "stop"}
+    yield {**chunk, "choices": [ending], "usage": usage}
+
+
 class AgentServer(ThreadingHTTPServer):
     """Each turn of the script is `{"calls": [[TOOL, ARGUMENTS], ...], "tokens": N}`. With no calls, it just talks."""
 
@@ -59,7 +74,7 @@ class AgentServer(ThreadingHTTPServer):
 
     def __init__(self, agent, turns):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.events = {"claude": _claude, "codex": _codex, "gemini": _gemini}[agent]
+        self.events = {"claude": _claude, "codex": _codex, "gemini": _gemini}.get(agent, _chat)
         self.turns, self.requests = deque(turns), []
 
 
@@ -74,6 +89,8 @@ class _Handler(BaseHTTPRequestHandler):
         if ":generateContent" in self.path:  # Gemini CLI asking for a summary of its history
             return self._send("application/json", json.dumps(next(_gemini([], 0, 10, SNAPSHOT))))
         server = self.server
+        if server.events is _chat and not body.get("tools"):  # asking for a title, or a summary of the history
+            return self._send("text/event-stream", "".join(map(_streamed, _chat([], 0, 10))))
         server.requests.append(body)
         turn = server.turns.popleft() if server.turns else {}
         events = server.events(turn.get("calls", []), len(server.requests), turn.get("tokens", 10))
