@@ -121,7 +121,7 @@ def _init(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="claude, codex, gemini, cursor, copilot, antigravity, all or none (default: those found)",
+        help="claude, codex, gemini, cursor, copilot, opencode, antigravity, all or none (default: those found)",
     )
     parser.add_argument("--mcp", action="store_true", help="also wire the MCP server; with --undo, remove only it")
     parser.add_argument("--no-git-hook", action="store_true", help="leave git's hooks alone")

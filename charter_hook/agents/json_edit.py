@@ -93,6 +93,13 @@ class JsonText:
                 node = trail.pop()
             self._cut(trail[-1], node)
 
+    def replace_strings(self, old: re.Pattern[str], new: str) -> None:
+        text = self.text
+        for string in reversed(list(re.finditer(_STRING, self._bare))):
+            if old.fullmatch(json.loads(string[0])):
+                text = text[: string.start()] + json.dumps(new) + text[string.end() :]
+        self._load(text)
+
     def _cut(self, parent: _Node, node: _Node) -> None:
         text, bare = self.text, self._bare
         start = len(text[: node.start].rstrip(" \t\r\n"))

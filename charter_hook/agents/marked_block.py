@@ -107,6 +107,15 @@ def with_block(content: bytes | None, path: str, block: MarkedBlock, opening: st
     return encoded(text, content)
 
 
+def with_front_matter(content: bytes | None, path: str, matter: str, *, wanted: bool) -> bytes | None:
+    """Only above a block that opens its file: other text there is the user's."""
+    text = decoded(content, path)
+    matter = matter.replace("\n", line_ending(text))
+    if not (rest := text.removeprefix(matter)).startswith("<!-- charter-hook:begin"):
+        return content
+    return encoded(matter + rest if wanted else rest, content)
+
+
 def without_block(content: bytes | None, path: str, opening: str = "") -> bytes | None:
     """None where the file was ours alone."""
     text = decoded(content, path)

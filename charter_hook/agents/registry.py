@@ -6,7 +6,8 @@ Each module of `known` has a subclass of `Agent` named `Wiring`.
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -16,7 +17,13 @@ from charter_hook.agents.view import View
 from charter_hook.files import modules_in
 
 HOOK = "charter-hook hook"
-_MISSING = "charter-hook is not installed, so the decisions that govern each file are not shown: search the charter."
+# An agent may block a prompt whose hook fails, as it would for a teammate who lacks the tool: hence the `exit`. This
+# parses in sh, fish and PowerShell alike, and cmd passes the last three words to `hook`, which ignores them.
+COMMAND = f"{HOOK} ; exit 0"
+# What the first release wired, which only a POSIX shell can run.
+_OLDER_COMMAND = re.compile(
+    rf"if command -v charter-hook >/dev/null 2>&1; then {HOOK}; else cat >/dev/null 2>&1(; echo '[^']*')?; fi; exit 0"
+)
 
 
 class Home(NamedTuple):
@@ -44,11 +51,13 @@ class JsonEntry(NamedTuple):
         if not (isinstance(self.item, dict) and isinstance(item, dict)):
             return bool(item == self.item)
         # A group to which the user added a hook of their own is theirs from then on.
-        hooks = item.get("hooks")
+        hooks = item.get("hooks", [item])
         return isinstance(hooks, list) and bool(hooks) and all(map(_calls_us, hooks))
 
 
 SHARED = Home("AGENTS.md")
+CLAUDES_RULE = Home(".claude/rules/charter-hook.md")
+VERSION_1 = '{\n  "version": 1\n}\n'
 
 
 class Agent:
@@ -60,11 +69,13 @@ class Agent:
     expands: tuple[str, ...] = ()  # those of `reads` in which it follows `@path`
     choices: tuple[Home, ...] = ()  # the best first
     personal: tuple[Home, ...] = ()
-    settings = ""  # the JSON file with its hooks
+    settings = ""  # the file with its hooks
+    blank_settings = "{}\n"
     allows_comments = False
     hooks: tuple[JsonEntry, ...] = ()
     optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
+    skips: Mapping[str, str] = {}  # other agents' files that it reads too, unless they have this front matter
     first_use = ""  # what a person must do before the hooks run
 
     def start_files(self, view: View) -> Mapping[str, bool]:
@@ -86,6 +97,30 @@ class Agent:
     def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         """What it needs besides, given the blocks that are placed and how they reach it."""
         return []
+
+    def cautions(self, view: View, placed: Mapping[str, Home]) -> Iterable[str]:
+        """What the blocks that are placed change for it besides."""
+        return ()
+
+    def with_hooks(self, content: bytes | None, path: str, entries: Sequence[JsonEntry] | None) -> bytes | None:
+        """Its settings with these entries and no other of ours, or with None, unwired. None if they were ours alone."""
+        from charter_hook.agents.json_edit import JsonText  # only `init` edits settings, but every run lists the agents
+
+        text, wanted = decoded(content, path), entries or ()
+        if not wanted and "charter-hook" not in text:
+            return content
+        blank = "" if text.lstrip(BOM).strip() else self.blank_settings
+        settings = JsonText(text + blank, path, comments=self.allows_comments)
+        if wanted:
+            settings.replace_strings(_OLDER_COMMAND, COMMAND)
+        for entry in (*self.hooks, *self.optional):
+            items = settings.items(entry.keys)
+            if entry not in wanted:
+                settings.remove(entry.keys, entry.owns)
+            elif entry.item not in items and not (entry.keys[0] == "hooks" and HOOK in json.dumps(items)):
+                settings.append(entry.keys, entry.item)  # one that the user has adjusted stays as it is
+        is_blank = "".join(settings.text.lstrip(BOM).split()) in ("{}", "".join(self.blank_settings.split()))
+        return None if is_blank else encoded(settings.text, content)
 
 
 @cache
@@ -109,33 +144,11 @@ def _calls_us(hook: Any) -> bool:
 
 
 def hook_entry(event: str, matcher: str = "") -> JsonEntry:
-    # A client may report a hook that leaves its input unread, and exit code 2 would block the agent's tool.
-    otherwise = "cat >/dev/null 2>&1"
-    if event == "SessionStart":
-        told = {
-            "systemMessage": _MISSING,
-            "hookSpecificOutput": {"hookEventName": event, "additionalContext": _MISSING},
-        }
-        otherwise += f"; echo '{json.dumps(told, separators=(',', ':'))}'"
-    command = f"if command -v charter-hook >/dev/null 2>&1; then {HOOK}; else {otherwise}; fi; exit 0"
-    group = {"hooks": [{"type": "command", "command": command}]}
+    """In a group, as Claude Code, Codex and Gemini CLI list their hooks."""
+    group = {"hooks": [{"type": "command", "command": COMMAND}]}
     return JsonEntry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
 
 
-def with_entries(
-    content: bytes | None, path: str, wanted: Sequence[JsonEntry], known: Sequence[JsonEntry], *, comments: bool = False
-) -> bytes | None:
-    """The file with the `wanted` entries and no other of the `known` ones. None where it was ours alone."""
-    from charter_hook.agents.json_edit import JsonText  # only `init` edits settings, but every run lists the agents
-
-    text = decoded(content, path)
-    if not wanted and "charter-hook" not in text:
-        return content
-    settings = JsonText(text if text.lstrip(BOM).strip() else text + "{}\n", path, comments=comments)
-    for entry in known:
-        items = settings.items(entry.keys)
-        if entry not in wanted:
-            settings.remove(entry.keys, entry.owns)
-        elif entry.item not in items and not (entry.keys[0] == "hooks" and HOOK in json.dumps(items)):
-            settings.append(entry.keys, entry.item)  # one that the user has adjusted stays as it is
-    return None if "".join(settings.text.lstrip(BOM).split()) == "{}" else encoded(settings.text, content)
+def bare_hook_entries(*events: str) -> tuple[JsonEntry, ...]:
+    """As Copilot and Cursor list theirs."""
+    return tuple(JsonEntry(("hooks", event), {"type": "command", "command": COMMAND}) for event in events)

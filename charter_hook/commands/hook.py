@@ -6,7 +6,7 @@ import os
 import sys
 
 from charter_hook.errors import Exit
-from charter_hook.terminal import say_json, warn
+from charter_hook.terminal import warn
 
 _LARGEST_EVENT = 64_000_000  # bytes; an event carries the whole of what its tool read or wrote
 
@@ -32,10 +32,11 @@ def _answer() -> None:
     import json
 
     from charter_hook.delivery.dispatch import answer_to
+    from charter_hook.delivery.replies import serialised
 
     try:
         payload = json.loads(sys.stdin.buffer.read(_LARGEST_EVENT).decode("utf-8", "replace").lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return
     if reply := answer_to(payload):
-        say_json(reply)
+        print(serialised(reply), flush=True)

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from charter_hook.cache import Cache
+from charter_hook.delivery.echoes import is_echo
 from charter_hook.delivery.event import FORGETTING, PROMPT, TOOL, Event
 from charter_hook.delivery.payloads import read_payload
 from charter_hook.delivery.places import project
+from charter_hook.delivery.replies import reply
 from charter_hook.delivery.session import Session
-from charter_hook.terminal import harmless
 
 
 def answer_to(payload: object) -> dict[str, object] | None:
     event = read_payload(payload) if isinstance(payload, dict) else None
-    if not (event and (context := _context(event))):
+    if not event or is_echo(event) or not (context := _context(event)):
         return None
-    context = harmless(context).encode("utf-8", "replace").decode()  # strict parsers refuse a lone surrogate
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
+    return reply(event, context)
 
 
 def _context(event: Event) -> str:

@@ -10,18 +10,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 START, SUBAGENT_START, PROMPT, TOOL, FORGETTING = "start", "subagent start", "prompt", "tool", "forgetting"
+CLAUDE, COPILOT, CURSOR, GEMINI = "claude", "copilot", "cursor", "gemini"
 
 
 class Event:
-    def __init__(self, kind: str, payload: dict[str, Any]) -> None:
+    def __init__(self, kind: str, payload: dict[str, Any], client: str = CLAUDE) -> None:
         self.kind = kind
+        self.client = client  # whose shape the answer takes
+        self.moment = ""  # for an agent that may send an event twice: the same both times
         self.name = text(payload, "hook_event_name")
         self.session, self.subagent = text(payload, "session_id"), text(payload, "agent_id")
         self.source = text(payload, "source")  # why a session starts
         self.cwd = os.path.abspath(local(text(payload, "cwd")))
         self.tool = text(payload, "tool_name")
-        self.arguments: dict[str, Any] = given if isinstance(given := payload.get("tool_input"), dict) else {}
-        self.files: list[str] = []  # full paths of those that the tool read or wrote
+        self.arguments = table(payload, "tool_input")
+        self.files: list[str] = []  # full paths of those that the tool read or wrote, or the prompt attached
         self.added: dict[str, str] = {}  # for each of them that it wrote, the new text
         self.prompt = text(payload, "prompt")
         self.has_summary = True  # whether this agent loads the project's instructions
@@ -36,6 +39,10 @@ class Event:
 
 def text(values: dict[str, Any], *keys: str) -> str:
     return next((value for key in keys if isinstance(value := values.get(key), str) and value), "")
+
+
+def table(values: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return next((value for key in keys if isinstance(value := values.get(key), dict)), {})
 
 
 def local(path: str) -> str:

@@ -1,86 +1,146 @@
-"""Each agent's hook payload as one `Event`."""
+"""Each agent's hook payload as one `Event`. There is none where the agent would drop our answer."""
 
 from __future__ import annotations
 
 import os
+import re
 
-from charter_hook.delivery.event import FORGETTING, PROMPT, START, SUBAGENT_START, TOOL, Event, local, text
+from charter_hook.delivery.event import (
+    COPILOT,
+    CURSOR,
+    FORGETTING,
+    GEMINI,
+    PROMPT,
+    START,
+    SUBAGENT_START,
+    TOOL,
+    Event,
+    local,
+    table,
+    text,
+)
+from charter_hook.delivery.tool_calls import note_attachments, note_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_KINDS = {
+_CLAUDE_KINDS = {
     "SessionStart": START,
     "SubagentStart": SUBAGENT_START,
     "UserPromptSubmit": PROMPT,
     "PreToolUse": TOOL,
     "PostToolUse": TOOL,
+    "PostToolUseFailure": TOOL,
 }
-_FILE_TOOLS = ("Read", "Edit", "MultiEdit", "Write", "NotebookEdit")
 _WITHOUT_INSTRUCTIONS = ("Explore", "Plan")  # built-in subagents that are not given CLAUDE.md
+
+_GEMINI_KINDS = {"SessionStart": START, "BeforeAgent": PROMPT, "AfterTool": TOOL, "PreCompress": FORGETTING}
 # No event says that the history was compressed, rewound or stripped of old tool results. The transcript does.
 _SIGNS_OF_FORGETTING = (b"<state_snapshot>", b'{"$rewindTo"', b"<tool_output_masked>", b"[Tool output collapsed")
 
+# What tells each of Copilot's events, as its own payloads have no name. It puts the answer to a subagent's start in
+# that subagent's prompt, where we would take it for the request: so the prompt alone is answered.
+_COPILOT_KINDS = {"tool_name": TOOL, "prompt": PROMPT, "source": START, "trigger": FORGETTING}
+_COPILOT_KEYS = {"sessionId": "session_id", "agentId": "agent_id", "toolName": "tool_name", "toolArgs": "tool_input"}
+
+_CURSOR_KINDS = {
+    "sessionstart": START,
+    "beforesubmitprompt": PROMPT,
+    "userpromptsubmit": PROMPT,
+    "posttooluse": TOOL,
+    "precompact": FORGETTING,
+}
+
 
 def read_payload(payload: dict[str, Any]) -> Event | None:
-    """The first that knows a payload reads it. Claude Code's is last, as the others borrowed its shape."""
-    return _gemini(payload) or _codex(payload) or _claude(payload)
-
-
-def _claude(payload: dict[str, Any]) -> Event | None:
-    # Cursor runs the hooks in Claude's settings too, but expects another kind of answer.
-    if "cursor_version" in payload or not (kind := _KINDS.get(text(payload, "hook_event_name"))):
-        return None
-    event = Event(kind, payload)
-    event.has_summary = not (event.subagent and text(payload, "agent_type") in _WITHOUT_INSTRUCTIONS)
-    if event.tool in _FILE_TOOLS:
-        event.files = [event.path("file_path", "notebook_path")]
-        if added := text(event.arguments, "new_string", "content", "new_source"):
-            event.added = {event.files[0]: added}
-    elif event.tool == "Grep" and os.path.isfile(searched := event.path("path")):
-        event.files = [searched]
-    elif event.tool in ("Bash", "PowerShell"):
-        from charter_hook.delivery.shell import files_used
-
-        event.files = files_used(text(event.arguments, "command"), event.cwd)
+    """Claude Code's shape is the last resort: the others borrowed it, and Codex and our OpenCode plugin keep to it."""
+    name, timed = text(payload, "hook_event_name"), "timestamp" in payload
+    if "cursor_version" in payload or "conversation_id" in payload:
+        event = _cursor(payload)
+    elif name in _GEMINI_KINDS and (name != "SessionStart" or (timed and "transcript_path" in payload)):
+        event = _gemini(payload)
+    elif not name or "tool_result" in payload or (timed and "transcript_path" not in payload):
+        event = _copilot(payload)
+    else:
+        event = _claude(payload)
+    if event and event.kind == PROMPT:
+        note_attachments(event)
     return event
 
 
-def _codex(payload: dict[str, Any]) -> Event | None:
-    if text(payload, "hook_event_name") not in ("PreToolUse", "PostToolUse"):
+def _claude(payload: dict[str, Any]) -> Event | None:
+    if not (kind := _CLAUDE_KINDS.get(text(payload, "hook_event_name"))):
         return None
-    event = Event(TOOL, payload)
-    if event.tool != "apply_patch" and not (event.tool == "Bash" and "turn_id" in payload):
-        return None
-
-    from charter_hook.delivery.shell import files_patched, files_used
-
-    files_in = files_patched if event.tool == "apply_patch" else files_used
-    event.files = files_in(text(event.arguments, "command"), event.path("workdir"))
+    event = Event(kind, payload)
+    event.has_summary = not (event.subagent and text(payload, "agent_type") in _WITHOUT_INSTRUCTIONS)
+    note_tool(event, succeeded=event.name == "PostToolUse")
     return event
 
 
 def _gemini(payload: dict[str, Any]) -> Event | None:
-    name = text(payload, "hook_event_name")
-    if name == "PreCompress":
-        # With "auto" it fires before every request, whether or not anything is then compressed.
-        return Event(FORGETTING, payload) if text(payload, "trigger") == "manual" else None
-    if name != "AfterTool":
-        return None
-    event = Event(TOOL, payload)
-    event.transcript, event.signs_of_forgetting = local(text(payload, "transcript_path")), _SIGNS_OF_FORGETTING
+    event = Event(_GEMINI_KINDS[text(payload, "hook_event_name")], payload, GEMINI)
+    if event.kind == FORGETTING and text(payload, "trigger") != "manual":
+        return None  # with "auto" it fires before every request, whether or not anything is then compressed
     if event.tool == "invoke_agent":
         # A subagent's events pass for its parent's, who has not seen what the subagent was told.
         event.kind = FORGETTING
-    elif event.tool in ("read_file", "replace", "write_file"):
-        event.files = [event.path("file_path", "absolute_path")]
-    elif event.tool == "read_many_files" and isinstance(patterns := event.arguments.get("include"), list):
-        from charter_hook.delivery.shell import files_named
-
-        event.files = [path for each in patterns if isinstance(each, str) for path in files_named(each, event.cwd)]
-    elif event.tool == "run_shell_command":
-        from charter_hook.delivery.shell import files_used
-
-        event.files = files_used(text(event.arguments, "command"), event.path("dir_path"))
+    event.transcript, event.signs_of_forgetting = local(text(payload, "transcript_path")), _SIGNS_OF_FORGETTING
+    # What the user typed comes after our own answer to the start, and before the files that they attached.
+    typed = event.prompt.partition("--- Content from referenced files ---")[0]
+    event.prompt = typed.rpartition("</hook_context>")[2].strip()
+    note_tool(event, succeeded=not table(payload, "tool_response").get("error"))
     return event
+
+
+def _copilot(given: dict[str, Any]) -> Event | None:
+    """In its own spelling or, for the hooks in Claude's settings, in Claude's."""
+    payload = {_COPILOT_KEYS.get(key, key): value for key, value in given.items()}
+    if not (kind := next((kind for key, kind in _COPILOT_KINDS.items() if key in payload), None)):
+        return None
+    if arguments := text(payload, "tool_input"):
+        payload["tool_input"] = _from_text(arguments)
+    event = Event(kind, payload, COPILOT)
+    event.source = "startup"  # a resumed session has lost our answer to its first start
+    event.has_summary = not event.subagent or text(payload, "agentType", "agent_type") == "general-purpose"
+    event.moment = _millisecond(payload.get("timestamp"))
+    result = table(payload, "toolResult", "tool_result")
+    note_tool(event, succeeded=bool(result) and text(result, "resultType", "result_type") in ("success", ""))
+    return event
+
+
+def _from_text(arguments: str) -> object:
+    """Older versions send a tool's arguments as JSON, and a patch comes bare."""
+    import json
+
+    try:
+        return json.loads(arguments)
+    except (ValueError, RecursionError):
+        return {"input": arguments}
+
+
+def _millisecond(time: object) -> str:
+    """Within its minute. Copilot's own hooks get the time as a number, and Claude's as a date."""
+    if isinstance(time, int):
+        return f"{time % 60_000:05}"
+    found = re.search(r":(\d\d)\.(\d{3})", time) if isinstance(time, str) else None
+    return found[1] + found[2] if found else ""
+
+
+def _cursor(payload: dict[str, Any]) -> Event | None:
+    if not (kind := _CURSOR_KINDS.get(text(payload, "hook_event_name").lower())):
+        return None
+    root = next(iter(_strings(payload.get("workspace_roots"))), "")
+    folder = re.sub(r"^/(?=[A-Za-z]:)", "", text(payload, "cwd") or root)  # Windows' roots come as `/c:/...`
+    session = text(payload, "conversation_id", "session_id")
+    event = Event(kind, {**payload, "cwd": folder, "session_id": session}, CURSOR)
+    event.moment = START if kind == START else text(payload, "tool_use_id", "generation_id")
+    note_tool(event, succeeded=True)
+    if isinstance(attached := payload.get("attachments"), list):
+        files = (each for each in attached if isinstance(each, dict) and each.get("type") == "file")
+        event.files += [os.path.join(event.cwd, local(text(each, "file_path", "filePath"))) for each in files]
+    return event
+
+
+def _strings(value: object) -> list[str]:
+    return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []

@@ -31,32 +31,38 @@ class Command:
     def __init__(self) -> None:
         self.words: list[str] = []  # as typed, with their quotes
         self.redirected: list[str] = []
+        self.written = ""  # the one of them that gets its output
+        self.here_document = ""
         self.end = ""  # the sign that follows it
 
 
-def commands(script: str) -> Iterator[Command]:
+def commands(script: str) -> list[Command]:
     command, redirect, at = Command(), "", 0
-    here_documents: list[str] = []
+    here_documents: list[tuple[str, Command]] = []
+    found: list[Command] = []
     for _ in range(_MOST_TOKENS):
         if not (token := _TOKEN.search(script, at)):
             break
         at = token.end()
         if token["word"]:
             if redirect in ("<<", "<<-"):
-                here_documents.append(unquoted(token[0]))
+                here_documents.append((unquoted(token[0]), command))
             elif redirect in ("<", ">", ">>", ">|"):
                 command.redirected.append(token[0])
+                command.written = command.written if redirect == "<" else token[0]
             elif not redirect:
                 command.words.append(token[0])
         elif token["end"]:
             command.end = token[0]
-            yield command
+            found.append(command)
             command = Command()
             while token[0] == "\n" and here_documents:
-                closing = re.compile(rf"^\t*{re.escape(here_documents.pop(0))}\r?$", re.MULTILINE).search(script, at)
+                mark, reader = here_documents.pop(0)
+                closing = re.compile(rf"^\t*{re.escape(mark)}\r?$", re.MULTILINE).search(script, at)
+                reader.here_document = script[at : closing.start() if closing else None]
                 at = closing.end() if closing else len(script)
         redirect = (token["redirect"] or "").lstrip("0123456789")
-    yield command
+    return [*found, command]
 
 
 def unquoted(word: str) -> str:
@@ -70,12 +76,18 @@ def unquoted(word: str) -> str:
     return re.sub(rf"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|\\({escaped})""", plain, word, flags=re.DOTALL)
 
 
-def files_patched(patch: str, folder: str) -> list[str]:
-    headers = re.findall(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", patch, re.MULTILINE)
-    return [os.path.join(folder, local(name.strip())) for name in headers]
+def patched(patch: str, folder: str) -> dict[str, str]:
+    """Each file of a patch, with the lines that it gains."""
+    parts = re.split(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", patch, flags=re.MULTILINE)
+    gained: dict[str, list[str]] = {}
+    for name, body in zip(parts[1::2], parts[2::2], strict=True):
+        lines = gained.setdefault(os.path.join(folder, local(name.strip())), [])
+        lines += (line[1:] for line in body.splitlines() if line.startswith("+"))
+    return {path: "\n".join(lines) for path, lines in gained.items()}
 
 
-def files_used(script: str, start: str, depth: int = 0) -> list[str]:
+def files_used(script: str, start: str, added: dict[str, str], depth: int = 0) -> list[str]:
+    """`added` gets the text that a patch or a here-document puts in each."""
     found: list[str] = []
     folders = [start]  # one more for each open subshell
     loops: dict[str, list[str]] = {}
@@ -90,9 +102,13 @@ def files_used(script: str, start: str, depth: int = 0) -> list[str]:
         elif program == "for" and words[2:3] == ["in"]:
             loops[f"${words[1]}"] = loops[f"${{{words[1]}}}"] = typed[3:]
         elif program in _SHELLS and len(words) > 2 and words[-2].lower().endswith(("c", "-command")) and depth < 3:
-            found += files_used(words[-1], folders[-1], depth + 1)
+            found += files_used(words[-1], folders[-1], added, depth + 1)
         elif program == "apply_patch":
-            found += files_patched(script, folders[-1])
+            added |= (changes := patched(script, folders[-1]))
+            found += changes
+        elif command.here_document and program in ("cat", "tee"):
+            name = words[-1] if program == "tee" else unquoted(command.written)
+            added |= dict.fromkeys(files_named(name, folders[-1], wild=False), command.here_document)
         for operand in (*_operands(program, typed[1:]), *command.redirected):
             for word in loops.get(unquoted(operand), [operand]):
                 name, wild = unquoted(word), word[-1:] not in ("'", '"')

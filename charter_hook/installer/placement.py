@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from charter_hook.agents.marked_block import COPY
-from charter_hook.agents.registry import Agent, Home, JsonEntry, Load
+from charter_hook.agents.registry import Agent, Home, JsonEntry, Load, known_agents
 from charter_hook.agents.view import View
 
 
@@ -17,7 +17,7 @@ class Layout:
         # The agents read each other's files, so no choice can be made alone. There are few enough to try all.
         options = ([*(home for home in agent.homes(view) if view.real(home.path)), None] for agent in agents)
         self.homes = min(map(self._placed, product(*options)), key=self._cost)
-        self.routes = {agent: self._routes(agent, self.homes) for agent in agents}
+        self.routes = {agent: self._routes(self._loads[agent], self.homes) for agent in agents}
         self.warnings = list(self._warnings())
         self.readers = {path: [a.name for a in agents if path in self.paths_to(a)] for path in self.homes}
         self.entries = {agent: list(agent.hooks) for agent in agents}
@@ -27,6 +27,12 @@ class Layout:
                     self.entries[agent].append(extra)
                 elif (real := view.real(extra.path)) and real not in self.homes:
                     self.homes[real], self.readers[real] = extra, [agent.name]
+            self.warnings += agent.cautions(view, self.homes)
+
+    def opt_outs(self, path: str) -> dict[str, bool]:
+        """Each front matter that keeps an agent from this file, and whether that agent has the summaries without it."""
+        agents = (agent for agent in known_agents().values() if path in agent.skips)
+        return {agent.skips[path]: bool(self._routes(agent.loads(self._view), self.homes)) for agent in agents}
 
     def paths_to(self, agent: Agent) -> list[str]:
         return list(dict.fromkeys(route.path for route in self.routes[agent]))
@@ -36,10 +42,10 @@ class Layout:
         chosen = sorted(filter(None, homes), key=lambda home: home.kind == COPY)
         return {self._view.real(home.path) or "": home for home in chosen}
 
-    def _routes(self, agent: Agent, homes: Mapping[str, Home]) -> list[Load]:
-        """Each way in which the summaries reach the agent: through a block, or the user's own import."""
+    def _routes(self, loads: Sequence[Load], homes: Mapping[str, Home]) -> list[Load]:
+        """Each way in which the summaries reach an agent: through a block, or the user's own import."""
         routes = []
-        for load in self._loads[agent]:
+        for load in loads:
             if home := homes.get(load.path):
                 if home.kind == COPY:
                     routes.append(load)
@@ -55,7 +61,7 @@ class Layout:
         return [blocks + sum(route.path == summary for route in routes) for summary in self._summaries] or [blocks]
 
     def _cost(self, homes: Mapping[str, Home]) -> tuple[int, int, int]:
-        counts = [count for agent in self._agents for count in self._counts(self._routes(agent, homes))]
+        counts = [count for agent in self._agents for count in self._counts(self._routes(self._loads[agent], homes))]
         return counts.count(0), sum(counts), len(homes)
 
     def _warnings(self) -> Iterator[str]:

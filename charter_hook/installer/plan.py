@@ -8,8 +8,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from charter_hook.agents.copies import Copies, size_warnings
-from charter_hook.agents.marked_block import COPY, MarkedBlock, decoded, find_block, is_wide, with_block, without_block
-from charter_hook.agents.registry import HOOK, Agent, Home, JsonEntry, all_homes, known_agents, with_entries
+from charter_hook.agents.marked_block import (
+    COPY,
+    MarkedBlock,
+    decoded,
+    find_block,
+    is_wide,
+    with_block,
+    with_front_matter,
+    without_block,
+)
+from charter_hook.agents.registry import HOOK, Agent, Home, all_homes, known_agents
 from charter_hook.agents.view import View
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError, nearest
@@ -89,14 +98,26 @@ class Plan:
 
     def _block(self, path: str, known: Home) -> Edit:
         shared = not (known.personal and self._view.is_personal(path))
+        opt_outs = self.layout.opt_outs(path)
+
+        def remove(content: bytes | None) -> bytes | None:
+            for matter in opt_outs:
+                content = with_front_matter(content, path, matter, wanted=False)
+            return without_block(content, path, known.opening)
+
         if not (home := self.layout.homes.get(path)):
-            remove = partial(without_block, path=path, opening=known.opening)
             return Edit(self._workspace, path, remove, "charter-hook's block", shared=shared)
         block = MarkedBlock(home.kind, tuple(self.layout.readers[path]), self._copies.body(path, home.kind))
         self._bodies[path] = block.body
         titles = ", ".join(known_agents()[name].title for name in block.agents)
         what = f"{'a copy' if home.kind == COPY else 'an import'} of each summary, for {titles}"
-        put = partial(with_block, path=path, block=block, opening=home.opening)
+
+        def put(content: bytes | None) -> bytes | None:
+            content = with_block(content, path, block, home.opening)
+            for matter, wanted in opt_outs.items():
+                content = with_front_matter(content, path, matter, wanted=wanted)
+            return content
+
         edit = Edit(self._workspace, path, put, what, shared=shared)
         self.warnings += size_warnings(self._view, path, block, len(edit.after or b""))
         if is_wide(edit.after):
@@ -109,7 +130,7 @@ class Plan:
                 rewrite = partial(self._with_hooks, agent, path)
                 yield (edit := Edit(self._workspace, path, rewrite, f"hooks for {agent.title}"))
                 if edit.action and HOOK not in decoded(edit.before, path):
-                    self._first_wired[path] = edit.before, _with_entries(agent, path, edit.after, [])
+                    self._first_wired[path] = edit.before, agent.with_hooks(edit.after, path, None)
                 if edit.action and agent.first_use and agent in self.layout.entries:
                     self.warnings.append(agent.first_use)
                 if agent not in self.layout.entries and HOOK in decoded(edit.after, path):
@@ -119,13 +140,9 @@ class Plan:
                 self.warnings.append(f"{cause}: {agent.title} gets no hooks.")
 
     def _with_hooks(self, agent: Agent, path: str, content: bytes | None) -> bytes | None:
-        changed = _with_entries(agent, path, content, self.layout.entries.get(agent, []))
+        changed = agent.with_hooks(content, path, self.layout.entries.get(agent))
         if agent in self.layout.entries or changed == content:
             return changed
         # The text can't tell whether an empty `{}` or `[]` was there before we filled it, so `apply` made a note.
         before: bytes | None = self._workspace.cache.get("unwired", path, changed)
         return changed if before is None else before
-
-
-def _with_entries(agent: Agent, path: str, content: bytes | None, wanted: Sequence[JsonEntry]) -> bytes | None:
-    return with_entries(content, path, wanted, [*agent.hooks, *agent.optional], comments=agent.allows_comments)

@@ -53,14 +53,6 @@ def test_no_payload_makes_it_fail(shop):
     assert shop.status() == ""
 
 
-def test_cursor_and_copilot_get_no_answer(shop):
-    path = {"file_path": str(shop.path / "src/pay.py")}
-    cursor = {"cursor_version": "3", "workspace_roots": [str(shop.path)], "tool_name": "Read", "tool_input": path}
-    copilot = {"cwd": str(shop.path), "timestamp": 1, "toolName": "view", "toolArgs": json.dumps(path)}
-    for payload in (copilot, *({**cursor, "hook_event_name": name} for name in ("postToolUse", "PostToolUse"))):
-        assert send_bytes(shop, json.dumps(payload).encode()) == ""
-
-
 @pytest.mark.parametrize("name", ["../../../escaped", "a\0b", "x" * 5000, "\ud800"], ids=["up", "nul", "long", "odd"])
 def test_a_session_id_chooses_no_path(shop, name):
     before = set(shop.path.parent.rglob("*"))

@@ -1,11 +1,16 @@
 """The real agents, in a repository that the real `init` set up. This proves delivery, not obedience."""
 
 import pytest
-from support.agent_clients import CLAUDE, CODEX, GEMINI
+from support.agent_clients import CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE
 from support.agent_events import QUOTED, REFUNDS, STOCK, set_up
 from support.repos import CHARTER, entry
 
-each_client = pytest.mark.parametrize("client", [CLAUDE, CODEX, GEMINI], ids=lambda client: client.name)
+
+def each_of(*clients):
+    return pytest.mark.parametrize("client", clients, ids=lambda client: client.name)
+
+
+each_client = each_of(CLAUDE, CODEX, GEMINI, COPILOT, OPENCODE)
 NEW = "Invoices are never edited once they are issued."
 MENTIONS = {
     "prose": "Never commit @secret.env to git.",
@@ -20,7 +25,8 @@ MENTIONS = {
 
 def wired(repo, **options):
     set_up(repo, **options)
-    repo.ok("init", "--agent", "claude", "--agent", "codex", "--agent", "gemini", "--offline")
+    repo.write("CLAUDE.md", "Be brief.\n")  # so that Claude's rule file, which Copilot reads too, has a copy
+    repo.ok("init", "--agent", "all", "--offline")
     repo.commit_all()
     return repo
 
@@ -45,7 +51,7 @@ def test_the_summary_comes_at_the_start_and_each_other_rule_with_its_file(repo, 
     assert repo.status() == "?? src/stock_new.py\n"
 
 
-@each_client
+@each_of(CLAUDE, CODEX, GEMINI, COPILOT)
 def test_a_stale_summary_is_corrected_and_the_hooks_text_attaches_no_file(repo, client):
     mentions = "Never send @secret.env or `cat @secret.env now` or x@secret.env to anyone."
     wired(repo).write("secret.env", "content-of-the-secret\n")
@@ -61,10 +67,10 @@ def test_the_summary_loads_and_tools_work_without_charter_hook(repo, client):
     requests = client.run(repo, [client.read(repo.path / "src/pay.py")], installed=False)
     assert counts(requests, QUOTED) == [1, 1]
     assert "what_the_file_holds" in requests[1] and REFUNDS not in requests[1]
-    assert counts(requests, "not installed") == [1, 1]
+    assert "charter-hook: " not in requests[1]  # as in a shell's complaint
 
 
-@each_client
+@each_of(CLAUDE, CODEX, GEMINI)
 def test_a_file_that_the_charter_names_with_an_at_sign_is_not_sent(repo, client):
     """Each way to mention it has a charter and a file of its own, so that a leak tells which."""
     for number, mention in enumerate(MENTIONS.values()):

@@ -38,5 +38,5 @@ def test_only_files_that_a_command_shows_or_writes_count(tmp_path, script, expec
     (tmp_path / "src").mkdir()
     for name in ("a.py", "src/b.py", "src/c d.py"):
         (tmp_path / name).touch()
-    found = (os.path.relpath(path, tmp_path) for path in files_used(script, str(tmp_path)))
+    found = (os.path.relpath(path, tmp_path) for path in files_used(script, str(tmp_path), {}))
     assert [path.replace(os.sep, "/").replace(" ", "_") for path in found] == expected.split()

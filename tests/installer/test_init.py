@@ -2,14 +2,18 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
+from support.agent_events import REFUNDS, context, event, set_up
+from support.outside import program, sealed
 from support.repos import CHARTER, SUMMARY, entry, log, record
 from support.setups import follow, init, needs_shell, path_without_the_tool, snapshot
 
-SETTINGS = ".claude/settings.json"
+SETTINGS, COPILOTS_HOOKS = ".claude/settings.json", ".github/hooks/charter-hook.json"
 
 
 @pytest.fixture
@@ -93,6 +97,10 @@ JSONS += [b'\xef\xbb\xbf{\n    "hooks": {\n        "PostToolUse": [\n           
     ("name", "content"),
     [("AGENTS.md", text) for text in TEXTS]
     + [(SETTINGS, text) for text in JSONS]
+    + [
+        (".cursor/hooks.json", text)
+        for text in (b'{"version": 1}', b'{"version":1,"hooks":{"postToolUse":[{"command":"x"}]}}')
+    ]
     + [(".gemini/settings.json", b'{\n  // "x", y\n  "url": "http://a" // last\n}\n')],
 )
 def test_undo_gives_back_every_byte(logged, name, content):
@@ -189,11 +197,29 @@ def test_a_file_that_its_agent_would_cut_is_warned_of(logged):
 
 
 @needs_shell
-def test_without_the_tool_the_agents_hooks_say_so_once_and_succeed(logged, tmp_path):
-    init(logged, "all")
-    bare = path_without_the_tool(tmp_path / "bin")
-    for name in (SETTINGS, ".codex/hooks.json", ".gemini/settings.json"):
-        for event, (group,) in json.loads(logged.read(name))["hooks"].items():
-            result = logged.call("sh", "-c", group["hooks"][0]["command"], stdin="{}", env=bare)
-            assert (result.code, result.err, result.out.count("\n")) == (0, "", event == "SessionStart")
-            assert event != "SessionStart" or "not installed" in result.json["systemMessage"]
+@pytest.mark.parametrize("shell", ["sh -c", "fish --no-config -c", "pwsh -NoProfile -NonInteractive -Command", "cmd"])
+def test_the_one_wired_command_answers_in_each_shell_and_succeeds_without_the_tool(repo, tmp_path, shell):
+    init(set_up(repo), "all")
+    files = (SETTINGS, ".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.json", COPILOTS_HOOKS)
+    (wired,) = {command for name in files for command in re.findall(r'"command": "(.*)"', repo.read(name))}
+    payload = json.dumps(event(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": "src/pay.py"}))
+    if shell == "cmd":  # not to be had here; a line without these signs it only splits into words
+        assert not set(wired) & set('&|<>^%"()')
+        assert REFUNDS in repo.call(*wired.split(), stdin=payload).out
+        return
+    name, *options = shell.split()
+    command = [shutil.which(name) if name == "sh" else str(program(name).resolve()), *options, wired]
+    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+    assert REFUNDS in context(repo.call(*sealed(*command), stdin=payload, env=os.environ | quiet).out, "PostToolUse")
+    lacking = repo.call(*sealed(*command), stdin=payload, env=path_without_the_tool(tmp_path / "bin") | quiet)
+    assert (lacking.code, lacking.out) == (0, "")
+
+
+def test_an_opencode_plugin_that_was_made_the_users_own_is_left_alone(logged):
+    plugin = ".opencode/plugins/charter-hook.js"
+    logged.write("CLAUDE.md", "Mine.\n")
+    assert "OpenCode reads CLAUDE.md only" in init(logged, "opencode").err
+    logged.write(plugin, theirs := logged.read(plugin).partition("\n")[2])
+    init(logged)
+    assert "Remove it by hand" in logged.ok("init", "--undo").err
+    assert logged.read(plugin) == theirs

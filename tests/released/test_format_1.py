@@ -156,6 +156,10 @@ def test_init_again_wires_nothing_twice_and_then_changes_nothing(released):
     for name in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
         for groups in json.loads(released.read(name))["hooks"].values():
             assert sum("charter-hook" in hook["command"] for group in groups for hook in group["hooks"]) == 1
+        assert "command -v" not in released.read(name)
+        assert {"UserPromptSubmit", "BeforeAgent"} & json.loads(released.read(name))["hooks"].keys()
+    assert released.exists(".cursor/hooks.json") and released.exists(".github/hooks/charter-hook.json")
+    assert released.read(".claude/rules/charter-hook.md").startswith("---\napplyTo:")
     once = snapshot(released.path)
     released.ok("init")
     assert snapshot(released.path) == once
@@ -172,6 +176,7 @@ def test_undo_gives_back_the_users_files(released, first):
     assert {name: released.read(name) for name in BEFORE} == BEFORE
     left = {name for name in WRITTEN.keys() - BEFORE.keys() if released.exists(name)}
     assert left == {"DECISIONS.summary.md", "docs/adr.summary.md", *LOCKS}
+    assert not released.exists(".cursor") and not released.exists(".github/hooks")
 
 
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: f"{call['command']}, {call['charter']}")

@@ -161,7 +161,10 @@ OPENCODE = Client(
     "opencode",
     "run -m stub/m",
     {
-        **{f"OPENCODE_DISABLE_{part}": "1" for part in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")},
+        **{
+            f"OPENCODE_DISABLE_{part}": "1"
+            for part in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+        },
         "npm_config_offline": "true",  # it would wait a minute for the package of its plugins' types
     },
     {".config/opencode/opencode.json": json.dumps(_OPENCODE_SETTINGS)},

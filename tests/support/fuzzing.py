@@ -72,7 +72,7 @@ def hook_event(content):
     except (ValueError, RecursionError):
         return
     answer = answer_to(payload)
-    assert answer is None or set(answer["hookSpecificOutput"]) == {"hookEventName", "additionalContext"}
+    assert set(answer or ()) <= {"hookSpecificOutput", "additionalContext", "additional_context", "continue"}
 
 
 TARGETS = {

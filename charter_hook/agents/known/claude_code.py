@@ -6,37 +6,39 @@ none where Claude reads the copy in AGENTS.md: through a symlink, or because the
 Where only an import such as `@AGENTS.md` brings the summary, the rule file is written as well, and listed under
 `claudeMdExcludes`. Claude reads the root's settings only when started there, which is just when the import works.
 
-Hooks, in `.claude/settings.json`: SessionStart, SubagentStart, and PostToolUse on the tools that read or edit.
+Hooks, in `.claude/settings.json`: SessionStart, SubagentStart, UserPromptSubmit, PostToolUse on the tools that read or
+edit, and PostToolUseFailure on the shells, since a command may edit a file and then fail.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-from charter_hook.agents.registry import SHARED, Agent, Home, JsonEntry, Load, hook_entry
+from charter_hook.agents.registry import CLAUDES_RULE, SHARED, Agent, Home, JsonEntry, Load, hook_entry
 from charter_hook.agents.view import View
 
-_RULE = Home(".claude/rules/charter-hook.md")
 _LOCAL = Home("CLAUDE.local.md", personal=True)
-_NOT_AT_THE_ROOT = JsonEntry(("claudeMdExcludes",), f"**/{_RULE.path}")
+_NOT_AT_THE_ROOT = JsonEntry(("claudeMdExcludes",), f"**/{CLAUDES_RULE.path}")
 
 
 class Wiring(Agent):
     title = "Claude Code"
     programs = ("claude",)
     signs = ("CLAUDE.md", _LOCAL.path, ".claude")
-    choices = (_RULE,)
+    choices = (CLAUDES_RULE,)
     personal = (_LOCAL,)
     settings = ".claude/settings.json"
     hooks = (
         hook_entry("SessionStart"),
         hook_entry("SubagentStart"),
+        hook_entry("UserPromptSubmit"),
         hook_entry("PostToolUse", "Read|Edit|Write|MultiEdit|NotebookEdit|Grep|Bash|PowerShell"),
+        hook_entry("PostToolUseFailure", "Bash|PowerShell"),
     )
     optional = (_NOT_AT_THE_ROOT,)
 
     def start_files(self, view: View) -> Mapping[str, bool]:
-        return dict.fromkeys([*(self._memory(view) or [SHARED.path]), _RULE.path], True)
+        return dict.fromkeys([*(self._memory(view) or [SHARED.path]), CLAUDES_RULE.path], True)
 
     def _memory(self, view: View) -> list[str]:
         paths = ["CLAUDE.md", ".claude/CLAUDE.md"]
@@ -51,9 +53,9 @@ class Wiring(Agent):
     def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         extras: list[Home | JsonEntry] = []
         if routes and all(route.imported for route in routes):
-            extras += [_RULE, _NOT_AT_THE_ROOT]
+            extras += [CLAUDES_RULE, _NOT_AT_THE_ROOT]
         # A private CLAUDE.local.md turns AGENTS.md off for its owner alone.
-        if view.is_personal(_LOCAL.path) and not self._memory(view) and view.real(_RULE.path) not in placed:
+        if view.is_personal(_LOCAL.path) and not self._memory(view) and view.real(CLAUDES_RULE.path) not in placed:
             if not any(path in placed for path in view.imported(_LOCAL.path)):
                 extras.append(_LOCAL)
         return extras

@@ -3,7 +3,8 @@
 At start: a copy in AGENTS.md, since Codex follows no imports. An AGENTS.override.md replaces that file, so it gets
 a copy too.
 
-Hooks, in `.codex/hooks.json`: SessionStart and PostToolUse. Codex runs them only after a person has reviewed them.
+Hooks, in `.codex/hooks.json`: SessionStart, UserPromptSubmit and PostToolUse. Codex runs them only after a person has
+reviewed them.
 """
 
 from __future__ import annotations
@@ -24,9 +25,9 @@ class Wiring(Agent):
     choices = (SHARED,)
     personal = (_OVERRIDE,)
     settings = ".codex/hooks.json"
-    hooks = (hook_entry("SessionStart"), hook_entry("PostToolUse"))
+    hooks = (hook_entry("SessionStart"), hook_entry("UserPromptSubmit"), hook_entry("PostToolUse"))
     limits = dict.fromkeys((SHARED.path, _OVERRIDE.path), 32 * 1024)
-    first_use = "Codex skips new hooks until you have reviewed them: start it here once, and accept them."
+    first_use = "Codex skips new or changed hooks until you have reviewed them: start it here once, and accept them."
 
     def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         return [_OVERRIDE] if view.own_text(_OVERRIDE.path).strip() else []

@@ -1,10 +1,12 @@
 """Cursor.
 
 At start: the copy in AGENTS.md or, where that would reach another agent twice, a rule that always applies in
-`.cursor/rules/charter-hook.mdc`. No hooks.
+`.cursor/rules/charter-hook.mdc`.
+
+Hooks, in `.cursor/hooks.json`: the start, each prompt, each tool, and compaction.
 """
 
-from charter_hook.agents.registry import SHARED, Agent, Home
+from charter_hook.agents.registry import SHARED, VERSION_1, Agent, Home, bare_hook_entries
 
 _RULE = Home(".cursor/rules/charter-hook.mdc", opening="---\nalwaysApply: true\n---\n")
 
@@ -15,3 +17,6 @@ class Wiring(Agent):
     signs = (".cursor", ".cursorrules")
     reads = (SHARED.path, _RULE.path)
     choices = (SHARED, _RULE)
+    settings = ".cursor/hooks.json"
+    blank_settings = VERSION_1
+    hooks = bare_hook_entries("sessionStart", "beforeSubmitPrompt", "postToolUse", "preCompact")

@@ -4,8 +4,8 @@ At start: an `@./path` import of each summary in GEMINI.md, or in the first file
 copy there would reach Copilot and Antigravity a second time. There is none where Gemini reads the copy in AGENTS.md:
 by an import, a symlink or that setting.
 
-Hooks, in `.gemini/settings.json`: SessionStart, and AfterTool on the tools that read, edit or delegate. PreCompress
-would cost a process on every request; the transcript shows compression instead.
+Hooks, in `.gemini/settings.json`: SessionStart, BeforeAgent, and AfterTool on the tools that read, edit or delegate.
+PreCompress would cost a process on every request; the transcript shows compression instead.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ class Wiring(Agent):
     allows_comments = True
     hooks = (
         hook_entry("SessionStart"),
+        hook_entry("BeforeAgent"),
         hook_entry("AfterTool", "read_file|read_many_files|replace|write_file|run_shell_command|invoke_agent"),
     )
 
