@@ -85,9 +85,10 @@ def test_a_file_that_the_charter_names_with_an_at_sign_is_not_sent(repo, client)
     assert leaks == []
 
 
-def test_claude_is_told_again_after_compaction(repo):
+def test_claude_is_told_again_after_compaction_even_by_a_command_that_fails(repo):
     reading = [CLAUDE.read(wired(repo).path / "src/pay.py")]
-    requests = CLAUDE.run(repo, reading, [], [], [CLAUDE.shell("cat src/pay.py")], prompts=("Go.", "/compact", "Go."))
+    failing = CLAUDE.shell("cat src/pay.py && cat nowhere")
+    requests = CLAUDE.run(repo, reading, [], [], [failing], prompts=("Go.", "/compact", "Go."))
     assert counts(requests, REFUNDS) == [0, 1, 1, 0, 1]
     assert counts(requests, QUOTED)[-1] == 1
 
@@ -97,6 +98,18 @@ def test_codex_is_told_again_after_compaction(repo):
     requests = CODEX.run(repo, {"calls": reading, "tokens": 900_000}, [], reading)
     assert counts(requests, REFUNDS)[-2:] == [0, 1]
     assert counts(requests, QUOTED)[-1] == 1
+
+
+def test_opencode_is_told_again_after_compaction(repo):
+    reading = [OPENCODE.read(wired(repo).path / "src/pay.py")]
+    requests = OPENCODE.run(repo, {"calls": reading, "tokens": 900_000}, reading)
+    assert counts(requests, REFUNDS)[-2:] == [0, 1]
+
+
+def test_copilot_is_served_by_claudes_wiring_alone(repo):
+    set_up(repo).ok("init", "--agent", "claude", "--offline")
+    requests = COPILOT.run(repo, [COPILOT.read(repo.path / "src/pay.py")])
+    assert (counts(requests, QUOTED), counts(requests, REFUNDS)) == ([1, 1], [0, 1])
 
 
 def test_gemini_is_told_again_after_compaction(repo):
