@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import product
 
 import pytest
 from support.agent_events import REFUNDS, event, send_bytes, set_up
@@ -155,3 +156,17 @@ def test_the_answer_spends_no_bytes_on_escapes_or_layout(repo):
     set_up(repo).replace(CHARTER, "store credit", "crédit 店")
     output = send_bytes(repo, json.dumps(event(repo, "PostToolUse") | claude("Read", file_path="src/pay.py")).encode())
     assert "crédit 店" in output and output.startswith('{"hookSpecificOutput":{"hookEventName":"PostToolUse",')
+
+
+def test_no_field_of_any_type_breaks_a_reader(folder):
+    samples = [
+        cursor("beforeSubmitPrompt", prompt="@a.py", workspace_roots=["/c:/x"], attachments=[{"type": "file"}]),
+        cursor("postToolUse", tool_name="Shell", tool_input={"command": "cat <<E\n"}),
+        copilot("apply_patch", PATCH),
+        {"hook_event_name": "BeforeAgent", "prompt": "@", "tool_response": {}},
+        claude("MultiEdit", file_path="a.py", edits=[None]),
+    ]
+    for sample in samples:
+        for key, odd in product([*sample, "cwd"], [None, -1, 1.5, [], [[]], {}, "[]", "\0", "@\0 @\ud800"]):
+            found = read_payload({"cwd": str(folder), **sample, key: odd})
+            assert found is None or set(found.added) <= set(found.files)
