@@ -114,5 +114,6 @@ class Git:
 
     def files_with(self, pattern: str, pathspecs: Sequence[str]) -> list[str]:
         """The tracked text files that match."""
+        pattern = os.fsdecode(pattern.encode())  # as UTF-8, whatever our locale is
         found = self.maybe("grep", "-z", "-I", "-l", "-E", "--no-color", "-e", pattern, "--", *pathspecs)
         return os.fsdecode(found or b"").split("\0")[:-1]
