@@ -18,6 +18,7 @@ examples:
   charter-hook check                fail if a summary is stale; needs no key
   charter-hook list docs/adr        see how a log was read
   charter-hook show D-17            read one decision, and what changed it
+  charter-hook search refunds       the decisions on a subject
   charter-hook for src/pay.py       the decisions that govern a file
 
 exit codes: 0 success; 1 stale, or written and waiting to be staged; 2 error"""
@@ -89,6 +90,28 @@ def _show(parser: ArgumentParser) -> None:
     """
     parser.add_argument("ids", nargs="+", metavar="ID")
     parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
+
+
+def _search(parser: ArgumentParser) -> None:
+    """Print the decisions on a subject, best first.
+
+    examples:
+      charter-hook search refunds as store credit
+      charter-hook search "retry policy" --charter docs/adr --limit 10 --json
+    """
+    parser.add_argument("words", nargs="+", metavar="WORDS")
+    parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
+    parser.add_argument("--limit", type=int, default=5, metavar="N", help="the most decisions to print (default: 5)")
+
+
+def _titles(parser: ArgumentParser) -> None:
+    """Print the id and title of every entry that still binds, most critical first.
+
+    examples:
+      charter-hook titles
+      charter-hook titles docs/adr --json
+    """
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)")
 
 
 def _for(parser: ArgumentParser) -> None:
@@ -189,6 +212,8 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "check": _check,
     "list": _list,
     "show": _show,
+    "titles": _titles,
+    "search": _search,
     "for": _for,
     "eval": _eval,
     "hook": _hook,

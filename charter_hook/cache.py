@@ -12,6 +12,7 @@ from charter_hook.files import write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
 
@@ -55,6 +56,24 @@ class Cache:
         except OSError:
             return False
         return True
+
+
+class Shelf:
+    """Runs of bytes under `BULK`, of which a reader touches only those that it asks for."""
+
+    def __init__(self, bulk: bytes | memoryview) -> None:
+        view = memoryview(bulk)
+        self._ends, self._view = view[: view[:8].cast("Q")[0]].cast("Q"), view
+
+    def __getitem__(self, number: int) -> memoryview:
+        return self._view[self._ends[number] : self._ends[number + 1]]
+
+    @staticmethod
+    def holding(runs: Sequence[bytes]) -> bytes:
+        from array import array
+        from itertools import accumulate
+
+        return b"".join([array("Q", accumulate(map(len, runs), initial=8 * (len(runs) + 1))), *runs])
 
 
 def checksum(*parts: str) -> str:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 FILE_NAME = ".charter-hook.yaml"
 DEFAULT_BUDGET = 4500
+DEFAULT_TITLES = 20_000
 
 
 class Options:
@@ -29,6 +30,7 @@ class Settings:
         self.charters: list[dict[str, Any]] | None = values.get("charters")  # each has `path` and `line`
         self.exclude: list[str] = values.get("exclude", [])
         self.translated: dict[str, str] = values.get("translated", {})  # each glob, as a regular expression
+        self.titles: int = values.get("titles", DEFAULT_TITLES)  # characters of them that an agent is given
         self.ranker: str | None = values.get("ranker")
         self.reviewer: str | None = values.get("reviewer")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from charter_hook.commands.listing import verdict
 from charter_hook.errors import CharterError, Exit
 from charter_hook.lookup.finder import Lookup, Match, render
 from charter_hook.lookup.query import file_query
@@ -13,8 +14,6 @@ from charter_hook.terminal import say, say_json, some, warn
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-
-_KEYS = ("id", "source", "line", "reason", "charter", "title", "status", "text", "in_summary")
 
 
 def main(arguments: Namespace) -> Exit:
@@ -30,18 +29,14 @@ def main(arguments: Namespace) -> Exit:
     else:
         files = _changed_files(workspace, lookup, arguments)
     if arguments.json:
-        listed = [{"path": path, "decisions": list(map(_as_json, matches))} for path, matches in files.items()]
+        listed = [{"path": path, "decisions": list(map(Match.as_json, matches))} for path, matches in files.items()]
         failures = [error.as_json() for error in errors]
         say_json({"files": listed, "errors": failures})
     elif lookup.has_rules and files:
         say((_file_by_file if arguments.files else _rule_by_rule)(files, arguments.limit))
     elif lookup.has_rules and not arguments.files:
         warn("The change has no file to look up." + (" Stage one with `git add`." if arguments.staged else ""))
-    for failure in errors:
-        warn(failure)
-    if not (lookup.has_rules or lookup.errors):
-        warn("No charter found. Name one with --charter, or list it under `charters` in .charter-hook.yaml.")
-    return Exit.ERROR if errors else Exit.OK
+    return verdict(lookup, errors)
 
 
 def _named_files(
@@ -74,11 +69,6 @@ def _from_root(workspace: Workspace, typed: str) -> str:
         return workspace.relative(typed)
     folder, name = os.path.split(typed)
     return f"{workspace.relative(folder)}/{name}".removeprefix("./")
-
-
-def _as_json(match: Match) -> dict[str, object]:
-    led_by = {key: getattr(match, key) or None for key in ("replaces", "amends", "goes_with")}
-    return {key: getattr(match, key) for key in _KEYS} | led_by
 
 
 def _file_by_file(files: dict[str, list[Match]], limit: int | None) -> str:

@@ -2,52 +2,49 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+import os
 
-from charter_hook.charter.links.references import Directory
-from charter_hook.charter.model import Entry
 from charter_hook.errors import CharterError, Exit, nearest
-from charter_hook.job import Errors, Job, open_jobs
-from charter_hook.repo.discovery import named_charters
+from charter_hook.lookup.catalogue import with_changes, with_id
+from charter_hook.lookup.finder import Lookup
+from charter_hook.repo.git import find_git
 from charter_hook.repo.workspace import Workspace
-from charter_hook.summary.appearances import Marks, may_follow
-from charter_hook.terminal import say, say_json
+from charter_hook.terminal import say, say_json, warn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from charter_hook.lookup.match import Match
+
+_KEYS = ("id", "title", "status", "source", "line", "superseded_by", "amended_by", "charter")
 
 
 def main(arguments: Namespace) -> Exit:
-    workspace, errors = Workspace(), Errors()
-    jobs = list(open_jobs(workspace, named_charters(workspace, arguments.charter), errors))
-    directories = {job: Directory(job.charter.entries) for job in jobs}
-    shown: dict[Entry, Job] = {}
+    lookup = Lookup(_workspace_of(arguments.charter), arguments.charter)
+    errors, shown = [*lookup.index.mistakes, *lookup.index.unreadable], dict[tuple[str, str], "Match"]()
     for id_ in arguments.ids:
-        found = [(entry, job) for job in jobs for entry in directories[job].lookup(id_)]
+        found = lookup.listed(lambda index, id_=id_: with_changes(index, with_id(index, id_)))  # type: ignore[misc]
+        shown |= {(match.charter, match.id): match for match in found}
         if not found:
-            hint = nearest(id_, (entry.id for job in jobs for entry in job.charter.entries))
-            errors.add(CharterError(f"no entry has the id '{id_}'", f"{hint}`charter-hook list` shows the ids."))
-        for entry, job in found:  # the list grows as it is read, by what changed each entry
-            if entry not in shown:
-                shown[entry] = job
-                found += [(job.charter.by_id[newer], job) for newer, _ in _newer(entry, job)]
+            hint = nearest(id_, (match.id for match in lookup.listed(lambda index: range(index.starts[-1]))))
+            errors.append(CharterError(f"no entry has the id '{id_}'", f"{hint}`charter-hook list` shows the ids."))
+    for error in errors:
+        warn(error)
     if arguments.json:
-        entries = [{**entry.as_json(), "charter": job.charter.path, "text": entry.text} for entry, job in shown.items()]
-        say_json({"entries": entries, "errors": errors.as_json()})
+        entries = [{key: match.card[key] for key in _KEYS} | {"text": match.card["entry"]} for match in shown.values()]
+        say_json({"entries": entries, "errors": [error.as_json() for error in errors]})
     elif shown:
-        say("\n\n".join(f"{_caption(entry, job)}\n{entry.text}" for entry, job in shown.items()))
-    return Exit.ERROR if errors.raised else Exit.OK
+        say("\n\n".join(f"{_caption(match)}\n{match.card['entry']}" for match in shown.values()))
+    return Exit.ERROR if errors else Exit.OK
 
 
-def _newer(entry: Entry, job: Job) -> list[tuple[str, str]]:
-    marks = job.lock.marks.get(entry.id, Marks())
-    stated = (("replaced", entry.superseded_by), ("amended", entry.amended_by))
-    found = (("reversed", marks.reversed_by), ("narrowed", marks.narrowed_by))
-    return [(id_, f"{verb} by {id_}") for verb, ids in stated for id_ in ids] + [
-        (id_, f"{verb} by {id_} (says the reviewer)")
-        for verb, ids in found
-        for id_ in ids
-        if may_follow(job.charter, entry, id_)
-    ]
+def _workspace_of(charters: list[str]) -> Workspace:
+    """The hook names a charter by its full path, and it may be that of another worktree or of a submodule."""
+    folder = os.path.dirname(charters[0]) if charters and os.path.isabs(charters[0]) else ""
+    return Workspace(start=folder if os.path.isdir(folder) and find_git(folder) else os.curdir)
 
 
-def _caption(entry: Entry, job: Job) -> str:
-    facts = [entry.status, *(said for _, said in _newer(entry, job))]
-    return f"=== {entry.id}: {', '.join(facts)} ({entry.source}:{entry.line})"
+def _caption(match: Match) -> str:
+    facts = [match.status, *(said for _, said in match.card["newer"])]
+    return f"=== {match.id}: {', '.join(facts)} ({match.source}:{match.line})"

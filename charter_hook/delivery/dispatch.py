@@ -9,6 +9,7 @@ from charter_hook.delivery.payloads import read_payload
 from charter_hook.delivery.places import project
 from charter_hook.delivery.replies import reply
 from charter_hook.delivery.session import Session
+from charter_hook.delivery.title_pages import TITLES, titles_are_due
 
 
 def answer_to(payload: object) -> dict[str, object] | None:
@@ -19,19 +20,25 @@ def answer_to(payload: object) -> dict[str, object] | None:
 
 
 def _context(event: Event) -> str:
-    if event.kind == PROMPT or (event.kind == TOOL and not event.files):
-        return ""
     if not ((git := project(event.cwd)) and (folder := Cache(git.directory).folder)):
         return ""
     session = Session(folder, event)
     if event.kind == FORGETTING:
-        session.forget()
+        # After a tool, it was a subagent that forgot; the titles were given to its parent.
+        session.forget(keeping=TITLES if event.tool else "")
         return ""
+    session.follow_transcript()
     if event.kind == TOOL:
-        from charter_hook.delivery.on_tool import rules_for_files
+        if not (event.files or titles_are_due(event, session)):
+            return ""
+        from charter_hook.delivery.on_tool import after_tool
 
-        return rules_for_files(event, git.root, session)
+        return after_tool(event, git, session)
+    if event.kind == PROMPT:
+        from charter_hook.delivery.on_prompt import with_prompt
 
-    from charter_hook.delivery.on_start import corrections
+        return with_prompt(event, git, session)
 
-    return corrections(event, git.root, session)
+    from charter_hook.delivery.on_start import at_start
+
+    return at_start(event, git, session)

@@ -1,70 +1,125 @@
-"""Fits rules into the text that one event may add. A rule is told whole, or only named."""
+"""Fits rules into one answer. A rule is told whole, or as a part that says so, or is only named."""
 
 from __future__ import annotations
 
 from charter_hook.cache import checksum
-from charter_hook.delivery.session import Session
-from charter_hook.terminal import command
+from charter_hook.lookup.match import render, render_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
-LIMIT = 4000
-_FOR_NAMES = 600  # of the limit, where not every rule fits
-_UNTOLD = "These did not fit here. Read each before you touch its subject:"
+    from charter_hook.delivery.session import Session
+    from charter_hook.delivery.task import Task
+    from charter_hook.lookup.finder import Lookup
+    from charter_hook.lookup.match import Match
 
-
-class Rule:
-    def __init__(self, charter: str, id_: str, title: str, quote: str, shown: str, heading: str) -> None:
-        self.id, self.title = id_, title
-        self.key, self.version = f"{charter}\0{id_}", checksum(quote)
-        self.shown, self.heading = shown, heading  # its text with any labels, and the line to put it under
+LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
+LONGEST_WHOLE = 4_400  # characters; of a longer rule, even a sure one, the part is given
+_FOR_NAMES = 1_000  # bytes of the limit, where not every rule fits
+_UNTOLD = "Read these too before you touch their subject:"
+_CHANGED = "This has changed since you were given it:\n"
 
 
 def size(text: str) -> int:
-    """Characters, or more in a script of wide ones: Codex cuts a hook's text at 10,000 bytes."""
-    backslashes = text.count("@")  # which may yet be added
-    return max(len(text), len(text.encode("utf-8", "replace")) * 4 // 9) + backslashes
+    """Its bytes as a JSON string, with the backslash that some clients need before an @."""
+    escapes = sum(map(text.count, '"\\\n\t')) + 2 * text.count("@")
+    return len(text.encode("utf-8", "replace")) + escapes
 
 
-def compose(rules: Sequence[Rule], session: Session, rest: str, room: int = LIMIT) -> str:
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def room_after(*texts: str) -> int:
+    return LIMIT - sum(size(f"{text}\n\n") for text in texts if text)
+
+
+def rule_key(charter: str, id_: str) -> str:
+    return f"{charter}\0{id_}"
+
+
+class Offer:
+    """A rule that an event would like to tell. `kind` is a key of `task.CEILINGS`, or empty to only name it."""
+
+    def __init__(self, lookup: Lookup, match: Match, heading: str, kind: str, *, is_sure: bool) -> None:
+        self.lookup, self.match, self.heading, self.kind = lookup, match, heading, kind
+        self.key, self.version = rule_key(match.charter, match.id), checksum(match.text)
+        self._is_sure = is_sure
+
+    def forms(self) -> list[str]:
+        """Longest first. A long rule comes whole only if we are sure that it is wanted."""
+        match = self.match
+        if not self.kind:
+            return []
+        if not match.part:
+            return [render(match)] if len(match.text) <= LONGEST_WHOLE else []
+        part = render_part(match, self.lookup.show_command(match.charter, [match.id]))
+        return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
+
+
+def unknown(offers: Iterable[Offer], session: Session, *, has_summary: bool) -> list[Offer]:
+    """The first offer of each rule that the agent does not have as it now stands."""
+    loaded = session.loaded() if has_summary else set()
+    kept: dict[str, Offer] = {}
+    for offer in offers:
+        if told := session.version_told(offer.key):
+            is_known = told == offer.version
+        else:  # the summary on disk may have been rewritten since the agent loaded it
+            is_known = offer.match.in_summary if loaded is None else offer.version in loaded
+        if not is_known:
+            kept.setdefault(offer.key, offer)
+    return list(kept.values())
+
+
+def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, room: int = LIMIT) -> str:
     """The rules, best first, under their headings. `rest` is the command that shows those not even named.
 
-    One that is only named stays untold, so the next event has another try, unless it could never fit.
+    One that is only named stays untold, so a later event has another try.
     """
-    if sum(size(part) + 2 for part in (*{rule.heading for rule in rules}, *(rule.shown for rule in rules))) > room:
-        room -= _FOR_NAMES
-    most = room
+    room -= _FOR_NAMES
     told: dict[str, list[str]] = {}
-    untold = []
-    for rule in rules:
-        own, heading = size(rule.shown) + 2, size(rule.heading) + 2
-        cost = own if rule.heading in told else own + heading
-        if cost <= room:
-            if session.claim(rule.key, rule.version):
-                told.setdefault(rule.heading, []).append(rule.shown)
-                room -= cost
-        elif own + heading <= most or session.claim(f"named\0{rule.key}", rule.version):
-            untold.append(rule)
-    parts = [part for heading, texts in told.items() for part in (heading, *texts)]
-    if untold:
-        parts.append(_names(untold, room + _FOR_NAMES - 2, rest))
-    return "\n\n".join(parts)
+    untold, spent = [], 0
+    for offer in offers:
+        opening = "" if offer.heading in told else f"{offer.heading}\n\n"
+        note = _CHANGED if session.version_told(offer.key) else ""
+        for form in offer.forms():
+            addition = f"{opening}{note}{form}\n\n"
+            if size(addition) <= room and task.affords(offer.kind, spent + len(addition)):
+                if session.claim(offer.key, offer.version):
+                    told.setdefault(offer.heading, []).append(note + form)
+                    room, spent = room - size(addition), spent + len(addition)
+                break
+        else:
+            if session.version_told(f"named\0{offer.key}") != offer.version:
+                untold.append(offer)
+    if spent:
+        task.spend(spent)
+    texts = [text for heading, rules in told.items() for text in (heading, *rules)]
+    return paragraphs(*texts, _names(untold, session, rest, room + _FOR_NAMES))
 
 
-def _names(rules: Sequence[Rule], room: int, rest: str) -> str:
-    """A line for each, with its title; or, where those are too many, as many bare ids as fit."""
-    if len(rules) * 20 < room:
-        lines = (f"- `{_show([rule])}` {rule.title}".rstrip() for rule in rules)
-        if size(titled := "\n".join((_UNTOLD, *lines))) <= room:
-            return titled
-    for count in range(min(len(rules), room // 2), 0, -1):
-        more = f" and {len(rules) - count:,} more, which `{rest}` gives" if count < len(rules) else ""
-        if size(bare := f"{_UNTOLD} `{_show(rules[:count])}`{more}.") <= room:
-            return bare
-    return f"{len(rules):,} more did not fit here: run `{rest}`."
-
-
-def _show(rules: Sequence[Rule]) -> str:
-    return command(["charter-hook", "show", *(rule.id for rule in rules)])
+def _names(offers: Sequence[Offer], session: Session, rest: str, room: int) -> str:
+    """As many as fit, by title, under the command that prints them."""
+    more = f"{len(offers):,} more did not fit here: run `{rest}`."
+    room -= size(f"\n\n{more}")
+    groups: dict[tuple[Lookup, str], list[Match]] = {}
+    left = len(offers)
+    for offer in offers:
+        group, match = (offer.lookup, offer.match.charter), offer.match
+        command = offer.lookup.show_command(match.charter, [match.id])
+        # Quoting at most doubles an id.
+        cost = size(f"\n{match.heading}" + (f" '{match.id * 2}'" if group in groups else f"\n\n{_UNTOLD} `{command}`"))
+        if cost > room:
+            break
+        if session.claim(f"named\0{offer.key}", offer.version):
+            groups.setdefault(group, []).append(match)
+            room -= cost
+        left -= 1
+    lists = (
+        "\n".join(
+            [f"{_UNTOLD} `{lookup.show_command(charter, [m.id for m in matches])}`", *(m.heading for m in matches)]
+        )
+        for (lookup, charter), matches in groups.items()
+    )
+    return paragraphs(*lists, f"{left:,} more did not fit here: run `{rest}`." if left else "")

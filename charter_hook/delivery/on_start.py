@@ -1,47 +1,53 @@
-"""The start of a session or a subagent: silent, unless the summary that it loaded is stale."""
+"""The start of a session or a subagent: the first titles, and corrections if the summary that it loaded is stale."""
 
 from __future__ import annotations
 
-import os
-import re
 from itertools import zip_longest
 
 from charter_hook.delivery.event import START, Event
-from charter_hook.delivery.message import LIMIT, Rule, compose, size
-from charter_hook.delivery.session import Session
+from charter_hook.delivery.message import LIMIT, Offer, compose, paragraphs, room_after, size
+from charter_hook.delivery.places import folder_of
+from charter_hook.delivery.task import Task
+from charter_hook.delivery.title_pages import title_page
 from charter_hook.errors import CharterError
-from charter_hook.lookup.index import Index
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import DECLARED, inert
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import some
 
-_LABELS = {"rejected": "[rejected option]\n", "proposed": "[proposal, not decided]\n"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from charter_hook.delivery.session import Session
+    from charter_hook.lookup.index import Index
+    from charter_hook.repo.git import Git
+
 _MOST_VOID = 40
+_FOR_PROBLEMS = LIMIT // 4  # bytes; the rules and titles need the rest
+_MOST_SUPPLIED = 200  # rules that are even considered; the titles name the others
 
 
-def corrections(event: Event, root: str, session: Session) -> str:
-    # Headless Gemini CLI puts this text in the prompt, where any `@path` attaches that file, even inside code.
-    return re.sub(r"(?<!\\)@", r"\\@", _corrections(event, root, session))
-
-
-def _corrections(event: Event, root: str, session: Session) -> str:
+def at_start(event: Event, git: Git, session: Session) -> str:
     if event.kind == START and event.source != "resume":
         session.forget()
     try:
-        index = Index(Workspace(start=root), (), near=[os.path.relpath(event.cwd, root).replace(os.sep, "/") + "/"])
-        if index.mistakes:
-            raise index.mistakes[0]
+        lookup = Lookup(Workspace(start=git.root), near=[folder_of(event, git.root)])
+        if lookup.index.mistakes:
+            raise lookup.index.mistakes[0]
     except CharterError as error:
-        return f"charter-hook can't give this project's decisions until this is mended: {error}"[: LIMIT // 2]
+        return f"charter-hook can't give this project's decisions until this is mended: {error}"[: _FOR_PROBLEMS // 2]
+    task = Task(session)
     if event.kind == START:
-        loaded = set(index.loaded.split())
+        loaded = set(lookup.index.loaded.split())
         # Some agents load the summary anew when they resume or compact, and some keep the one they had.
-        earlier = session.loaded() if event.source in ("resume", "compact") else None
+        goes_on = event.source in ("resume", "compact")
+        earlier = session.loaded() if goes_on else None
         session.note_loaded(loaded if earlier is None else loaded & earlier)
-    if not (opening := _opening(index)):
-        return ""
-    in_turn = zip_longest(*(_rules(index, charter) for charter in range(len(index.charters))))
-    rules = [rule for turn in in_turn for rule in turn if rule and session.version_told(rule.key) != rule.version]
-    return f"{opening}\n\n{compose(rules, session, 'charter-hook check', LIMIT - size(opening) - 2)}".rstrip()
+        task.begin(task.request if goes_on else {})
+    opening, rules = _opening(lookup.index), ""
+    if opening:
+        offers = [offer for offer in _supplied(lookup) if session.version_told(offer.key) != offer.version]
+        rules = compose(offers, session, task, "charter-hook check", room_after(opening))
+    return paragraphs(opening, rules, title_page(lookup, event, session, task.request, room_after(opening, rules)))
 
 
 def _opening(index: Index) -> str:
@@ -53,15 +59,21 @@ def _opening(index: Index) -> str:
         problems.append(f"Not yet compared with their summaries: {some(index.unread)}. `charter-hook check` does it.")
     lines: list[str] = []
     for problem in problems:
-        if size("\n".join([*lines, problem])) > LIMIT // 2:
+        if size("\n".join([*lines, problem])) > _FOR_PROBLEMS:
             return "\n".join([*lines, "Do not rely on a summary that `charter-hook check` reports as stale."])
         lines.append(problem)
     return "\n".join(lines)
 
 
-def _rules(index: Index, charter: int) -> list[Rule]:
-    path, stale = index.charters[charter][0], index.stale[charter]
-    heading = f"Current rules from {path}, word for word:"
-    rules = [index.rule(index.starts[charter] + position) for position in (stale["supply"] if stale else ())]
-    shown = (_LABELS.get(rule["status"], "") + rule["text"] for rule in rules)
-    return [Rule(path, r["id"], r["title"], r["text"], text, heading) for r, text in zip(rules, shown, strict=True)]
+def _supplied(lookup: Lookup) -> list[Offer]:
+    """The rules that a fresh summary would have brought. Charters take turns."""
+
+    def in_turn(index: Index) -> list[int]:
+        stale = zip(index.starts, index.stale, strict=False)
+        turns = zip_longest(*([start + at for at in each["supply"]] for start, each in stale if each))
+        return [entry for turn in turns for entry in turn if entry is not None][:_MOST_SUPPLIED]
+
+    return [
+        Offer(lookup, match, f"Current rules from {inert(match.charter)}, word for word:", DECLARED, is_sure=True)
+        for match in lookup.listed(in_turn)
+    ]

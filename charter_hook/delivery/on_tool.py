@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 
+from charter_hook.agents import may_hold_copy
 from charter_hook.charter.filenames import is_generated
-from charter_hook.delivery.event import Event
-from charter_hook.delivery.message import LIMIT, Rule, compose
-from charter_hook.delivery.places import locate
-from charter_hook.delivery.session import Session
+from charter_hook.delivery.message import Offer, compose, paragraphs, room_after, unknown
+from charter_hook.delivery.places import folder_of, locate
+from charter_hook.delivery.task import GUESS, WRITTEN, Task
+from charter_hook.delivery.title_pages import title_page, titles_are_due
 from charter_hook.errors import CharterError
 from charter_hook.lookup.finder import Lookup
-from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match, render
+from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match, inert
 from charter_hook.lookup.query import file_query
 from charter_hook.repo.workspace import Workspace
 
@@ -19,59 +20,75 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from charter_hook.delivery.event import Event
+    from charter_hook.delivery.session import Session
+    from charter_hook.repo.git import Git
+
 MOST_FILES = 20
+MOST_CITED = 6  # rules that one file's citations bring in full; a file that cites more is about none of them
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
-_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")  # an inlined summary cites every rule in it
 _NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
 
 
-def rules_for_files(event: Event, root: str, session: Session) -> str:
-    trees: dict[str, list[str]] = {}
-    places = dict.fromkeys(filter(None, (locate(root, file) for file in event.files[: MOST_FILES * 10])))
-    for tree, path in list(places)[:MOST_FILES]:
-        if not is_generated(path):
-            trees.setdefault(tree, []).append(path)
-    found, warning = [], ""
-    for tree, paths in trees.items():
+def after_tool(event: Event, git: Git, session: Session) -> str:
+    task = Task(session)
+    found = FileRules(event, git, task)
+    warning = _NOT_ALL if any(lookup.index.unread for lookup in found.lookups.values()) else ""
+    offers = unknown(found.offers, session, has_summary=event.has_summary) if found.offers else []
+    rules, titles = compose(offers, session, task, "charter-hook for FILE", room_after(warning)), ""
+    if titles_are_due(event, session) and (home := found.lookup(git.root, [folder_of(event, git.root)])):
+        titles = title_page(home, event, session, task.request, room_after(rules, warning))
+    return paragraphs(rules, warning, titles)
+
+
+class FileRules:
+    """The offers for an event's files, firmest reason first. Each file is looked up in its own repository."""
+
+    def __init__(self, event: Event, git: Git, task: Task, home: Lookup | None = None) -> None:
+        self._git, self._task = git, task
+        self.lookups = {git.root: home} if home else {}
+        places = {place: file for file in event.files[: MOST_FILES * 10] if (place := locate(git, file))}
+        trees: dict[str, dict[str, str]] = {}
+        for tree, path in list(places)[:MOST_FILES]:
+            if not is_generated(path):
+                trees.setdefault(tree, {})[path] = event.added.get(places[tree, path], "")
+        ranked = [
+            ((_STRENGTH.get(offer.match.reason, len(_STRENGTH)), rank), offer)
+            for tree, files in trees.items()
+            if (lookup := self.lookup(tree, list(files)))
+            for path, added in files.items()
+            for rank, offer in enumerate(self._offers(lookup, path, added))
+        ]
+        self.offers = [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
+
+    def lookup(self, tree: str, near: list[str]) -> Lookup | None:
+        if tree not in self.lookups:
+            try:
+                self.lookups[tree] = Lookup(Workspace(start=tree), near=near, is_elsewhere=tree != self._git.root)
+            except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
+                return None
+        return self.lookups[tree]
+
+    def _offers(self, lookup: Lookup, path: str, added: str) -> Iterator[Offer]:
         try:
-            lookup = Lookup(Workspace(start=tree), near=paths)
-        except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
-            continue
-        found += [each for path in paths for each in _matches(lookup, tree, path)]
-        if lookup.index.unread:
-            warning = _NOT_ALL
-    found.sort(key=lambda each: (_STRENGTH.get(each[2].reason, 3), each[0]))
-    return "\n\n".join(filter(None, (_told(found, event, session, LIMIT - len(warning) - 2), warning)))
-
-
-def _told(found: list[tuple[int, str, Match]], event: Event, session: Session, room: int) -> str:
-    if not found:
-        return ""
-    session.follow_transcript()
-    loaded = session.loaded() if event.has_summary else set()
-    rules: dict[str, Rule] = {}
-    for _, path, match in found:
-        name = os.fsencode(path).decode("utf-8", "replace")
+            matches = lookup.find(file_query(lookup.workspace.root, path, added=added, request=self._task.request))
+        except (CharterError, OSError):  # the event's other files still get their rules
+            return
+        name = inert(os.fsencode(path).decode("utf-8", "replace"))
         heading = f"From this project's decision log, word for word, for {name}:"
-        rule = Rule(match.charter, match.id, match.title, match.text, render(match), heading)
-        if told := session.version_told(rule.key):
-            known = told == rule.version
-            rule.shown = f"This has changed since you were given it:\n{rule.shown}"
-        else:
-            # The summary on disk may have been rewritten since the agent loaded it.
-            known = match.in_summary if loaded is None else rule.version in loaded
-        if not known:
-            rules.setdefault(rule.key, rule)
-    return compose(list(rules.values()), session, "charter-hook for FILE", room)
+        cited = 0
+        for match in matches:
+            if match.reason == DECLARED:
+                yield Offer(lookup, match, heading, DECLARED, is_sure=True)
+            elif _quotes_rules(path, match):
+                continue
+            elif match.reason == CITED:
+                cited += 1
+                yield Offer(lookup, match, heading, CITED if cited <= MOST_CITED else "", is_sure=True)
+            else:
+                yield Offer(lookup, match, heading, WRITTEN if added else GUESS, is_sure=False)
 
 
-def _matches(lookup: Lookup, root: str, path: str) -> Iterator[tuple[int, str, Match]]:
-    """Each match, with its rank among those of its file, and that file."""
-    try:
-        matches = lookup.find(file_query(root, path))
-    except (CharterError, OSError):  # the event's other files still get their rules
-        return
-    for rank, match in enumerate(matches):
-        quotes_rules = f"{path}/".startswith(f"{match.charter}/") or path in _INSTRUCTIONS
-        if match.reason == DECLARED or not quotes_rules:
-            yield rank, path, match
+def _quotes_rules(path: str, match: Match) -> bool:
+    """A charter, or a file with a copy of its summary, cites and resembles every rule in it."""
+    return f"{path}/".startswith(f"{match.charter}/") or may_hold_copy(path)

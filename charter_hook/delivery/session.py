@@ -1,6 +1,6 @@
 """What one agent has been told in one session, kept in the git directory.
 
-Each rule that was told is an empty file. Creating one succeeds only once, so parallel tool calls need no lock.
+Each rule that was told is a file. Creating one succeeds only once, so parallel tool calls need no lock.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 KEPT_SECONDS = 14 * 24 * 3600
 KEPT_SESSIONS = 200
+_LOADED, _TASK = "loaded", "task-"
 _LONGEST_SCAN = 32_000_000  # bytes of new transcript; after more, the agent has surely compacted
 
 
@@ -29,31 +30,48 @@ class Session:
         self._all = os.path.join(cache_folder, "sessions")
         self._folder = os.path.join(self._all, checksum(event.session))
         self._agent = f"told-{checksum(event.subagent)}-"
-        self._told = [name for name in _names(self._folder) if name.startswith(self._agent)]
+        names = _names(self._folder)
+        self._told = dict(
+            name.removeprefix(self._agent).partition("-")[::2] for name in names if name.startswith(self._agent)
+        )
+        self.has_begun = _LOADED in names or f"{_TASK}{checksum('')}" in names  # we saw its start, or a request
 
     def version_told(self, rule: str) -> str | None:
         """The digest of the text that this agent last got for a rule."""
-        prefix = f"{self._agent}{checksum(rule)}-"
-        return next((name.removeprefix(prefix) for name in self._told if name.startswith(prefix)), None)
+        return self._told.get(checksum(rule)) if self._told else None
 
-    def claim(self, rule: str, version: str) -> bool:
-        """Note that the rule is being told. False if a parallel event is telling it."""
-        prefix = f"{self._agent}{checksum(rule)}-"
+    def claim(self, rule: str, version: str, note: str = "") -> bool:
+        """Record that the rule is being told. False if a parallel event is telling it."""
+        prefix, earlier = f"{self._agent}{checksum(rule)}-", self.version_told(rule)
         try:
             if self._prepare():
-                os.close(os.open(os.path.join(self._folder, prefix + version), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+                with open(os.path.join(self._folder, prefix + version), "xb") as file:
+                    file.write(note.encode())
         except FileExistsError:
             return False
         except OSError:
             return True
-        _remove(self._folder, (name for name in self._told if name.startswith(prefix) and name != prefix + version))
+        _remove(self._folder, [prefix + earlier] if earlier and earlier != version else [])
+        self._told[checksum(rule)] = version
         return True
 
-    def forget(self) -> None:
+    def note_of(self, rule: str) -> str | None:
+        """What was recorded with the claim. It is empty for the moment that a parallel event takes to write it."""
+        version = self.version_told(rule)
+        return None if version is None else self._read(f"{self._agent}{checksum(rule)}-{version}")
+
+    def forget(self, *, keeping: str = "") -> None:
         """The agent's context was emptied. An event that names no subagent may still be about one."""
         prefix = self._agent if self._event.subagent else "told-"
-        _remove(self._folder, (name for name in _names(self._folder) if name.startswith(prefix)))
-        self._told = []
+        told = (name for name in _names(self._folder) if name.startswith(prefix))
+        _remove(self._folder, (name for name in told if not (keeping and name.endswith(keeping))))
+        self._told = {rule: version for rule, version in self._told.items() if keeping and version.endswith(keeping)}
+
+    def task(self, *, of_parent: bool = False) -> str:
+        return self._read(_TASK + checksum("" if of_parent else self._event.subagent)) or ""
+
+    def note_task(self, record: str) -> None:
+        self._write(_TASK + checksum(self._event.subagent), record)
 
     def follow_transcript(self) -> None:
         """Forget, if what the transcript gained since the last look says that the agent has."""
@@ -76,11 +94,11 @@ class Session:
 
     def loaded(self) -> set[str] | None:
         """The digests of the summaries' rules as the session loaded them, if we saw it start."""
-        noted = self._read("loaded")
+        noted = self._read(_LOADED)
         return None if noted is None else set(noted.split())
 
     def note_loaded(self, versions: Iterable[str]) -> None:
-        self._write("loaded", "\n".join(versions))
+        self._write(_LOADED, "\n".join(versions))
 
     def _read(self, name: str) -> str | None:
         try:

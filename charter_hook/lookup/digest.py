@@ -2,44 +2,58 @@
 
 from __future__ import annotations
 
+import marshal
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from charter_hook.cache import checksum
+from charter_hook.cache import Shelf, checksum
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.charter.text.vocabulary import listed
 from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
-from charter_hook.lookup.match import IN_RULE, IN_TEXT
-from charter_hook.lookup.scopes import declared_places, mentioned_places
-from charter_hook.lookup.similarity import entry_terms
+from charter_hook.lookup.cards import card_of
+from charter_hook.lookup.match import DECLARED, IN_RULE, IN_TEXT, MENTIONED
+from charter_hook.lookup.postings import Postings, packed, postings_of
+from charter_hook.lookup.scopes import declared_places, mentioned_places, ruled_globs
+from charter_hook.lookup.similarity import Similarity, dampings, entry_terms
 from charter_hook.lookup.staleness import staleness, unchecked
-from charter_hook.lookup.terms import Stems
+from charter_hook.lookup.terms import Stems, split_words
 from charter_hook.repo.citations import names_of
 from charter_hook.repo.discovery import Target
 from charter_hook.repo.globs import is_glob, needle, translate, translate_path
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.appearances import Appearances, Marks
-from charter_hook.summary.frame import items_in
+from charter_hook.summary.frame import ids_in, items_in
 
-_PARTS = ("rules", "terms", "names", "globs", "links", "common", "loaded", "errors")
+SAME_SUBJECT = 0.5  # the match at which a rejected option goes with the decision most like it
+_MOST_REJECTIONS = 1_000  # for which that decision is looked for
+_LISTS = ("damping", "names", "globs", "titles", "loaded", "errors", "misnamed")
 
 
-def digest_of(workspace: Workspace, target: Target) -> dict[str, Any]:
-    empty = dict.fromkeys(_PARTS, ()) | {"stale": None}
+def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], bytes]:
+    """What goes into the index, and the shelf of the entries' cards."""
+    empty: dict[str, Any] = dict.fromkeys(_LISTS, ()) | {"terms": b"", "words": {}, "stale": None}
     try:
         digest = Digest(job := Job(workspace, target))
-        return {part: getattr(digest, part) for part in _PARTS} | {"stale": staleness(job)}
+        parts = {part: getattr(digest, part) for part in (*_LISTS, "terms", "words")} | {"stale": staleness(job)}
+        return parts, Shelf.holding([marshal.dumps(card) for card in digest.cards])
     except CharterError as error:
         if isinstance(error, NoEntries) and not target.certain:
-            return empty
+            return empty, Shelf.holding([])
         failure = error
     except OSError as error:
         failure = CharterError(error.strerror or str(error), "Check its permissions.", path=target.path)
-    return empty | {"errors": [failure.as_json()], "stale": unchecked(target.path, target.summary, failure)}
+    failed = {"errors": [failure.as_json()], "stale": unchecked(target.path, target.summary, failure)}
+    return empty | failed, Shelf.holding([])
+
+
+def _vocabulary(name: str, *languages: str) -> list[str]:
+    phrases = (phrase for code in languages for phrase, _ in listed(name, code))
+    return sorted({word.lower() for phrase in phrases for word in split_words(phrase)})
 
 
 class Digest:
@@ -48,54 +62,86 @@ class Digest:
     def __init__(self, job: Job) -> None:
         self._charter = charter = job.charter
         self._positions = {entry.id: position for position, entry in enumerate(charter.entries)}
+        language = charter.language or "en"
+        stop_words = _vocabulary("prose.common", "en", language) + _vocabulary("lookup.stop", "en", language)
+        # People ask in their own language, whatever the charter's is.
+        self.words = {
+            "stop": {language: stop_words},
+            "chores": _vocabulary("lookup", "") + _vocabulary("prose.common", ""),
+        }
         self.errors: list[dict[str, object]] = []
-        self.common = sorted(
-            {word for code in ("en", charter.language or "en") for word, _ in listed("prose.common", code)}
-        )
-        self.rules: list[dict[str, Any]] = []
-        self.terms: list[dict[str, int]] = []
+        self.misnamed: list[dict[str, object]] = []  # the errors under `governs`
+        self.cards: list[dict[str, Any]] = []
         self.names: list[tuple[str, int, int]] = []  # a name, an entry that goes by it, and how
-        self.globs: list[tuple[str, str, str, int]] = []  # needle, pattern, exceptions and entry
-        self.links: list[tuple[str, int, int]] = []  # see `Index.linked`
-        stems = Stems(self.common)
-        quoted = set(items_in(job.stored_summary or ""))
-        self.loaded = sorted(map(checksum, quoted))
+        self.globs: list[tuple[str, str, str, int, str]] = []  # needle, pattern, exceptions, entry and reason
+        items = set(items_in(job.stored_summary or ""))
+        self.loaded = sorted(map(checksum, items))
+        marks, itemised = job.lock.marks, set(ids_in(job.stored_summary or ""))
+        titled: dict[str, str] = {}  # the checksum of each item in which the summary gives at least the title
         for position, entry in enumerate(charter.entries):
-            ways = Appearances(entry, charter, job.lock.marks.get(entry.id, Marks()))
-            text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
-            self.rules.append(
-                {
-                    "id": entry.id,
-                    "title": entry.title,
-                    "status": entry.status.value,
-                    "source": entry.source,
-                    "line": entry.line,
-                    "text": text,
-                    "in_summary": text in quoted,
-                }
-            )
-            self.terms.append(entry_terms(stems, entry.title, text, entry.text) if text else {})
-            self.names += [(name, position, how) for name, how in names_of(entry)]
+            ways = Appearances(entry, charter, marks.get(entry.id, Marks()))
+            self.cards.append(card := card_of(ways, charter, marks.get(entry.id, Marks())))
+            card |= {"in_summary": card["text"] in items, "links": self._links(ways)}
+            self.names += [(name, position, how) for name, how in (*names_of(entry), (f"is {entry.id.casefold()}", 0))]
             self._declare_own(entry, position)
-            if text:
-                self._mention(position, mentioned_places(entry.text), mentioned_places(text))
-                for relation, ids in (("refers", entry.refers_to), ("amend", ways.newer)):
-                    self.links += [(relation, position, other) for other in self._live(ids) if other != position]
-            else:  # the link to itself marks it as dead, even with no successor
-                self.links += [("dead", position, other) for other in (position, *self._live([entry.id]))]
+            if card["text"]:
+                self._mention(position, mentioned_places(entry.text), mentioned_places(card["text"]))
+            if card["text"] and entry.id in itemised:
+                lines = (line.text for line in (ways.quoted, ways.named, *ways.listings))
+                titled[entry.id] = next((checksum(text) for text in lines if text in items), "")
         self._declare_settings(job.target.options.governs)
+        self.titles = [  # most critical first
+            (position, card["id"], card["heading"], titled.get(card["id"], ""))
+            for position in map(self._positions.__getitem__, self._ranked(job))
+            if (card := self.cards[position])["status"] in (Status.ACCEPTED, Status.REJECTED)
+        ]
+        self._index_terms(Stems(language, stop_words))
+
+    def _ranked(self, job: Job) -> Iterator[str]:
+        """An entry that the lock has yet to see comes first: it is news."""
+        ids = (*job.target.options.pin, *job.lock.unseen(job.hashes)[::-1], *job.lock.order)
+        return (id_ for id_ in dict.fromkeys(ids) if id_ in self._positions)
+
+    def _index_terms(self, stems: Stems) -> None:
+        counts = [
+            entry_terms(stems, card["title"], card["entry"]) if card["text"] else Counter[int]() for card in self.cards
+        ]
+        self.terms = packed(posting for position, own in enumerate(counts) for posting in postings_of(position, own))
+        self.damping = dampings([own.total() for own in counts])
+        similarity = Similarity(Postings(self.terms), self.damping, [stems])
+        statuses = [card["status"] for card in self.cards]
+        pairs = [(at, other) for at, card in enumerate(self.cards) for other in card["links"].get("refers", ())]
+        for rejection in [at for at, status in enumerate(statuses) if status == Status.REJECTED][:_MOST_REJECTIONS]:
+            scores = similarity.to_terms(counts[rejection], among=lambda at: statuses[at] == Status.ACCEPTED)
+            if scores and scores[decision := max(scores, key=scores.__getitem__)] >= SAME_SUBJECT:
+                pairs.append((decision, rejection))
+        for pair in pairs:
+            for decision, rejection in (pair, pair[::-1]):
+                if statuses[rejection] == Status.REJECTED != statuses[decision]:
+                    self.cards[decision]["links"].setdefault("rejected", []).append(rejection)
+
+    def _links(self, ways: Appearances) -> dict[str, list[int]]:
+        """See `Index.linked`."""
+        entry, position = ways.entry, self._positions[ways.entry.id]
+        if entry.status is Status.SUPERSEDED:
+            return {"successors": self._live([entry.id])}
+        related = {"refers": entry.refers_to, "amend": ways.newer}
+        return {name: [other for other in self._live(ids) if other != position] for name, ids in related.items() if ids}
 
     def _live(self, ids: Iterable[str]) -> list[int]:
         entries = (live for id_ in ids for live in self._charter.successors(self._charter.by_id[id_]))
         return list(dict.fromkeys(self._positions[entry.id] for entry in entries))
 
     def _declare_own(self, entry: Entry, position: int) -> None:
-        taken, left = declared_places(entry)
-        if taken and entry.status is Status.SUPERSEDED:
-            if any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
+        (taken, left), reason = declared_places(entry), DECLARED
+        if entry.status is Status.SUPERSEDED:
+            if taken and any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
                 return  # its successor has a scope of its own
+        elif not taken:
+            (taken, denied), reason = ruled_globs(entry), MENTIONED
+            left += denied
         exceptions = "|".join(_from_charter(place, self._charter) for place in left)
-        self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position) for p in taken]
+        self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position, reason) for p in taken]
 
     def _declare_settings(self, governs: dict[str, list[str]]) -> None:
         directory = Directory(self._charter.entries) if governs else None
@@ -103,12 +149,12 @@ class Digest:
             if not directory or not (found := directory.lookup(id_)):
                 cause = f"the id '{id_}' under `governs` is not in {self._charter.path}"
                 remedy = nearest(id_, self._charter.by_id) + "Correct or remove it; `charter-hook list` shows the ids."
-                self.errors.append(CharterError(cause, remedy, path=FILE_NAME).as_json())
+                self.misnamed.append(CharterError(cause, remedy, path=FILE_NAME).as_json())
                 continue
             globs = [glob.replace("\\", "/") for glob in globs]
             exceptions = "|".join(translate(glob[1:]) for glob in globs if glob.startswith("!"))
             for glob in (glob for glob in globs if not glob.startswith("!")):
-                self.globs.append((needle(glob), translate(glob), exceptions, self._positions[found[0].id]))
+                self.globs.append((needle(glob), translate(glob), exceptions, self._positions[found[0].id], DECLARED))
 
     def _mention(self, position: int, anywhere: set[str], in_rule: set[str]) -> None:
         for place in sorted(anywhere | in_rule):

@@ -1,4 +1,4 @@
-"""All that ties one file to each entry, and the order that this puts the entries in."""
+"""All that ties a query to each entry, and the order that this puts the entries in."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections import Counter
 from charter_hook.charter.filenames import depth_above, is_generated
 from charter_hook.lookup.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
 from charter_hook.repo.globs import matches
+from charter_hook.repo.source import MOST_BYTES, Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +15,15 @@ if TYPE_CHECKING:
 
     from charter_hook.lookup.index import Index
     from charter_hook.lookup.query import Query
-    from charter_hook.repo.source import Source
 
-GATE = 0.1  # the score at which an inferred match is offered unasked
-NEAR_BEST = 0.75  # and the share of the best score that it needs
-MOST_MENTIONED, MOST_SIMILAR = 3, 2  # offered unasked
-LINKED = 0.3  # the share of its score that an entry passes on to those it refers to
-NAMED = 0.02  # for naming the file, or its folder
-BESIDE = 0.1  # for being cited by all the files beside it; twice that for a file with no text of its own
+# Scores are on the scale of `Similarity`, where a sure best match has 1.
+GATE = 0.5  # the score, and the share of the best score, at which an inferred match is offered unasked
+MOST_MENTIONED, MOST_SIMILAR = 3, 3  # offered unasked
+BESIDE_ADDED = 0.5  # what the file and the request count for, once there is new text to go by
+LINKED = 0.3  # the share of its score that an entry passes on to one that it refers to
+NAMED = 0.15  # for naming the file, or its folder
+BESIDE = 0.5  # for being cited by all the files beside it; twice that for a file with no text of its own
+ELSEWHERE = 0.5  # what a charter in another part of the repository counts for
 FEW = 2  # if more entries than this name a file, only the best is offered whatever its score
 _LEADERS = 20
 _MOST_NAMESAKES = 3
@@ -37,20 +39,20 @@ class Evidence:
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
         self._named: set[int] = set()  # the mentions that are offered whatever their score
-        for name in dict.fromkeys((path, source.path)):
-            for needle, pattern, exceptions, entry in index.globs:
-                if needle in name and matches(pattern, name) and not (exceptions and matches(exceptions, name)):
-                    self.declared[entry] = None
+        if path:
+            self._add_globs(path, source.path)
         if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
             return  # a charter cites and resembles all its own rules
-        self._depths = [depth_above(charter, path) for charter, _ in index.charters]
-        self.scores = index.likeness(source)
+        self._depths = [depth_above(charter, path) if path else 0 for charter, _ in index.charters]
+        self._add_likeness(query)
         self._add_links()
-        self._add_mentions(path)
+        if path:
+            self._add_mentions(path)
         if max(self._depths, default=0) >= 0 > min(self._depths, default=0):
             for entry in self.scores:
-                self.scores[entry] /= 2 if self._depths[index.charter_of(entry)] < 0 else 1
-        self.cited = self._nearest([*index.citations.by_id(source), *index.citations.by_name(source)])
+                self.scores[entry] *= ELSEWHERE if self._depths[index.charter_of(entry)] < 0 else 1
+        citing = source if path else Source("request.md", query.words[:MOST_BYTES])
+        self.cited = self._nearest([*index.citations.by_id(citing), *index.citations.by_name(citing)])
         self._add_neighbours(query.beside, 1 if source.text else 2)
 
     def ranked(self) -> Iterator[tuple[int, str, bool]]:
@@ -58,7 +60,7 @@ class Evidence:
         for reason, entries in ((DECLARED, self.declared), (CITED, self.cited)):
             yield from ((entry, reason, True) for entry in self._best_first(entries))
         inferred = [e for e in self._best_first(self.scores) if e not in self.declared and e not in self.cited]
-        floor = max(GATE, NEAR_BEST * max(self.scores.values(), default=0))
+        floor = GATE * max(1, max(self.scores.values(), default=0))
         named = [entry for entry in inferred if entry in self._named][:MOST_MENTIONED]
         alike = [entry for entry in inferred if self.scores[entry] >= floor and entry not in named][:MOST_SIMILAR]
         for entry in dict.fromkeys([*named, *alike, *inferred]):
@@ -70,18 +72,40 @@ class Evidence:
     def _gain(self, entry: int, score: float) -> None:
         self.scores[entry] = self.scores.get(entry, 0) + score
 
+    def _add_globs(self, *paths: str) -> None:
+        for path in dict.fromkeys(paths):
+            for needle, pattern, exceptions, entry, reason in self._index.globs:
+                if needle in path and matches(pattern, path) and not (exceptions and matches(exceptions, path)):
+                    if reason == DECLARED:
+                        self.declared[entry] = None
+                    else:
+                        self.mentioned.add(entry)
+                        self._named.add(entry)
+
+    def _add_likeness(self, query: Query) -> None:
+        similarity = self._index.similarity
+        context = BESIDE_ADDED if query.added.text else 1
+        request = Counter(similarity.terms(query.words)) if query.words else query.request
+        for weight, scores in (
+            (1, similarity.to_file(query.added) if query.added.text else {}),
+            (context, similarity.to_file(query.source) if query.path else {}),
+            (context, similarity.to_terms(request) if request else {}),
+        ):
+            for entry, score in scores.items():
+                self._gain(entry, weight * score)
+
     def _add_links(self) -> None:
         passed: dict[int, float] = {}
         for entry in self._best_first(self.scores)[:_LEADERS]:
             linked = self._index.linked(entry, "refers")
             for other in linked:
-                passed[other] = max(passed.get(other, 0), LINKED * self.scores[entry] / len(linked))
+                passed[other] = max(passed.get(other, 0), LINKED * self.scores[entry] / len(linked) ** 0.5)
         for entry, score in passed.items():
             self._gain(entry, score)
 
     def _add_mentions(self, path: str) -> None:
         """An entry may write any end of the file's path, or of a folder above it."""
-        parts, gains = path.split("/"), dict[int, float]()
+        parts, gains = path.split("/"), dict.fromkeys(self._named, NAMED)
         for end in range(len(parts), max(len(parts) - 10, 0), -1):
             for start in range(end):
                 is_file = end == len(parts)

@@ -1,14 +1,16 @@
-"""The decisions that govern a file, across charters. It runs on every read by an agent, so it imports little."""
+"""The decisions that bear on a query, across charters. It runs on every read by an agent, so it imports little."""
 
 from __future__ import annotations
 
-from charter_hook.lookup.evidence import Evidence
+import os
+
 from charter_hook.lookup.index import Index, Lost
-from charter_hook.lookup.match import SIMILAR, Match, render
+from charter_hook.lookup.match import LISTED, SIMILAR, Match, render
+from charter_hook.terminal import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
     from charter_hook.lookup.query import Query
     from charter_hook.repo.workspace import Workspace
@@ -19,22 +21,49 @@ MOST_REJECTIONS = 3  # that come along with the decisions on their subject
 
 
 class Lookup:
-    def __init__(self, workspace: Workspace, charters: Sequence[str] = (), near: Sequence[str] = ()) -> None:
-        """`charters` are as the user typed them; with none, all answer. For `near`, see `Survey.finish`."""
-        self._workspace, self._typed, self._near = workspace, charters, near
+    def __init__(
+        self,
+        workspace: Workspace,
+        charters: Sequence[str] = (),
+        near: Sequence[str] = (),
+        *,
+        is_elsewhere: bool = False,
+    ) -> None:
+        """`charters` are as the user typed them; with none, all answer. For `near`, see `Survey.finish`.
+
+        It `is_elsewhere` if the reader's shell is in another repository or worktree.
+        """
+        self.workspace, self._typed, self._near, self._is_elsewhere = workspace, charters, near, is_elsewhere
         self.index = Index(workspace, charters, near)
         self.errors = self.index.errors  # the other charters still answer
         self.has_rules = self.index.starts[-1] > 0
 
     def find(self, query: Query, *, limit: int | None = None) -> list[Match]:
         """Best first. With no limit, weak matches are left out."""
+        return self._surely(lambda: self._matches(query, limit))
+
+    def listed(self, entries: Callable[[Index], Iterable[int]]) -> list[Match]:
+        """The entries that a function picks from the index."""
+        return self._surely(lambda: [Match(self.index.card(entry), LISTED) for entry in entries(self.index)])
+
+    def show_command(self, charter: str, ids: Sequence[str]) -> str:
+        """Prints these entries, and no namesakes from another charter, from whichever folder it is run in."""
+        is_plain = not (self._is_elsewhere or self._typed or self.index.unread or len(self.index.charters) > 1)
+        place = [] if is_plain else ["--charter", f"{self.workspace.root.replace(os.sep, '/')}/{charter}"]
+        if any(id_.startswith("-") for id_ in ids):
+            return command(["charter-hook", "show", *place, "--", *ids])
+        return command(["charter-hook", "show", *ids, *place])
+
+    def _surely(self, answer: Callable[[], list[Match]]) -> list[Match]:
         try:
-            return self._matches(query, limit)
+            return answer()
         except Lost:
-            self.index = Index(self._workspace, self._typed, self._near, afresh=True)
-            return self._matches(query, limit)
+            self.index = Index(self.workspace, self._typed, self._near, afresh=True)
+            return answer()
 
     def _matches(self, query: Query, limit: int | None) -> list[Match]:
+        from charter_hook.lookup.evidence import Evidence  # `show` and `titles` weigh nothing
+
         index, found = self.index, dict[int, Match]()
         evidence, weak = Evidence(index, query), list[tuple[int, str]]()
         for entry, reason, strong in evidence.ranked():
@@ -44,7 +73,7 @@ class Lookup:
                 weak.append((entry, reason))
                 continue
             for live in index.live(entry):
-                replaces = index.rule(entry)["id"] if live != entry else ""
+                replaces = index.card(entry)["id"] if live != entry else ""
                 self._add(found, live, reason, replaces)
         rejections = [(other, match) for entry, match in found.items() for other in index.linked(entry, "rejected")]
         for entry, decision in [each for each in rejections if each[0] not in found][:MOST_REJECTIONS]:
@@ -52,8 +81,8 @@ class Lookup:
             found[entry].goes_with = decision.id
         for entry, reason in weak:
             found.setdefault(entry, self._match(entry, reason))
-        for entry in evidence.beside.intersection(found):
-            found[entry].cited_nearby = True
+        for entry, match in found.items():
+            match.cited_nearby, match.for_file = entry in evidence.beside, bool(query.path)
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:
@@ -70,5 +99,4 @@ class Lookup:
                     chain.append(newer)
 
     def _match(self, entry: int, reason: str, *, replaces: str = "", amends: str = "") -> Match:
-        charter = self.index.charters[self.index.charter_of(entry)][0]
-        return Match(charter=charter, reason=reason, replaces=replaces, amends=amends, **self.index.rule(entry))
+        return Match(self.index.card(entry), reason, replaces=replaces, amends=amends)

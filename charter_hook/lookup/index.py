@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
+import marshal
 from bisect import bisect_right
-from zlib import crc32
+from functools import cached_property
 
-from charter_hook.cache import BUILD, BULK
+from charter_hook.cache import BUILD, BULK, Shelf
 from charter_hook.errors import CharterError
+from charter_hook.lookup.assembly import DAMPING, NAMES, TERMS, TITLES, WORDS
 from charter_hook.lookup.postings import Postings
-from charter_hook.lookup.similarity import MOST_TEXT, Similarity
-from charter_hook.lookup.terms import Stems
 from charter_hook.lookup.watch import is_unchanged
-from charter_hook.repo.citations import Citations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from charter_hook.repo.source import Source
+    from charter_hook.lookup.similarity import Similarity
+    from charter_hook.repo.citations import Citations
     from charter_hook.repo.workspace import Workspace
-
-_LONG, _SLOTS = 5_000, 64
 
 
 class Lost(Exception):
@@ -35,7 +33,7 @@ class Index:
         self._cache = cache = workspace.cache
         name, key = "\0".join(workspace.relative(path) for path in typed), (BUILD, workspace.settings.values)
         survey, built = None if afresh else cache.get("survey", name, key), None
-        self._rules: dict[str, list[dict[str, Any]]] = {}
+        self._shelves: dict[str, Shelf] = {}
         if survey and not survey["unread"] and is_unchanged(workspace.root, survey["watched"]):
             built = cache.get("index", name, survey["charters"])
         if not survey or not built:
@@ -43,51 +41,70 @@ class Index:
 
             fresh = Survey(workspace, typed)
             survey, built = fresh.finish(name, near, afresh=afresh)
-            self._rules = fresh.rules
+            self._shelves = {path: Shelf(cards) for path, cards in fresh.cards.items()}
             cache.put("survey", name, survey, key)
         self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a hash of its files
         self.vague: set[str] = survey["vague"]  # mentioned places that take in too many files
         self.unread: list[str] = survey["unread"]  # the charters that are left for a later event
         self.orphans: list[str] = survey["orphans"]  # summaries whose charter is gone
         self.mistakes = [CharterError(**error) for error in survey["errors"]]  # in the settings
-        self.errors = [*self.mistakes, *(CharterError(**error) for error in built["errors"])]
+        self.unreadable = [CharterError(**error) for error in built["errors"]]
+        self.errors = [*self.mistakes, *self.unreadable, *(CharterError(**error) for error in built["misnamed"])]
         self.stale: list[dict[str, Any] | None] = built["stale"]  # for each charter: see `staleness`
         self.loaded: str = built["loaded"]  # the checksum of each item of the stored summaries
         self.starts: list[int] = built["starts"]
-        self.names = Postings(built["names"])
-        self.globs: list[tuple[str, str, str, int]] = built["globs"]
-        self.citations = Citations(self.names.get, built["prefixes"], snake_names=built["snake_names"])
-        lengths = memoryview(built["lengths"]).cast("f")
-        self._similarity = Similarity(Postings(built[BULK]), lengths, Stems(built["common"]))
+        self.globs: list[tuple[str, str, str, int, str]] = built["globs"]
+        self._built, self._parts = built, Shelf(built[BULK])
+        self._cards: dict[int, dict[str, Any]] = {}
+        self.names = Postings(self._parts[NAMES])
+
+    @cached_property
+    def citations(self) -> Citations:
+        from charter_hook.repo.citations import Citations
+
+        return Citations(self.names.get, self._built["prefixes"], snake_names=self._built["snake_names"])
+
+    @cached_property
+    def similarity(self) -> Similarity:
+        from charter_hook.lookup.similarity import Similarity
+        from charter_hook.lookup.terms import Stems
+
+        stemmers = [Stems(*each) for each in (marshal.loads(self._parts[WORDS])["stop"] or {"en": ()}).items()]
+        return Similarity(Postings(self._parts[TERMS]), self._parts[DAMPING].cast("f"), stemmers)
+
+    def is_chore(self, request: str) -> bool:
+        """Whether it names no subject, as "thanks" and "run the tests again" don't."""
+        from charter_hook.lookup.similarity import MOST_TEXT
+        from charter_hook.lookup.terms import Stems
+
+        stems = Stems("en", ())
+        chores = {stems[word] for word in marshal.loads(self._parts[WORDS])["chores"]}
+        return chores.issuperset(stems.singles(request[:MOST_TEXT]))
+
+    def titles(self) -> list[list[tuple[int, str, str, str]]]:
+        """For each charter, the entries that bind, most critical first: position, id, heading and summary's item."""
+        titles: list[list[tuple[int, str, str, str]]] = marshal.loads(self._parts[TITLES])
+        return titles
 
     def charter_of(self, entry: int) -> int:
         return bisect_right(self.starts, entry) - 1
 
-    def rule(self, entry: int) -> dict[str, Any]:
-        charter = self.charter_of(entry)
-        path, state = self.charters[charter]
-        if path not in self._rules:
-            if (rules := self._cache.get("rules", path, state)) is None:
-                raise Lost
-            self._rules[path] = rules
-        return self._rules[path][entry - self.starts[charter]]
+    def card(self, entry: int) -> dict[str, Any]:
+        if entry not in self._cards:
+            charter = self.charter_of(entry)
+            path, state = self.charters[charter]
+            if path not in self._shelves:
+                if (stored := self._cache.get("cards", path, state)) is None:
+                    raise Lost
+                self._shelves[path] = Shelf(stored[BULK])
+            self._cards[entry] = marshal.loads(self._shelves[path][entry - self.starts[charter]]) | {"charter": path}
+        return self._cards[entry]
 
     def live(self, entry: int) -> list[int]:
         """The entry itself or, if it is dead, those that took its place."""
-        successors = self.names.get(f"dead {entry}")
-        return [other for other in successors if other != entry] if successors else [entry]
+        return [entry] if self.card(entry)["text"] else self.linked(entry, "successors")
 
     def linked(self, entry: int, relation: str) -> list[int]:
         """The entries that it `refers` to, those that `amend` it, or the options `rejected` on its subject."""
-        return list(self.names.get(f"{relation} {entry}"))
-
-    def likeness(self, source: Source) -> dict[int, float]:
-        """An agent reads a long file in several slices, so the scores of a few such files are kept."""
-        if len(source.text) < _LONG:
-            return self._similarity.to_file(source)
-        slot = str(crc32(source.path.encode("utf-8", "replace")) % _SLOTS)
-        key = (self.charters, source.path, source.text[:MOST_TEXT])
-        scores: dict[int, float] | None = self._cache.get("likeness", slot, key)
-        if scores is None:
-            self._cache.put("likeness", slot, scores := self._similarity.to_file(source), key)
-        return scores
+        start = self.starts[self.charter_of(entry)]
+        return [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]

@@ -1,8 +1,15 @@
-"""One decision that bears on a file, and how it is shown to an agent or a person."""
+"""One decision that a lookup found, and how it is shown to an agent or a person."""
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 DECLARED, CITED, MENTIONED, SIMILAR = "declared", "cited", "mentioned", "similar"
+LISTED = "listed"  # for no reason but that it is in the charter
+IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
+SHORT_RULE = 2_000  # characters; a longer rule also has a part that can stand in for it
 
 _STATUS_LABELS = {"proposed": "proposal, not decided", "rejected": "rejected option"}
 _REASONS = {
@@ -10,53 +17,62 @@ _REASONS = {
     CITED: "cited in this file",
     MENTIONED: "this path is mentioned in it",
     SIMILAR: "similar words",
+    LISTED: "",
 }
-
-IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
+_JSON_KEYS = ("id", "source", "line", "reason", "charter", "title", "status", "text", "in_summary")
 
 
 class Match:
-    def __init__(
-        self,
-        *,
-        charter: str,
-        id: str,
-        title: str,
-        status: str,
-        source: str,
-        line: int,
-        text: str,
-        in_summary: bool,
-        reason: str,
-        replaces: str = "",
-        amends: str = "",
-    ) -> None:
-        self.charter, self.id, self.title, self.status = charter, id, title, status
-        self.source, self.line, self.reason = source, line, reason
-        self.text = text  # the whole rule, as the summary would quote it
-        self.in_summary = in_summary  # the stored summary already quotes it whole
+    def __init__(self, card: dict[str, Any], reason: str, *, replaces: str = "", amends: str = "") -> None:
+        self.card = card
+        self.charter: str = card["charter"]
+        self.id: str = card["id"]
+        self.title: str = card["title"]
+        self.status: str = card["status"]
+        self.source: str = card["source"]
+        self.line: int = card["line"]
+        self.text: str = card["text"]  # the whole rule, as the summary would quote it
+        self.part: str = card["part"]  # of a long rule, if any passage of it is short enough
+        self.lacks_exceptions: bool = card["lacks_exceptions"]  # the part does
+        self.heading: str = card["heading"]  # its line in a list of titles
+        self.in_summary: bool = card["in_summary"]  # the stored summary already quotes it whole
+        self.reason = reason
         self.replaces, self.amends = replaces, amends  # the id of the older entry that led here, if one did
         self.goes_with = ""  # the id of the decision on whose subject this option was rejected
         self.cited_nearby = False
+        self.for_file = True  # and not for words alone
+
+    def as_json(self) -> dict[str, object]:
+        led_by = {key: getattr(self, key) or None for key in ("replaces", "amends", "goes_with")}
+        return {key: getattr(self, key) for key in _JSON_KEYS} | led_by
 
 
 def render(match: Match) -> str:
     """The rule as a Markdown list item, under a line that says what it is and why it is offered."""
+    return f"[{_labels(match)}]\n{match.text}"
+
+
+def render_part(match: Match, show: str) -> str:
+    """`show` is the command that prints the whole entry."""
+    rest = "more exceptions are in the rest" if match.lacks_exceptions else "the rest binds too"
+    return f"[{_labels(match)}; only a part, and {rest}: `{show}`]\n{match.part}"
+
+
+def _labels(match: Match) -> str:
     inferred = "possibly relevant" if match.reason in (MENTIONED, SIMILAR) else ""
-    labels = (_STATUS_LABELS.get(match.status), inferred, _why(match), f"{_inert(match.source)}:{match.line}")
-    return f"[{'; '.join(filter(None, labels))}]\n{match.text}"
+    labels = (_STATUS_LABELS.get(match.status), inferred, _why(match), f"{inert(match.source)}:{match.line}")
+    return "; ".join(filter(None, labels))
 
 
 def _why(match: Match) -> str:
     if match.goes_with:
-        return f"on the subject of {_inert(match.goes_with)}"
+        return f"on the subject of {inert(match.goes_with)}"
+    reason = "asked for by id" if match.reason == CITED and not match.for_file else _REASONS[match.reason]
     if older := match.replaces or match.amends:
-        return f"{'replaces' if match.replaces else 'amends'} {_inert(older)} ({_REASONS[match.reason]})"
-    return (
-        "cited by files beside this one" if match.reason == SIMILAR and match.cited_nearby else _REASONS[match.reason]
-    )
+        return f"{'replaces' if match.replaces else 'amends'} {inert(older)} ({reason})"
+    return "cited by files beside this one" if match.reason == SIMILAR and match.cited_nearby else reason
 
 
-def _inert(name: str) -> str:
+def inert(name: str) -> str:
     """Some agents load the file that follows an @."""
     return " ".join(name.split()).replace("@", "\\@").replace("<", "\\<")

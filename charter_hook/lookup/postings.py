@@ -1,52 +1,57 @@
-"""A map from names to entries, packed as bytes so that loading it builds no objects."""
+"""A map from terms or names to entries. It is one sorted array of numbers, so that loading it builds no objects."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from zlib import adler32, crc32
+from zlib import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
+
+# A posting is 64 bits: a key, an entry's number, and a value.
+_KEY_AT, ENTRY_AT = 28, 8
+LARGEST_KEY, LARGEST_ENTRY, LARGEST_VALUE = (1 << 36) - 1, (1 << 20) - 1, 255
 
 
-def _hash(name: str) -> int:
+def key_for(name: str) -> int:
     spelled = name.encode("utf-8", "replace")
-    return crc32(spelled) << 32 | adler32(spelled)
+    return crc32(spelled) << 4 | len(spelled) % 16
 
 
-def pack(rows: Mapping[str, Sequence[int]]) -> bytes:
-    """Each row alternates an entry's number and a value under 256."""
+def postings_of(entry: int, values: Mapping[int, int]) -> list[int]:
+    at = entry << ENTRY_AT
+    return [key << _KEY_AT | at | (n if n < LARGEST_VALUE else LARGEST_VALUE) for key, n in values.items()]
+
+
+def packed(postings: Iterable[int]) -> bytes:
     from array import array
-    from itertools import accumulate, chain
 
-    hashed = {_hash(name): row for name, row in rows.items()}
-    hashes = sorted(hashed)
-    starts = array("I", accumulate((len(hashed[key]) // 2 for key in hashes), initial=0))
-    flat = list(chain.from_iterable(map(hashed.__getitem__, hashes)))
-    entries = array("H" if max(flat, default=0) < 1 << 16 else "I", flat[::2])
-    return b"".join([array("Q", [len(hashes), *hashes]), starts, bytes(flat[1::2]), entries])
+    return array("Q", sorted(postings)).tobytes()
+
+
+def joined(tables: Sequence[bytes], starts: Sequence[int]) -> bytes:
+    """Several packed tables as one, with the entries of each numbered from its start."""
+    if len(tables) == 1:
+        return tables[0]
+    shifts = zip(tables, (start << ENTRY_AT for start in starts), strict=False)
+    return packed([posting + shift for table, shift in shifts for posting in memoryview(table).cast("Q")])
 
 
 class Postings:
-    def __init__(self, packed: bytes | memoryview) -> None:
-        view = memoryview(packed)
-        names = view[:8].cast("Q")[0]
-        self._hashes, view = view[8 : 8 * (names + 1)].cast("Q"), view[8 * (names + 1) :]
-        self._starts, view = view[: 4 * (names + 1)].cast("I"), view[4 * (names + 1) :]
-        self._values, view = view[: self._starts[-1]], view[self._starts[-1] :]
-        self._entries = view.cast("H" if len(view) == 2 * len(self._values) else "I")
+    def __init__(self, table: bytes | memoryview) -> None:
+        self._all = memoryview(table).cast("Q")
 
-    def span(self, name: str) -> slice | None:
-        key = _hash(name)
-        at = bisect_left(self._hashes, key)
-        if at == len(self._hashes) or self._hashes[at] != key:
-            return None
-        return slice(self._starts[at], self._starts[at + 1])
-
-    def rows(self, span: slice) -> zip[tuple[int, int]]:
-        return zip(self._entries[span], self._values[span], strict=False)
+    def under(self, keys: Iterable[int]) -> dict[int, Sequence[int]]:
+        """The postings of each key that has any."""
+        table, size, found = self._all, len(self._all), dict[int, "Sequence[int]"]()
+        for key in keys:
+            start = bisect_left(table, key << _KEY_AT)
+            if start < size and table[start] >> _KEY_AT == key:
+                found[key] = table[start : bisect_left(table, (key + 1) << _KEY_AT, start)]
+        return found
 
     def get(self, name: str) -> dict[int, int]:
-        span = self.span(name)
-        return dict(self.rows(span)) if span else {}
+        """The entries that go by a name, each with its value."""
+        rows = self.under([key := key_for(name)]).get(key, ())
+        return {row >> ENTRY_AT & LARGEST_ENTRY: row & LARGEST_VALUE for row in rows}

@@ -17,13 +17,15 @@ class Query:
         beside: Sequence[Source] = (),
         *,
         added: str = "",
+        words: str = "",
         request: Mapping[int, int] | None = None,
     ) -> None:
         self.path = path  # from the root; empty where no file is in question
         self.source = source or Source(path, "")  # its own path differs where `path` is a link
         self.beside = beside
         self.added = Source(path, added)
-        self.request = request or {}  # its terms, with their counts
+        self.words = words  # of a request or a search
+        self.request = request or {}  # the terms of an earlier request, with their counts
 
 
 def file_query(root: str, path: str, *, added: str = "", request: Mapping[int, int] | None = None) -> Query:

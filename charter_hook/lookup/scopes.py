@@ -15,7 +15,8 @@ from charter_hook.summary.selection import kept_fields
 
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _BRACES = r"\{[\w.,/*-]{1,200}\}"
-_TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|(?<=/)[(\[][\w.-]{{1,40}}[)\]])+")
+_ROUTE = r"(?<=/)[(\[]{1,2}[\w.=-]{1,40}[)\]]{1,2}"  # a folder such as (shop), [id] or [[...slug]]
+_TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|{_ROUTE})+")
 _FILE = re.compile(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
 _BOLD = re.compile(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
 _FOLDER = re.compile(r"\w/")
@@ -26,18 +27,27 @@ _LIST_SIGNS = " \t\n,;`'\"[]"
 
 
 def declared_places(entry: Entry) -> tuple[list[str], list[str]]:
-    """What the entry takes in, and what it leaves out. With no scope or files field, a glob in its rule counts."""
-    fields = [field for field in entry.fields if field.kind in (Kind.SCOPE, Kind.FILES) and not field.continues]
-    found = [each for field in fields for each in _stated(field)]
-    if all(denied for _, denied in found) and _STAR_IN_PATH.search(entry.text):
-        ruled = (each for field in kept_fields(entry) for each in _stated(field, code=False))
-        found += [(place, denied) for place, denied in ruled if "*" in place and _FOLDER.search(place)]
+    """What the entry's scope or files field takes in, and what it leaves out."""
+    fields = (field for field in entry.fields if field.kind in (Kind.SCOPE, Kind.FILES) and not field.continues)
+    return _in_and_out([(place, denied) for field in fields for place, denied, _ in _stated(field)])
+
+
+def ruled_globs(entry: Entry) -> tuple[list[str], list[str]]:
+    """The same for the globs that its rule is about: "Code in `billing/**` must ...", and not one named in passing."""
+    if not _STAR_IN_PATH.search(entry.text):
+        return [], []
+    stated = (each for field in kept_fields(entry) for each in _stated(field, code=False))
+    globs = [each for each in stated if "*" in each[0] and _FOLDER.search(each[0])]
+    return _in_and_out([(glob, denied) for glob, denied, said in globs if denied or has("prose.binding", words(said))])
+
+
+def _in_and_out(found: list[tuple[str, bool]]) -> tuple[list[str], list[str]]:
     taken, left = ([place for place, denied in found if denied is wanted] for wanted in (False, True))
     return list(dict.fromkeys(taken)), [place for place in left if place not in taken]
 
 
-def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool]]:
-    """Each place, and whether it follows a word such as "except"."""
+def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool, str]]:
+    """Each place, whether it follows a word such as "except", and its sentence."""
     under_denial = False
     for block in (block for block in field.blocks if code or block.form is not Form.CODE):
         text = _cleaned(block.text or "\n".join(" ".join(row.cells) for row in block.rows))
@@ -46,7 +56,7 @@ def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool]]:
             denied, at = under_denial and listed, 0
             for match, place in _places(sentence):
                 denied = denied or _denies(sentence[at : match.start()])
-                yield place, denied or match[0].startswith("!")
+                yield place, denied or match[0].startswith("!"), sentence
                 at = match.end()
             denied = denied or (not listed and sentence.rstrip("* ").endswith(":") and _denies(sentence[at:]))
         if not listed:  # "It does not apply to:" holds for the list under it
@@ -70,7 +80,7 @@ def _places(text: str) -> Iterator[tuple[re.Match[str], str]]:
             continue
         place = _LEADING_DOTS.sub("", token.replace("\\", "/"))
         whole_tree = place in ("**", "**/*") and text.strip(_LIST_SIGNS) == token
-        if whole_tree or _FILE.fullmatch(place) or (("/" in place or "*." in place) and re.search(r"\w", place)):
+        if whole_tree or _FILE.fullmatch(place) or (("/" in place or "*" in place) and re.search(r"\w", place)):
             yield match, place
 
 

@@ -1,125 +1,139 @@
-"""How alike a file and each entry are: the cosine of their terms, with rare terms counting most."""
+"""How well each entry matches a text, by BM25. A score of 1 is one word that no other entry has."""
 
 from __future__ import annotations
 
 from collections import Counter
-from itertools import repeat
-from math import hypot, log, sqrt
-from operator import mul, truediv
+from math import hypot, log
+
+from charter_hook.lookup.postings import ENTRY_AT, LARGEST_ENTRY, LARGEST_VALUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Callable, Iterator, Mapping, Sequence
 
     from charter_hook.lookup.postings import Postings
     from charter_hook.lookup.terms import Stems
     from charter_hook.repo.source import Source
 
-MOST_TEXT = 40_000  # characters of a file that are compared
+SATURATION = 8  # BM25's k1 and k3. Its b is 1: an entry's length counts in full.
+TITLE, COMMENT, PATH = 3, 2, 3  # the occurrences that a term gains by standing there
+SURE = 6  # the score of a match that is no chance: two words of a title, say
+CHANCE = 1.0  # times the length of a text's weights: what so much text scores with some entry, whatever it is about
+MOST_TEXT = 40_000  # characters of a text that are compared
 PASSAGE = 2_500  # a rule often governs one function of a long file
-TITLE, RULE, COMMENT, PATH = 3, 1, 2, 2  # what a term gains by standing there
-RARITY = 0.75
-PADDING = 25  # added to an entry's squared length, so that one word in common is no perfect match
-_SCALE = 16  # an entry's weights are kept as bytes
-_FINALISTS = 20
-_MOST_SCORED = 1_000  # entries; those less alike could never be offered for it
-_MOST_ROWS = 10_000  # past this much work, the commoner terms are passed over
+_FINALISTS = 20  # entries that are also compared with each passage
+_MOST_ROWS = 20_000  # past this much work, the commoner terms are passed over
 
 
-def entry_terms(stems: Stems, title: str, rule: str, text: str) -> dict[str, int]:
-    weights = {term: _SCALE * 3 * count // (count + 2) for term, count in Counter(stems.terms(text)).items()}
-    for gain, part in ((TITLE, title), (RULE, rule)):
-        for term in set(stems.terms(part)):
-            weights[term] = weights.get(term, 0) + _SCALE * gain
-    return weights
+def entry_terms(stems: Stems, title: str, text: str) -> Counter[int]:
+    counts = Counter(stems.terms(text))
+    for term in set(stems.terms(title)):
+        counts[term] += TITLE
+    return counts
 
 
-def rarity(having: int, entries: int) -> float:
-    """1 for a term of one entry, and near 0 for a term of them all."""
-    return float((log((entries + 1) / having) / log(entries + 1)) ** RARITY)
-
-
-def entry_length(terms: Mapping[str, int], rarities: Mapping[str, float]) -> float:
-    return sqrt(sum((weight * rarities[term]) ** 2 for term, weight in terms.items()) + PADDING * _SCALE**2)
+def dampings(lengths: Sequence[int]) -> list[float]:
+    """BM25's divisor for each entry of one charter: a long entry needs more occurrences for the same score."""
+    mean = sum(lengths) / (sum(map(bool, lengths)) or 1)
+    return [SATURATION * length / (mean or 1) for length in lengths]
 
 
 class Similarity:
-    def __init__(self, table: Postings, lengths: Sequence[float], stems: Stems) -> None:
-        self._table, self._lengths, self._stems = table, lengths, stems
+    """Each answer is scaled so that the best match has 1, or less where even that one may be chance."""
+
+    def __init__(self, table: Postings, damping: Sequence[float], stemmers: Sequence[Stems]) -> None:
+        """There is a stemmer for each of the charters' languages."""
+        self._table, self._damping, self._stemmers = table, damping, stemmers
+
+    def terms(self, text: str) -> list[int]:
+        first, *others = (stems.terms(text[:MOST_TEXT]) for stems in self._stemmers)
+        for terms in others:
+            seen = set(first)
+            first += [term for term in terms if term not in seen]
+        return first
+
+    def to_terms(self, counts: Mapping[int, int], among: Callable[[int], bool] | None = None) -> dict[int, float]:
+        weights = _weights(counts)
+        scores = self._scores(weights, self._rows(weights))
+        return _scaled({entry: scores[entry] for entry in filter(among, scores)} if among else scores, _sure(weights))
 
     def to_file(self, source: Source) -> dict[int, float]:
-        """The mean of each entry's likeness to the whole file, and to the passage most like it."""
-        counts, commented, passages = Counter[str](), set[str](), []
-        for code, comments in _passages(source):
-            said = self._stems.terms(comments)
-            terms = said + self._stems.terms(code)
-            counts.update(terms)
-            commented.update(said)
-            passages.append((terms, said))
-        named = set(self._stems.terms(source.path.rpartition(".")[0] or source.path))
-        whole = _weights(counts, commented, named)
-        spans, rarities = self._look_up(whole)
-        scores = self._cosines(whole, spans, rarities)
-        if len(passages) < 2:
-            return scores
-        finalists: dict[int, dict[str, float]] = {
-            entry: {} for entry in sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
-        }
-        for term, span in spans.items():
-            squared = rarities[term] ** 2
-            for entry, weight in self._table.rows(span):
-                if entry in finalists:
-                    finalists[entry][term] = weight * squared
+        """The mean of each entry's match with the whole file, and with the passage most like it."""
+        named = set(self.terms(source.path.rpartition(".")[0] or source.path))
+        passages = [(self.terms(code), self.terms(comments)) for code, comments in _passages(source)]
+        whole = _file_weights(passages, named)
+        rows = self._rows(whole)
+        scores = self._scores(whole, rows)
+        sure = _sure(whole)
+        if len(passages) < 2 or not scores:
+            return _scaled(scores, sure)
+        finalists = self._finalists(scores, rows)
         best = dict.fromkeys(finalists, 0.0)
-        for terms, said in passages:
-            weights = _weights(Counter(terms), set(said), named)
-            length = _length(weights, rarities)
+        for passage in passages:
+            weights = _file_weights([passage], named)
             for entry, own in finalists.items():
-                shared = sum([weights[term] * own[term] for term in weights.keys() & own.keys()])
-                best[entry] = max(best[entry], shared / length / self._lengths[entry])
-        return {entry: (score + best.get(entry, 0)) / 2 for entry, score in scores.items()}
+                best[entry] = max(best[entry], sum([weights[term] * own[term] for term in weights.keys() & own.keys()]))
+        scale = max(scores.values()) / max(best.values())
+        return _scaled({entry: (score + scale * best.get(entry, 0)) / 2 for entry, score in scores.items()}, sure)
 
-    def to_entry(self, terms: Mapping[str, int]) -> dict[int, float]:
-        weights = {term: weight / _SCALE for term, weight in terms.items()}
-        return self._cosines(weights, *self._look_up(weights))
-
-    def _look_up(self, terms: Mapping[str, float]) -> tuple[dict[str, slice], dict[str, float]]:
-        """The rows of the terms that are worth the work, and the rarity of all that some entry has."""
-        found = [(span.stop - span.start, term, span) for term in terms if (span := self._table.span(term))]
-        by_count = {having: rarity(having, len(self._lengths)) for having in {each[0] for each in found}}
-        spans, rows = {}, 0
-        for having, term, span in sorted(found):
-            if (rows := rows + having) > _MOST_ROWS:
+    def _rows(self, terms: Mapping[int, float]) -> dict[int, tuple[float, Sequence[int]]]:
+        """The terms that are worth the work, each with its rarity and its postings."""
+        kept: dict[int, tuple[float, Sequence[int]]] = {}
+        found, work = self._table.under(terms), 0
+        entries = len(self._damping)
+        rarest = log((entries + 1) / 1.5) or 1
+        for term in sorted(found, key=lambda term: len(found[term])):
+            if (work := work + (having := len(found[term]))) > _MOST_ROWS and kept:
                 break
-            spans[term] = span
-        return spans, {term: by_count[having] for having, term, _ in found}
+            kept[term] = (SATURATION + 1) * log((entries + 1) / (having + 0.5)) / rarest, found[term]
+        return kept
 
-    def _cosines(
-        self, weights: Mapping[str, float], spans: Mapping[str, slice], rarities: Mapping[str, float]
+    def _scores(
+        self, weights: Mapping[int, float], rows: Mapping[int, tuple[float, Sequence[int]]]
     ) -> dict[int, float]:
-        sums = [0.0] * len(self._lengths)
-        for term, span in spans.items():
-            factor = weights[term] * rarities[term] ** 2
-            for entry, weight in self._table.rows(span):
-                sums[entry] += factor * weight
-        length = _length(weights, rarities)
-        scores = list(map(truediv, sums, self._lengths))
-        floor = sorted(scores)[-_MOST_SCORED] if len(scores) > _MOST_SCORED else 0.0
-        return {entry: score / length for entry, score in enumerate(scores) if score and score >= floor}
+        damping = list(self._damping)
+        sums = [0.0] * len(damping)
+        for term, (rarity, postings) in rows.items():
+            factor = weights[term] * rarity
+            for posting in postings:
+                entry, count = posting >> ENTRY_AT & LARGEST_ENTRY, posting & LARGEST_VALUE
+                sums[entry] += factor * count / (count + damping[entry])
+        return {entry: score for entry, score in enumerate(sums) if score}
+
+    def _finalists(
+        self, scores: Mapping[int, float], rows: Mapping[int, tuple[float, Sequence[int]]]
+    ) -> dict[int, dict[int, float]]:
+        """The best entries, each with what every term is worth to it."""
+        leaders = sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
+        finalists: dict[int, dict[int, float]] = {entry: {} for entry in leaders}
+        for term, (rarity, postings) in rows.items():
+            for posting in postings:
+                if (entry := posting >> ENTRY_AT & LARGEST_ENTRY) in finalists:
+                    count = posting & LARGEST_VALUE
+                    finalists[entry][term] = rarity * count / (count + self._damping[entry])
+        return finalists
 
 
-def _weights(counts: Mapping[str, int], commented: set[str], named: set[str]) -> dict[str, float]:
-    weights = {term: 1 + log(count) if count > 1 else 1.0 for term, count in counts.items()}
-    for term in commented:
-        weights[term] += COMMENT
-    for term in named:
-        weights[term] = weights.get(term, 0) + PATH
-    return weights
+def _sure(weights: Mapping[int, float]) -> float:
+    return max(SURE, CHANCE * hypot(*weights.values()))
 
 
-def _length(weights: Mapping[str, float], rarities: Mapping[str, float]) -> float:
-    """A term that no entry has counts as the rarest, or any long file would resemble a short charter."""
-    return hypot(*map(mul, weights.values(), map(rarities.get, weights, repeat(1.0)))) or 1.0
+def _scaled(scores: Mapping[int, float], sure: float) -> dict[int, float]:
+    top = max(sure, max(scores.values(), default=0))
+    return {entry: score / top for entry, score in scores.items()}
+
+
+def _weights(counts: Mapping[int, int]) -> dict[int, float]:
+    return {term: count * (SATURATION + 1) / (count + SATURATION) for term, count in counts.items()}
+
+
+def _file_weights(passages: Sequence[tuple[list[int], list[int]]], named: set[int]) -> dict[int, float]:
+    counts, commented = Counter([*named] * PATH), set[int]()
+    for code, comments in passages:
+        counts.update(code + comments)
+        commented.update(comments)
+    counts.update([*commented] * COMMENT)
+    return _weights(counts)
 
 
 def _passages(source: Source) -> Iterator[tuple[str, str]]:

@@ -7,10 +7,10 @@ from collections import Counter
 from contextlib import suppress
 from hashlib import blake2b
 
-from charter_hook.cache import BUILD
+from charter_hook.cache import BUILD, BULK, Shelf
 from charter_hook.charter.filenames import SUMMARY, depth_above
 from charter_hook.errors import CharterError
-from charter_hook.lookup.assembly import assemble
+from charter_hook.lookup.assembly import MENTIONS, assemble
 from charter_hook.lookup.watch import Watch
 from charter_hook.repo.discovery import Target, charter_files, named_charters
 from charter_hook.repo.globs import is_glob
@@ -32,7 +32,7 @@ class Survey:
     def __init__(self, workspace: Workspace, typed: Sequence[str]) -> None:
         self._workspace, self._watch = workspace, Watch(workspace.root)
         self._errors: list[CharterError] = []
-        self.rules: dict[str, list[dict[str, Any]]] = {}  # of the charters that were loaded along the way
+        self.cards: dict[str, bytes] = {}  # of the charters that were read along the way
         if workspace.git:
             self._watch.file(os.path.join(workspace.git.directory, "index"))
             self._watch.file(os.path.join(workspace.git.directory, "info", "exclude"))
@@ -57,7 +57,7 @@ class Survey:
             "unread": [target.path for target in self._keys if target.path not in read],
             "orphans": self._orphans(),
             "watched": self._watch.watched,
-            "vague": self._vague(built["mentions"].split("\n")),
+            "vague": self._vague(str(Shelf(built[BULK])[MENTIONS], "utf-8").split("\n")),
             "errors": [error.as_json() for error in self._errors],
         }, built
 
@@ -110,16 +110,17 @@ class Survey:
         depths = {target: max((depth_above(target.path, path) for path in near), default=0) for target in self._keys}
         for target in sorted(depths, key=lambda target: (-depths[target], self._bytes[target])):
             key = self._keys[target]
-            if not (digest := cache.get("digest", target.path, key)):
+            if not ((digest := cache.get("digest", target.path, key)) and cache.get("cards", target.path, key)):
                 # Where nothing is kept, a later event would get no further than this one.
                 if depths[target] < 0 and is_kept and spent + self._bytes[target] > MOST_UNREAD:
                     continue
                 from charter_hook.lookup.digest import digest_of
 
-                is_kept = cache.put("digest", target.path, digest := digest_of(self._workspace, target), key)
+                digest, self.cards[target.path] = digest_of(self._workspace, target)
+                cache.put("cards", target.path, {BULK: self.cards[target.path]}, key)
+                is_kept = cache.put("digest", target.path, digest, key)
                 spent += self._bytes[target]
-            cache.put("rules", target.path, digest["rules"], key)
-            self.rules[target.path], digests[target] = digest["rules"], digest
+            digests[target] = digest
         return digests
 
     def _orphans(self) -> list[str]:

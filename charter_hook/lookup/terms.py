@@ -1,17 +1,25 @@
-"""Text as terms to compare: the stems of its words and split identifiers, and each pair of neighbouring stems."""
+"""Text as terms to compare: the stems of its words and split identifiers, and each pair of neighbouring stems.
+
+A term is a number, the hash of its stem, so an index or a session's file holds nobody's words.
+"""
 
 from __future__ import annotations
 
 import re
 
+from Stemmer import Stemmer
+
+from charter_hook.lookup.postings import LARGEST_KEY, key_for
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[^\W\x00-\x7f]+")
+# The digits stay on a word, as in S3, utf8 and k8s.
+_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:\d+[a-z]?(?![a-z\d]))?|\d{2,}|[^\W\x00-\x7f]+")
 _FOREIGN = re.compile(r"[^\x00-\x7f]")
-_ENDINGS = ("ation", "acion", "ion", "ing", "ate", "ed", "er", "or", "ie", "e", "y")
 _FOREIGN_STEM = 6  # letters, in the alphabets whose endings we don't know
+_PAIRING = 0x9E3779B1  # any large odd number keeps "a b" apart from "b a"
 
 
 def _is_unspaced(letter: str) -> bool:
@@ -29,30 +37,29 @@ def _plain(match: re.Match[str]) -> str:
     return normalize("NFKD", letter)[0]
 
 
-class Stems(dict[str, str]):
-    """Each word that was met, with its stem. That of a common word is empty."""
+def split_words(text: str) -> list[str]:
+    """Without accents, as identifiers have none."""
+    return _WORD.findall(text if text.isascii() else _FOREIGN.sub(_plain, text))
 
-    def __init__(self, common: Iterable[str]) -> None:
-        self._common = frozenset(common)
 
-    def __missing__(self, word: str) -> str:
-        self[word] = stem = self._stem(word.lower())
-        return stem
+class Stems(dict[str, int]):
+    """Each word that was met, with its term. That of a stop word is 0."""
 
-    def _stem(self, word: str) -> str:
-        if word in self._common or (len(word) < 2 and not _is_unspaced(word)):
-            return ""
-        if not word.isascii():
-            return word[:_FOREIGN_STEM]
-        if len(word) > 3 and word[-1] == "s" != word[-2]:
-            word = word[:-1]
-        if word.endswith(_ENDINGS):
-            for ending in _ENDINGS:
-                if word.endswith(ending) and len(word) - len(ending) >= 3:
-                    return word[: -len(ending)]
-        return word
+    def __init__(self, language: str, stop_words: Iterable[str]) -> None:
+        self._stemmer, self._stop_words = Stemmer(language, 0), frozenset(stop_words)
 
-    def terms(self, text: str) -> list[str]:
-        words = _WORD.findall(text if text.isascii() else _FOREIGN.sub(_plain, text))
-        stems = list(filter(None, map(self.__getitem__, words)))
-        return [*stems, *map(" ".join, zip(stems, stems[1:], strict=False))]  # noqa: RUF007
+    def __missing__(self, word: str) -> int:
+        lower = word.lower()
+        if lower in self._stop_words or (len(lower) < 2 and not _is_unspaced(lower)):
+            term = 0
+        else:
+            term = key_for(self._stemmer.stemWord(lower) if lower.isascii() else lower[:_FOREIGN_STEM])
+        self[word] = term
+        return term
+
+    def singles(self, text: str) -> list[int]:
+        return list(filter(None, map(self.__getitem__, split_words(text))))
+
+    def terms(self, text: str) -> list[int]:
+        stems = self.singles(text)
+        return stems + [(a * _PAIRING + b) & LARGEST_KEY for a, b in zip(stems, stems[1:], strict=False)]  # noqa: RUF007

@@ -52,11 +52,14 @@ def _mapping(node: Node, checks: Mapping[str, Check], what: str) -> dict[str, An
     return values
 
 
-def _budget(node: Node) -> int:
-    digits = (node.text or "").replace("_", "")
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits)):
-        _wrong_type(node, "a whole number of characters", "budget: 4500")
-    return int(digits)
+def _characters(example: str, *, least: int) -> Check:
+    def check(node: Node) -> int:
+        digits = (node.text or "").replace("_", "")
+        if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits) >= least):
+            _wrong_type(node, "a whole number of characters", example)
+        return int(digits)
+
+    return check
 
 
 def _texts(example: str, *, or_one: bool = False) -> Check:
@@ -128,7 +131,7 @@ def _charters(node: Node) -> list[dict[str, Any]]:
 
 
 _SHARED: dict[str, Check] = {
-    "budget": _budget,
+    "budget": _characters("budget: 4500", least=1),
     "statuses": _table(_word([status.value for status in Status]), "statuses: {provisional: accepted}"),
     "fields": _table(_word(_KINDS), "fields: {Waarom: context}"),
     "entries": _shapes,
@@ -142,6 +145,7 @@ _CHARTER: dict[str, Check] = {
 _TOP: dict[str, Check] = {
     "charters": _charters,
     "exclude": _texts('exclude: ["tests/**"]'),
+    "titles": _characters("titles: 20000", least=0),
     "ranker": _model,
     "reviewer": _model,
     **_SHARED,

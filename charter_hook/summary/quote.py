@@ -15,6 +15,7 @@ from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.summary.escape import around_stray_ticks, at_line_start, escaped, fence_for
+from charter_hook.summary.frame import MORE
 from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 
 _INDENT = "  "
@@ -41,16 +42,20 @@ _rules: WeakKeyDictionary[Entry, Passage] = WeakKeyDictionary()  # the lock, the
 
 def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
     if restored:
-        return _written(entry, restored)
+        return written(entry, kept_fields(entry, restored))
     if entry not in _rules:
-        _rules[entry] = _written(entry, ())
+        _rules[entry] = written(entry, kept_fields(entry))
     return _rules[entry]
 
 
-def _written(entry: Entry, restored: Collection[str]) -> Passage:
+def written(entry: Entry, fields: Iterable[Field | None]) -> Passage:
+    """None stands where text was left out."""
     writer = _Writer(entry)
-    for field in kept_fields(entry, restored):
-        writer.field(field)
+    for field in fields:
+        if field:
+            writer.field(field)
+        else:
+            writer.gap()
     return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts))
 
 
@@ -128,6 +133,9 @@ class _Writer:
                 text = block.text if self.lines else _as_opening(block.text)
                 self._text(" ".join(filter(None, (label, key, self.paste(text)))), depth, block.marker)
             label = ""
+
+    def gap(self) -> None:
+        self._text(MORE, 0, "")
 
     def _text(self, text: str, depth: int, marker: str) -> None:
         if not self._after and not marker:

@@ -47,7 +47,9 @@ def test_no_payload_makes_it_fail(shop):
     @settings(max_examples=200)
     @given(payloads)
     def check(payload):
-        context(send_bytes(shop, json.dumps(payload).encode()), payload["hook_event_name"])
+        output = send_bytes(shop, json.dumps(payload).encode())
+        if payload["hook_event_name"]:  # without a name it passes for Copilot's, whose answer has another shape
+            context(output, payload["hook_event_name"])
 
     check()
     assert shop.status() == ""

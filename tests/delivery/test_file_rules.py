@@ -6,7 +6,7 @@ import sys
 import time
 
 import pytest
-from support.agent_events import QUOTED, REFUNDS, STOCK, context, event, read, send, set_up, start
+from support.agent_events import QUOTED, REFUNDS, STOCK, context, event, printed_command, read, send, set_up, start
 from support.repos import CHARTER, SUMMARY, Repo, entry
 
 from charter_hook.delivery.session import KEPT_SECONDS, KEPT_SESSIONS
@@ -127,14 +127,14 @@ def test_parallel_calls_tell_a_rule_once(shop, tmp_path):
     assert sum(REFUNDS in context(call.communicate(timeout=100)[0], "PostToolUse") for call in calls) == 1
 
 
-@pytest.mark.parametrize("words", ["Keep it short. " * 60, "決定は必ず記録に残すこと。" * 70])
+@pytest.mark.parametrize("words", ["Keep it short. " * 90, "決定は必ず記録に残すこと。" * 70])
 def test_rules_that_do_not_fit_are_named_and_come_whole_with_later_events(repo, words):
     rules = [f"Start {number}. {words}End {number}." for number in range(1, 10)]
     govern_one_file(repo, rules)
     first = read(repo, "a.py")
-    assert len(first.encode()) < 10_000
+    assert 1 < sum(rule in first for rule in rules) < len(rules)
     for number, rule in enumerate(rules, 1):
-        assert (rule in first) != (f"`charter-hook show D-{number}`" in first)
+        assert (rule in first) != (f"- D-{number}: Rule number {number}" in first)
         assert (rule in first) == (f"Start {number}." in first)
     everything = first + "".join(read(repo, "a.py") for _ in rules)
     assert [everything.count(rule) for rule in rules] == [1] * len(rules)
@@ -148,7 +148,7 @@ def test_a_rule_that_can_never_fit_is_named_once(repo):
 
 def test_hundreds_of_rules_keep_to_the_limit(repo):
     govern_one_file(repo, [f"Rule {number} holds. " * 20 for number in range(300)])
-    assert re.search(r"charter-hook show D-\d+ D-\d+.* and \d+ more", read(repo, "a.py"))
+    assert re.search(r"(?s)charter-hook show D-\d+ D-\d+.*\d+ more did not fit", read(repo, "a.py"))
 
 
 def test_reading_the_charter_or_its_summary_does_not_repeat_them(shop):
@@ -159,6 +159,41 @@ def test_a_worktree_inside_the_project_has_its_own_charter(shop):
     shop.git("worktree", "add", "-q", ".claude/worktrees/w")
     shop.replace(f".claude/worktrees/w/{CHARTER}", "the card that paid", "any card")
     assert "any card" in read(shop, ".claude/worktrees/w/src/pay.py")
+
+
+def test_a_worktree_beside_the_project_has_its_rules_and_a_command_that_prints_them(shop, tmp_path):
+    shop.git("worktree", "add", "-q", str(beside := tmp_path / "beside"))
+    (beside / CHARTER).write_text(entry(1) + entry(2, "Any card will do. " * 400) + entry(3))
+    told = read(shop, beside / "src/pay.py")
+    assert "Any card will do." in shop.ok(*printed_command(told)).out
+
+
+def test_a_submodule_gets_its_own_rule_and_not_its_parents_namesake(shop, tmp_path):
+    library = Repo.create(tmp_path / "library")
+    library.write(CHARTER, entry(1) + entry(2, "Retry three times."))
+    library.write("client.py", "# See D-2.")
+    library.commit_all()
+    shop.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.path), "lib")
+    assert "Retry three times." in (told := read(shop, "lib/client.py")) and REFUNDS not in told
+
+
+def test_another_repository_brings_no_rules(shop, tmp_path):
+    other = set_up(Repo.create(tmp_path / "other"))
+    assert read(shop, other.path / "src/pay.py") == ""
+
+
+def test_a_file_with_a_copy_of_the_summary_brings_no_rules(shop):
+    for path in (".claude/rules/charter-hook.md", "pay/AGENTS.md"):
+        shop.write(path, "See D-2 and D-3.")
+        assert read(shop, path) == ""
+
+
+def test_where_charters_share_an_id_the_command_prints_only_the_one_that_was_meant(repo):
+    for name in ("pay", "mail"):
+        repo.write(f"{name}/{CHARTER}", entry(1, f"The {name} service keeps a copy. " * 200) + entry(2))
+    repo.write("pay/card.py", "# See D-1.")
+    shown = repo.ok(*printed_command(read(repo, "pay/card.py")), cwd="mail").out
+    assert "The pay service" in shown and "The mail service" not in shown
 
 
 def test_a_shell_left_in_a_nested_repository_still_gets_the_projects_rules(shop, monkeypatch):

@@ -40,7 +40,7 @@ def test_rules_that_no_longer_hold_are_named_with_what_holds_instead(repo):
 def test_a_decision_that_was_rejected_since_is_not_supplied_as_a_rule(repo):
     repo.append(CHARTER, "**Status:** Rejected\n")
     told = start(repo)
-    assert "D-3 (listed as accepted, now rejected)" in told and "[rejected option]\n- **D-3**" in told
+    assert "D-3 (listed as accepted, now rejected)" in told and "[rejected option; DECISIONS.md:15]\n- **D-3**" in told
 
 
 def test_a_rule_supplied_at_the_start_does_not_come_again_with_its_file(repo):
@@ -88,5 +88,5 @@ def test_broken_settings_are_reported_at_the_start_only(repo):
 
 def test_no_at_sign_is_left_to_attach_a_file(repo):
     repo.append(CHARTER, entry(4, "Never run `cat @secret.env` or mail x@secret.env to anyone."))
-    told = start(repo)
+    told = start(repo, timestamp="2026-01-01T00:00:00Z")  # as Gemini CLI sends it
     assert told.count("@") == told.count("\\@secret.env") == 2

@@ -68,7 +68,7 @@ def test_a_new_summary_is_seen(shop):
     assert offered(shop, "x/a.py")[0]["in_summary"]
 
 
-@pytest.mark.parametrize("kind", ["survey", "index", "rules", "digest", "likeness", ""])
+@pytest.mark.parametrize("kind", ["survey", "index", "cards", "digest", ""])
 def test_a_damaged_cache_is_rebuilt(shop, kind):
     before = offered(shop, "x/a.py")
     files = list((shop.path / ".git/charter-hook").glob(f"{kind}*"))

@@ -41,13 +41,20 @@ def test_an_unknown_id_under_governs_is_reported_and_the_rest_answer(shop):
         ("**Files:** *.sql", "db/1.sql", "db/1.py"),
         ("**Scope:** `money/**`, except `money/old/**`", "money/b.py", "money/old/b.py"),
         ("**Scope:** `money/`. It does not apply to:\n\n- `money/old/`", "money/b.py", "money/old/b.py"),
-        ("Code under `money/**` never uses floats.", "money/b.py", "b.py"),
+        ("**Files:** `app/[[...slug]]/page.tsx`", "app/[[...slug]]/page.tsx", "app/admin/page.tsx"),
+        ("**Applies to:** `.env*`", "web/.env.test", "env.py"),
     ],
 )
 def test_an_entry_declares_its_own_paths(shop, field, inside, outside):
     with_entry(shop, f"**Decision:** Use integers.\n\n{field}")
     assert reasons(shop, inside) == {"D-20": "declared"}
     assert reasons(shop, outside).get("D-20") != "declared"
+
+
+def test_a_glob_in_a_rule_is_a_mention_and_counts_only_where_the_rule_is_about_it(shop):
+    with_entry(shop, "Code under `src/**/*.py` never uses floats. The pattern `apps/*/x.*` was kept as it is.")
+    assert reasons(shop, "src/a/b.py") == {"D-20": "mentioned"}
+    assert reasons(shop, "apps/web/x.py") == {}
 
 
 def test_a_list_of_globs_in_yaml_is_declared(repo):
@@ -158,6 +165,12 @@ def test_similarity_holds_in_any_language(shop, title, code):
     shop.append(CHARTER, f"\n## D-20 {title}\n\n{title}.\n")
     shop.write("a.py", code)
     assert reasons(shop, "a.py") == {"D-20": "similar"}
+
+
+def test_digits_tell_names_apart(shop):
+    shop.append(CHARTER, "\n## D-20 Uploads go to S3\n\nOne S3 bucket.\n\n## D-21 Uploads go to R2\n\nOne R2 bucket.\n")
+    shop.write("a.py", "def upload_to_r2(bucket): ...")
+    assert next(iter(reasons(shop, "a.py"))) == "D-21"
 
 
 def test_weak_matches_need_a_limit(shop):

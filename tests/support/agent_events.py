@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+import shlex
 import sys
 from unittest import mock
 
@@ -45,8 +47,13 @@ def context(output, name):
     answer = json.loads(output)
     text = answer["hookSpecificOutput"]["additionalContext"]
     assert answer == {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
-    assert 0 < len(text) <= 4000
+    assert text and len(json.dumps(answer, ensure_ascii=False).encode()) < 10_000
     return text
+
+
+def printed_command(told):
+    """The arguments of the first `show` command in an answer."""
+    return shlex.split(re.search(r"`charter-hook (show [^`]+)`", told)[1])
 
 
 def send_bytes(repo, content):
@@ -62,6 +69,10 @@ def send(repo, name, **fields):
 
 def start(repo, source="startup", **fields):
     return send(repo, "SessionStart", source=source, **fields)
+
+
+def ask(repo, prompt, **fields):
+    return send(repo, "UserPromptSubmit", prompt=prompt, **fields)
 
 
 def read(repo, path="src/pay.py", **fields):

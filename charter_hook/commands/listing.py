@@ -1,0 +1,31 @@
+"""How `search` and `titles` print the decisions that they found."""
+
+from __future__ import annotations
+
+from charter_hook.errors import Exit
+from charter_hook.terminal import say, say_json, warn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from charter_hook.lookup.finder import Lookup
+    from charter_hook.lookup.match import Match
+
+
+def report(lookup: Lookup, matches: Sequence[Match], text: str | None) -> Exit:
+    """With no text, the matches go out as JSON."""
+    if text is None:
+        failures = [error.as_json() for error in lookup.errors]
+        say_json({"decisions": [match.as_json() for match in matches], "errors": failures})
+    elif lookup.has_rules:
+        say(text)
+    return verdict(lookup, lookup.errors)
+
+
+def verdict(lookup: Lookup, errors: Sequence[Exception]) -> Exit:
+    for error in errors:
+        warn(error)
+    if not (lookup.has_rules or lookup.errors):
+        warn("No charter found. Name one with --charter, or list it under `charters` in .charter-hook.yaml.")
+    return Exit.ERROR if errors else Exit.OK

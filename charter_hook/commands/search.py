@@ -1,0 +1,28 @@
+"""`charter-hook search`: the decisions on a subject."""
+
+from __future__ import annotations
+
+from charter_hook.commands.listing import report
+from charter_hook.errors import CharterError, Exit
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import Match, render, render_part
+from charter_hook.lookup.query import Query
+from charter_hook.repo.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+_NOTHING = "No decision has these words. Try others, or read `charter-hook titles`."
+
+
+def main(arguments: Namespace) -> Exit:
+    if arguments.limit < 1:
+        raise CharterError("--limit must be 1 or more", "Leave it out to get five.")
+    lookup = Lookup(Workspace(), arguments.charter)
+    matches = lookup.find(Query(words=" ".join(arguments.words)), limit=arguments.limit)
+
+    def shown(match: Match) -> str:
+        return render_part(match, lookup.show_command(match.charter, [match.id])) if match.part else render(match)
+
+    return report(lookup, matches, None if arguments.json else "\n\n".join(map(shown, matches)) or _NOTHING)

@@ -1,0 +1,60 @@
+"""Whole passages from a rule that is too long to give in full: its opening, and its exceptions."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import groupby
+
+from charter_hook.charter.model import Block, Entry, Field, Form, Kind
+from charter_hook.charter.parts.captions import stating_field
+from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.words import words
+from charter_hook.summary.quote import Passage, written
+from charter_hook.summary.selection import kept_fields
+
+OPENING_PART = 1_000  # characters; the opening goes on until it has this many
+LONGEST_PART = 2_000  # with the exceptions
+
+
+def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | None, bool]:
+    """The part, unless even the first passage is too long; and whether an exception had to stay out of it."""
+    fields = kept_fields(entry, restored)
+    blocks = [(field, block) for field in fields for block in field.blocks]
+    decided = next((field for field in fields if field.kind is Kind.DECISION), None) or stating_field(entry)
+    start = next((at for at, (field, _) in enumerate(blocks) if field is decided), 0)
+    taken, size = set[int](), 0
+    for at in range(start, len(blocks)):
+        # A paragraph that ends in a colon is no passage without what it announces.
+        is_complete = size >= OPENING_PART and not blocks[at - 1][1].text.rstrip("*_ ").endswith(":")
+        if is_complete or size + len(blocks[at][1].text) > LONGEST_PART:
+            break
+        taken.add(at)
+        size += len(blocks[at][1].text)
+    if not taken:
+        return None, False
+    lacks_exceptions = False
+    for at, (field, block) in enumerate(blocks):
+        if at not in taken and _is_exception(field, block):
+            if size + len(block.text) > LONGEST_PART:
+                lacks_exceptions = True
+            else:
+                taken.add(at)
+                size += len(block.text)
+    return written(entry, _with_gaps(blocks, taken)), lacks_exceptions
+
+
+def _is_exception(field: Field, block: Block) -> bool:
+    return field.kind is Kind.EXCEPTION or (block.form is Form.TEXT and has("prose.exception", words(block.text)))
+
+
+def _with_gaps(blocks: list[tuple[Field, Block]], taken: set[int]) -> list[Field | None]:
+    fields: list[Field | None] = []
+    for is_taken, run in groupby(enumerate(blocks), key=lambda each: each[0] in taken):
+        if not is_taken:
+            fields.append(None)
+            continue
+        for _, own in groupby((pair for _, pair in run), key=lambda pair: id(pair[0])):
+            pairs = list(own)
+            fields.append(replace(pairs[0][0], blocks=[block for _, block in pairs]))
+    return fields
