@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from charter_hook.agents.registry import all_homes
+from charter_hook.agents.registry import all_homes, known_agents
 from charter_hook.agents.view import View
 from charter_hook.charter.filenames import is_generated
 from charter_hook.lookup.finder import Lookup
@@ -38,7 +38,8 @@ def _governed(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile]
     """Charters, summaries and the agents' copies of them name every decision, and are governed by none."""
     # `lookup` may have been asked about only some of the charters.
     charters = (path for each in (lookup, Lookup(workspace)) for path, _ in each.index.charters)
-    own = tuple(f"{path}/" for path in (*charters, *all_homes(View(workspace))))
+    hooks = (agent.settings for agent in known_agents().values() if "charter-hook" in agent.settings)  # ours alone
+    own = tuple(f"{path}/" for path in (*charters, *hooks, *all_homes(View(workspace))))
     for file in files:
         was_charter = file.status == DELETED and touched_stems(workspace, [file.path])
         if not (was_charter or is_generated(file.path) or f"{file.path}/".startswith(own)):

@@ -36,14 +36,23 @@ def test_base_covers_the_branch_and_the_rule_that_a_moved_file_leaves(shop):
     assert ids(shop, "--base", "main") == {"zz.py": [], "stock/count.py": ["D-2"]}
 
 
+def test_the_added_lines_bring_a_rule_that_the_rest_of_the_file_drowns(shop):
+    filler = "".join(f"value_{number} = {number}\n" for number in range(20_000))
+    shop.write("big.py", filler)
+    shop.commit_all()
+    shop.append("big.py", "island_surcharge = ferry_fare\n")
+    shop.git("add", "-A")
+    assert "D-6" in ids(shop, "--staged")["big.py"] and "D-6" not in ids(shop, "big.py")["big.py"]
+
+
 def test_charters_and_generated_files_are_not_looked_up(repo):
     repo.write("old/CHARTER.md", entry(30))
     repo.write("pay/DECISIONS.md", entry(20))
     repo.start(SHOP).git("rm", "-rq", "old")
     repo.append(CHARTER, entry(9))
     repo.append("pay/DECISIONS.md", entry(21, "As D-2 says."))
-    repo.ok("init", "--agent", "cursor", "--no-git-hook")
-    repo.git("add", "*.md", "*.lock")
+    repo.ok("init", "--agent", "copilot,opencode", "--no-git-hook")
+    repo.git("add", "-A")
     assert ids(repo, "--staged") == ids(repo, "--staged", "--charter", CHARTER) == {}
     assert "no file to look up" in repo.ok("for", "--staged").err
 

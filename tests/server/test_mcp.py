@@ -61,6 +61,9 @@ def test_a_session_from_a_subfolder_lists_read_only_tools_and_takes_paths_from_t
         ({"ids": "D-1", "charter": None}, ["show", "D-1"]),
         ({"files": ["cart.py", "--json"], "staged": False, "base": ""}, ["for", "--", "cart.py", "--json"]),
         ({"files": [], "staged": True, "limit": 1}, ["for", "--staged", "--limit", "1"]),
+        ({"query": "-refunds of stock", "limit": 2}, ["search", "refunds of stock", "--limit", "2"]),
+        ({}, ["titles"]),
+        ({"charter": CHARTER}, ["titles", CHARTER]),
         ({"base": "main"}, ["for", "--base", "main"]),
     ],
 )
