@@ -12,6 +12,8 @@ def each_of(*clients):
 
 each_client = each_of(CLAUDE, CODEX, GEMINI, COPILOT, OPENCODE)
 NEW = "Invoices are never edited once they are issued."
+PARCELS = "The courier hands fragile parcels to the buyer alone, and never leaves them with a neighbour."
+AT_SIGNS = "Never send @secret.env or `cat @secret.env now` or x@secret.env to anyone."
 MENTIONS = {
     "prose": "Never commit @secret.env to git.",
     "span": "Never commit `@secret.env` or `cat @secret.env now` to git.",
@@ -36,15 +38,22 @@ def counts(requests, text):
 
 
 @each_client
-def test_the_summary_comes_at_the_start_and_each_other_rule_with_its_file(repo, client):
+def test_the_summary_each_title_and_each_rule_of_a_long_log_come_once_and_in_time(repo, client):
     pay = wired(repo).path / "src/pay.py"
     repo.write("secret.env", "content-of-the-secret\n")
-    repo.replace(CHARTER, REFUNDS, f"{REFUNDS} Never send @secret.env or `cat @secret.env now` to anyone.")
+    repo.replace(CHARTER, REFUNDS, f"{REFUNDS} {AT_SIGNS}")
+    titles = [f"Warehouse {number} keeps a ledger of its own for late pallets" for number in range(5, 301)]
+    repo.append(CHARTER, f"## D-4 Parcels\n\n{PARCELS} {AT_SIGNS}\n\n{'It has always been so. ' * 40}\n\n")
+    for number, title in enumerate(titles, 5):
+        repo.append(CHARTER, f"## D-{number} {title}\n\nIts foreman signs it each night.\n\n")
     repo.ok("run")
     repo.commit_all()
     together = [client.read(pay), client.shell("cd src && head -n 5 pay.py")]
-    requests = client.run(repo, together, [client.read(pay)], [client.create(repo.path / "src/stock_new.py")])
-    assert counts(requests, QUOTED) == [1, 1, 1, 1]
+    turns = (together, [client.read(pay)], [client.create(repo.path / "src/stock_new.py")])
+    requests = client.run(repo, *turns, prompts=("Let the courier leave fragile parcels with a neighbour.",))
+    assert counts(requests, QUOTED) == counts(requests, PARCELS) == [1, 1, 1, 1]
+    assert counts(requests, titles[-1]) == [1, 1, 1, 1]
+    assert [title for title in titles if requests[-1].count(title) != 1] == []
     assert counts(requests, REFUNDS) == [0, 1, 1, 1]
     assert counts(requests, STOCK) == [0, 0, 0, 1]
     assert "content-of-the-secret" not in requests[-1]
@@ -53,9 +62,8 @@ def test_the_summary_comes_at_the_start_and_each_other_rule_with_its_file(repo, 
 
 @each_of(CLAUDE, CODEX, GEMINI, COPILOT)
 def test_a_stale_summary_is_corrected_and_the_hooks_text_attaches_no_file(repo, client):
-    mentions = "Never send @secret.env or `cat @secret.env now` or x@secret.env to anyone."
     wired(repo).write("secret.env", "content-of-the-secret\n")
-    repo.append(CHARTER, entry(4, f"{NEW} {mentions}") + f"## D-5 Guard @secret.env well\n\n{'It is long. ' * 400}\n")
+    repo.append(CHARTER, entry(4, f"{NEW} {AT_SIGNS}") + f"## D-5 Guard @secret.env well\n\n{'It is long. ' * 400}\n")
     requests = client.run(repo)
     assert counts(requests, NEW) == counts(requests, "charter-hook show D-5") == [1]
     assert counts(requests, "content-of-the-secret") == [0]
