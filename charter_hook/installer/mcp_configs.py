@@ -23,10 +23,12 @@ class JsonConfig(NamedTuple):
     key: str = "mcpServers"
     entry: Mapping[str, object] = _USUAL
     comments: bool = False
+    blank: str = "{}\n"  # a new file, before our entry
 
     def with_server(self, text: str) -> str:
         """An entry that the user has adjusted stays as it is."""
-        config = _JsonMembers(text if text.lstrip(BOM).strip() else text + "{}\n", self.path, comments=self.comments)
+        text += "" if text.lstrip(BOM).strip() else self.blank
+        config = _JsonMembers(text, self.path, comments=self.comments)
         if not config.has(self.key, NAME):
             config.put(self.key, NAME, self.entry)
         return config.text
@@ -36,7 +38,7 @@ class JsonConfig(NamedTuple):
         if not config.has(self.key, NAME) or config.value[self.key][NAME] != self.entry:
             return text
         config.drop(self.key, NAME)
-        return "" if "".join(config.text.lstrip(BOM).split()) == "{}" else config.text
+        return "" if "".join(config.text.lstrip(BOM).split()) == "".join(self.blank.split()) else config.text
 
     def lists_server(self, text: str) -> bool:
         return _JsonMembers(text, self.path, comments=self.comments).has(self.key, NAME)
@@ -100,6 +102,13 @@ class TomlConfig(NamedTuple):
         return servers
 
 
+_OPENCODE = JsonConfig(
+    "opencode.json",
+    "mcp",
+    {"type": "local", "command": [NAME, "mcp"]},
+    comments=True,
+    blank='{\n  "$schema": "https://opencode.ai/config.json"\n}\n',  # or it writes this line itself when it starts
+)
 # Each file, with the names of the agents that read it.
 CONFIGS: list[tuple[JsonConfig | TomlConfig, tuple[str, ...]]] = [
     (JsonConfig(".mcp.json"), ("claude", "copilot")),
@@ -107,5 +116,5 @@ CONFIGS: list[tuple[JsonConfig | TomlConfig, tuple[str, ...]]] = [
     (JsonConfig(".gemini/settings.json", comments=True), ("gemini",)),
     (JsonConfig(".cursor/mcp.json"), ("cursor",)),
     (JsonConfig(".agents/mcp_config.json"), ("antigravity",)),
-    (JsonConfig("opencode.json", "mcp", {"type": "local", "command": [NAME, "mcp"]}, comments=True), ("opencode",)),
+    (_OPENCODE, ("opencode",)),
 ]
