@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
+from pathlib import Path
 
+from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
 from charter_hook.charter.links.references import Directory
+from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Hints, Notice
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError, NoEntries
@@ -19,20 +23,27 @@ from charter_hook.settings import FILE_NAME
 from charter_hook.summary.appearances import Choice
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
+from charter_hook.summary.quote import recall_rules
 from charter_hook.terminal import warn
 
 NO_CHARTERS = (
     "No charter found. Name one, as in `charter-hook run docs/LOG.md`, or list it under `charters` in "
     ".charter-hook.yaml."
 )
+_SOURCES = (".py", ".toml")
+WORTH_A_MEMO = 100_000  # bytes of records; a smaller folder is read about as fast as the reader is imported
 
 
 def read_target(workspace: Workspace, target: Target) -> Charter:
+    return _read(workspace, target, charter_files(workspace, target), Memo())
+
+
+def _read(workspace: Workspace, target: Target, files: dict[str, bytes], memo: Memo) -> Charter:
     options = target.options
     if any("\ud800" <= sign <= "\udfff" for sign in target.path):
         raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
     hints = Hints(options.statuses, options.fields, tuple(options.entries))
-    charter = read_charter(target.path, charter_files(workspace, target), hints)
+    charter = read_charter(target.path, files, hints, memo)
     message = "this symbolic link was not followed. If it leads to a record, move that here."
     charter.notices += [Notice(link, 1, "unread record", message) for link in workspace.work_tree.links_in(target.path)]
     directory = Directory(charter.entries) if options.governs else None
@@ -60,15 +71,37 @@ def orphans(workspace: Workspace) -> list[str]:
 
 
 class Job:
-    def __init__(self, workspace: Workspace, target: Target) -> None:
+    def __init__(self, workspace: Workspace, target: Target, *, with_memo: bool = False) -> None:
         self.workspace, self.target = workspace, target
-        self.charter = read_target(workspace, target)
+        self.files, self.memo = charter_files(workspace, target), Memo()
+        if with_memo and target.path not in self.files and sum(map(len, self.files.values())) >= WORTH_A_MEMO:
+            self.memo = Memo(workspace.cache.get("memo", target.path, self._memo_key) or {})
+        self.charter = _read(workspace, target, self.files, self.memo)
+        recall_rules(self.charter.entries, self.memo)
         self.budget = target.options.budget
         self.hashes = entry_hashes(self.charter)
         self.stored_summary = as_text(workspace.tree.read(target.summary))
         self.stored_lock = as_text(workspace.tree.read(target.lock))
         self._pasted: tuple[Choice, Summary] | None = None
         self.lock, self.broken_lines = parse_lock(self.stored_lock or "", target.lock, self.hashes)
+
+    @cached_property
+    def _memo_key(self) -> object:
+        # In a checkout of charter-hook, the reader's rules change with no new build.
+        code = max(path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.*") if path.suffix in _SOURCES)
+        return BUILD, code, self.target.options.statuses, self.target.options.fields, self.target.options.entries
+
+    def keep_memo(self) -> None:
+        if self.memo.used:
+            self.workspace.cache.put("memo", self.target.path, self.memo.used, self._memo_key)
+
+    def once_saved(self, summary: str, lock: str) -> Job:
+        """What a new job would be, without reading the charter again."""
+        job = copy(self)
+        job.stored_summary, job.stored_lock = summary, lock
+        job.lock, job.broken_lines = parse_lock(lock, self.target.lock, self.hashes)
+        vars(job).pop("placed", None)
+        return job
 
     def refuse_foreign_files(self) -> None:
         refuse_foreign(self.target.summary, self.stored_summary)
@@ -115,10 +148,12 @@ class Errors:
         return [error.as_json() for error in self.raised]
 
 
-def open_jobs(workspace: Workspace, targets: Iterable[Target], errors: Errors) -> Iterator[Job]:
+def open_jobs(
+    workspace: Workspace, targets: Iterable[Target], errors: Errors, *, with_memo: bool = False
+) -> Iterator[Job]:
     for target in targets:
         try:
-            yield Job(workspace, target)
+            yield Job(workspace, target, with_memo=with_memo)
         except CharterError as error:
             if isinstance(error, NoEntries) and not target.certain:
                 warn(f"{target.path}: skipped, as it holds no decisions. List it under `exclude` to silence this.")

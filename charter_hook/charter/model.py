@@ -129,6 +129,7 @@ class Entry:
     section_status: Status | None = None
     struck: bool = False
     counted: bool = False  # its id is only a position in a list, and may start again in the next list
+    origin: tuple[bytes, int] = (b"", 0)  # in a folder, a memo's key for its file, and its position there
 
     id: str = ""
     title: str = ""

@@ -10,10 +10,11 @@ from charter_hook.charter.filenames import MAX_ENTRIES, looks_numbered
 from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.graph import resolve_links
+from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Entry, Hints
 from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.ids import assign_ids
-from charter_hook.charter.parts.status import settle_statuses, settle_updates
+from charter_hook.charter.parts.status import set_updates_apart, settle_statuses, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 
@@ -24,18 +25,20 @@ _SAMPLE_ENTRIES, _SAMPLE_LENGTH = 100, 2000  # enough to tell the language
 _ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 
 
-def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = None) -> Charter:
+def read_charter(
+    path: str, files: Mapping[str, bytes], hints: Hints | None = None, memo: Memo | None = None
+) -> Charter:
     """`files` holds the charter's one file under `path`, or the files of the folder at `path`."""
-    reading = Reading(hints or Hints())
+    reading, memo = Reading(hints or Hints()), memo or Memo()
     if path in files:
         text = decode(files[path], path)
         _refuse_too_many(_entries_at_a_glance(text) if len(text) > _WORTH_COUNTING else 0, path)
-        entries = read_file(text, path, reading)
+        set_updates_apart(entries := read_file(text, path, reading))
     else:
         _refuse_too_many(sum(looks_numbered(source.removeprefix(f"{path}/")) for source in files), path)
         from charter_hook.charter.entries.folder import read_folder  # it needs every reader
 
-        entries = read_folder(path, files, reading)
+        entries = read_folder(path, files, reading, memo)
     _refuse_too_many(len(entries), path)
     for entry in entries:
         settle_updates(entry, reading.statuses)
@@ -52,7 +55,7 @@ def read_charter(path: str, files: Mapping[str, bytes], hints: Hints | None = No
         *reading.notices,
         *assign_ids(entries),
         *settle_statuses(entries, reading.statuses),
-        *resolve_links(entries, reading.statuses),
+        *resolve_links(entries, reading.statuses, memo),
     ]
     notices.sort(key=lambda notice: (notice.source, notice.line))
     sample = "\n".join(entry.text[:_SAMPLE_LENGTH] for entry in entries[:_SAMPLE_ENTRIES])

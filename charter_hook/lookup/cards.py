@@ -17,8 +17,8 @@ from charter_hook.summary.part import part_of
 LONGEST_TITLE = 300  # characters
 
 
-def card_of(ways: Appearances, charter: Charter, marks: Marks) -> dict[str, Any]:
-    """`text` is the rule as a summary quotes it, and is empty for a dead entry. `entry` is all that was written."""
+def card_of(ways: Appearances, marks: Marks) -> dict[str, Any]:
+    """`text` is the rule as a summary quotes it, and is empty for a dead entry."""
     entry = ways.entry
     text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
     part, lacks_exceptions = part_of(entry, marks.restore) if len(text) > SHORT_RULE else (None, False)
@@ -26,8 +26,6 @@ def card_of(ways: Appearances, charter: Charter, marks: Marks) -> dict[str, Any]
         **entry.as_json(),
         "status": entry.status.value,
         "names": (entry.written_id, entry.aliases),
-        "entry": entry.text,
-        "newer": _newer(entry, charter, marks),
         "text": text,
         "part": ways.quoted._replace(passage=part).text if part else "",
         "lacks_exceptions": lacks_exceptions,
@@ -35,7 +33,7 @@ def card_of(ways: Appearances, charter: Charter, marks: Marks) -> dict[str, Any]
     }
 
 
-def _newer(entry: Entry, charter: Charter, marks: Marks) -> list[tuple[str, str]]:
+def changes_to(entry: Entry, charter: Charter, marks: Marks) -> list[tuple[str, str]]:
     """The id of each entry that changed this one, and how, in words."""
     stated = (("replaced", entry.superseded_by), ("amended", entry.amended_by))
     found = (("reversed", marks.reversed_by), ("narrowed", marks.narrowed_by))

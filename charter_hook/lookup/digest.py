@@ -14,9 +14,9 @@ from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.charter.text.vocabulary import listed
 from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
-from charter_hook.lookup.cards import card_of
+from charter_hook.lookup.cards import card_of, changes_to
 from charter_hook.lookup.match import DECLARED, IN_RULE, IN_TEXT, MENTIONED
-from charter_hook.lookup.postings import Postings, packed, postings_of
+from charter_hook.lookup.postings import Postings, joined, packed, postings_of, values_in
 from charter_hook.lookup.scopes import declared_places, mentioned_places, ruled_globs
 from charter_hook.lookup.similarity import Similarity, dampings, entry_terms
 from charter_hook.lookup.staleness import staleness, unchecked
@@ -33,14 +33,14 @@ SAME_SUBJECT = 0.5  # the match at which a rejected option goes with the decisio
 _MOST_REJECTIONS = 1_000  # for which that decision is looked for
 _LISTS = ("damping", "names", "globs", "titles", "loaded", "errors", "misnamed")
 
+_Scope = tuple[list[str], list[str], str]  # the places taken in, those left out, and the reason to give
+
 
 def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], bytes]:
     """What goes into the index, and the shelf of the entries' cards."""
     empty: dict[str, Any] = dict.fromkeys(_LISTS, ()) | {"terms": b"", "words": {}, "stale": None}
     try:
-        digest = Digest(job := Job(workspace, target))
-        parts = {part: getattr(digest, part) for part in (*_LISTS, "terms", "words")} | {"stale": staleness(job)}
-        return parts, Shelf.holding([marshal.dumps(card) for card in digest.cards])
+        return digest_of_job(Job(workspace, target, with_memo=True))
     except CharterError as error:
         if isinstance(error, NoEntries) and not target.certain:
             return empty, Shelf.holding([])
@@ -49,6 +49,13 @@ def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], byt
         failure = CharterError(error.strerror or str(error), "Check its permissions.", path=target.path)
     failed = {"errors": [failure.as_json()], "stale": unchecked(target.path, target.summary, failure)}
     return empty | failed, Shelf.holding([])
+
+
+def digest_of_job(job: Job) -> tuple[dict[str, Any], bytes]:
+    digest = Digest(job)
+    job.keep_memo()
+    parts = {part: getattr(digest, part) for part in (*_LISTS, "terms", "words")} | {"stale": staleness(job)}
+    return parts, Shelf.holding([marshal.dumps(card) for card in digest.cards])
 
 
 def _vocabulary(name: str, *languages: str) -> list[str]:
@@ -78,14 +85,18 @@ class Digest:
         self.loaded = sorted(map(checksum, items))
         marks, itemised = job.lock.marks, set(ids_in(job.stored_summary or ""))
         titled: dict[str, str] = {}  # the checksum of each item in which the summary gives at least the title
+        self._stems, tables, lengths = Stems(language, stop_words), [], []
         for position, entry in enumerate(charter.entries):
-            ways = Appearances(entry, charter, marks.get(entry.id, Marks()))
-            self.cards.append(card := card_of(ways, charter, marks.get(entry.id, Marks())))
+            ways = Appearances(entry, charter, own := marks.get(entry.id, Marks()))
+            inputs = entry, own, ways.bare, language
+            card, names, scope, table, length = job.memo.recall(inputs, self._findings, ways, own)
+            self.cards.append(card)
+            tables.append(table)
+            lengths.append(length)
+            card |= {"entry": entry.text, "newer": changes_to(entry, charter, own)}
             card |= {"in_summary": card["text"] in items, "links": self._links(ways)}
-            self.names += [(name, position, how) for name, how in (*names_of(entry), (f"is {entry.id.casefold()}", 0))]
-            self._declare_own(entry, position)
-            if card["text"]:
-                self._mention(position, mentioned_places(entry.text), mentioned_places(card["text"]))
+            self.names += [(name, position, how) for name, how in names]
+            self._declare_own(entry, position, *scope)
             if card["text"] and entry.id in itemised:
                 lines = (line.text for line in (ways.quoted, ways.named, *ways.listings))
                 titled[entry.id] = next((checksum(text) for text in lines if text in items), "")
@@ -95,24 +106,32 @@ class Digest:
             for position in map(self._positions.__getitem__, self._ranked(job))
             if (card := self.cards[position])["status"] in (Status.ACCEPTED, Status.REJECTED)
         ]
-        self._index_terms(Stems(language, stop_words))
+        self.terms, self.damping = joined(tables, range(len(tables))), dampings(lengths)
+        self._link_rejections(tables)
+
+    def _findings(
+        self, ways: Appearances, marks: Marks
+    ) -> tuple[dict[str, Any], list[tuple[str, int]], _Scope, bytes, int]:
+        """The slow part, which needs no other entry: its card, names, scope and terms, and how many terms it has."""
+        entry, card = ways.entry, card_of(ways, marks)
+        names, counts = [*names_of(entry), (f"is {entry.id.casefold()}", 0)], Counter[int]()
+        if card["text"]:
+            in_rule, counts = mentioned_places(card["text"]), entry_terms(self._stems, entry.title, entry.text)
+            places = sorted(mentioned_places(entry.text) | in_rule)
+            names += [(f"path {place}", IN_RULE if place in in_rule else IN_TEXT) for place in places]
+        return card, names, _scope_of(entry), packed(postings_of(0, counts)), counts.total()
 
     def _ranked(self, job: Job) -> Iterator[str]:
         """An entry that the lock has yet to see comes first: it is news."""
         ids = (*job.target.options.pin, *job.lock.unseen(job.hashes)[::-1], *job.lock.order)
         return (id_ for id_ in dict.fromkeys(ids) if id_ in self._positions)
 
-    def _index_terms(self, stems: Stems) -> None:
-        counts = [
-            entry_terms(stems, card["title"], card["entry"]) if card["text"] else Counter[int]() for card in self.cards
-        ]
-        self.terms = packed(posting for position, own in enumerate(counts) for posting in postings_of(position, own))
-        self.damping = dampings([own.total() for own in counts])
-        similarity = Similarity(Postings(self.terms), self.damping, [stems])
+    def _link_rejections(self, tables: list[bytes]) -> None:
+        similarity = Similarity(Postings(self.terms), self.damping, [self._stems])
         statuses = [card["status"] for card in self.cards]
         pairs = [(at, other) for at, card in enumerate(self.cards) for other in card["links"].get("refers", ())]
         for rejection in [at for at, status in enumerate(statuses) if status == Status.REJECTED][:_MOST_REJECTIONS]:
-            scores = similarity.to_terms(counts[rejection], among=lambda at: statuses[at] == Status.ACCEPTED)
+            scores = similarity.to_terms(values_in(tables[rejection]), among=lambda at: statuses[at] == Status.ACCEPTED)
             if scores and scores[decision := max(scores, key=scores.__getitem__)] >= SAME_SUBJECT:
                 pairs.append((decision, rejection))
         for pair in pairs:
@@ -132,14 +151,10 @@ class Digest:
         entries = (live for id_ in ids for live in self._charter.successors(self._charter.by_id[id_]))
         return list(dict.fromkeys(self._positions[entry.id] for entry in entries))
 
-    def _declare_own(self, entry: Entry, position: int) -> None:
-        (taken, left), reason = declared_places(entry), DECLARED
+    def _declare_own(self, entry: Entry, position: int, taken: list[str], left: list[str], reason: str) -> None:
         if entry.status is Status.SUPERSEDED:
             if taken and any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
                 return  # its successor has a scope of its own
-        elif not taken:
-            (taken, denied), reason = ruled_globs(entry), MENTIONED
-            left += denied
         exceptions = "|".join(_from_charter(place, self._charter) for place in left)
         self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position, reason) for p in taken]
 
@@ -156,9 +171,13 @@ class Digest:
             for glob in (glob for glob in globs if not glob.startswith("!")):
                 self.globs.append((needle(glob), translate(glob), exceptions, self._positions[found[0].id], DECLARED))
 
-    def _mention(self, position: int, anywhere: set[str], in_rule: set[str]) -> None:
-        for place in sorted(anywhere | in_rule):
-            self.names.append((f"path {place}", position, IN_RULE if place in in_rule else IN_TEXT))
+
+def _scope_of(entry: Entry) -> _Scope:
+    taken, left = declared_places(entry)
+    if taken or entry.status is Status.SUPERSEDED:
+        return taken, left, DECLARED
+    taken, denied = ruled_globs(entry)
+    return taken, left + denied, MENTIONED
 
 
 def _from_charter(place: str, charter: Charter) -> str:

@@ -30,6 +30,11 @@ def packed(postings: Iterable[int]) -> bytes:
     return array("Q", sorted(postings)).tobytes()
 
 
+def values_in(table: bytes) -> dict[int, int]:
+    """For the table of one entry, the value under each key."""
+    return {posting >> _KEY_AT: posting & LARGEST_VALUE for posting in memoryview(table).cast("Q")}
+
+
 def joined(tables: Sequence[bytes], starts: Sequence[int]) -> bytes:
     """Several packed tables as one, with the entries of each numbered from its start."""
     if len(tables) == 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from charter_hook.charter.entries.context import NAMING_CELLS, Reading, text_field
 from charter_hook.charter.entries.data import read_data
@@ -13,22 +14,33 @@ from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._blocks import parse_blocks
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.references import Directory
-from charter_hook.charter.model import Entry, Form, Kind
+from charter_hook.charter.memo import Memo
+from charter_hook.charter.model import Entry, Form, Kind, Notice
 from charter_hook.charter.parts.captions import settle_title
-from charter_hook.charter.parts.status import status_fields
+from charter_hook.charter.parts.status import set_updates_apart, status_fields
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError
 
 
-def read_folder(folder: str, files: Mapping[str, bytes], reading: Reading) -> list[Entry]:
-    entries = list(_records(folder, files, reading))
+class _Filed(NamedTuple):
+    """All that the reading of one file depends on, beside the settings. The memo knows it by this alone."""
+
+    source: str
+    content: bytes
+    name: str
+    among_serials: bool
+    in_prose: bool
+
+
+def read_folder(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Memo) -> list[Entry]:
+    entries = list(_records(folder, files, reading, memo))
     note_filing(entries, folder, files, reading)
     return entries
 
 
-def _records(folder: str, files: Mapping[str, bytes], reading: Reading) -> Iterator[Entry]:
+def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Memo) -> Iterator[Entry]:
     names = dict(record_names(list(files), folder))
     among_serials = any(is_serial(name) for name in names.values() if name)
     in_prose = any(suffix(source) in FORMATS and is_markup(source) for source in names)
@@ -41,22 +53,38 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading) -> Itera
             message = "this format can't be read. Convert the record to Markdown or reStructuredText."
             reading.report(source, 1, "unread record", message)
             continue
-        if is_markup(source):
-            text = format_of(source).as_markdown(decode(files[source], source))
-            entries = read_record(text, source, name, reading, among_serials=among_serials)
-        elif in_prose and not is_serial(name):
-            entries = _data_beside_prose(files[source], source, reading)
-            if not entries:
-                continue  # a site's settings, or an attachment
-        else:
-            entries = read_data(decode(files[source], source), source, reading)
-            if len(entries) == 1:
-                settle_title(entries[0])
-                name_entry(entries[0], name)
-        if not entries:
-            message = "this file was not read as a record: it has no number, status or decision, or is a template."
-            reading.report(source, 1, "unread record", message)
+        file = _Filed(source, files[source], name, among_serials, in_prose)
+        entries, notices = memo.recall(origin := memo.key(file), _with_notices, file, reading)
+        for position, entry in enumerate(entries):
+            entry.origin = origin, position
+        reading.notices += notices
         yield from entries
+
+
+def _with_notices(file: _Filed, reading: Reading) -> tuple[list[Entry], list[Notice]]:
+    told = len(reading.notices)
+    entries, notices = _entries_in(file, reading), reading.notices[told:]
+    del reading.notices[told:]
+    set_updates_apart(entries)
+    return entries, notices
+
+
+def _entries_in(file: _Filed, reading: Reading) -> list[Entry]:
+    source, content, name = file.source, file.content, file.name
+    if is_markup(source):
+        text = format_of(source).as_markdown(decode(content, source))
+        entries = read_record(text, source, name, reading, among_serials=file.among_serials)
+    elif file.in_prose and not is_serial(name):
+        return _data_beside_prose(content, source, reading)  # with none, it is a site's settings or an attachment
+    else:
+        entries = read_data(decode(content, source), source, reading)
+        if len(entries) == 1:
+            settle_title(entries[0])
+            name_entry(entries[0], name)
+    if not entries:
+        message = "this file was not read as a record: it has no number, status or decision, or is a template."
+        reading.report(source, 1, "unread record", message)
+    return entries
 
 
 def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[Entry]:

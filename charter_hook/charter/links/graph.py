@@ -6,9 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from charter_hook.charter.links.claims import Claim, claims_in
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference
+from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Form, Kind, Notice, Status
 from charter_hook.charter.parts.status import Statuses, status_fields
 from charter_hook.charter.text import inline
@@ -19,6 +21,9 @@ from charter_hook.charter.text.words import words
 _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
 _NAMED_IN_CYCLE = 10  # entries that a notice lists
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
+
+# All that `_said_by` may look at in the other entries. A memo's results hold for as long as these stay the same.
+_NAMING = attrgetter("id", "written_id", "aliases", "title", "titled", "date", "counted", "source", "section")
 
 _Place = tuple[str, int]  # a file and a line
 
@@ -33,14 +38,15 @@ class _Link:
     newer_at: _Place = ("", 0)
 
 
-def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
-    directory = Directory(entries)
+def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> Iterator[Notice]:
+    directory, by_id = Directory(entries), {entry.id: entry for entry in entries}
+    names = memo.key(list(map(_NAMING, entries)))
     links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
     for entry in entries:
-        mentions = (r for r in directory.find(entry.text) if not r.loose and len(r.entries) == 1)
-        entry.refers_to = list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry))
+        entry.refers_to, claims = memo.recall((entry, names), _said_by, entry, directory)
         dangling = set()
-        for (source, line), claim in _claims(entry, directory):
+        for (source, line), bare, ids in claims:
+            claim = _about(bare, tuple(by_id[id_] for id_ in ids))
             if not claim.other.entries and claim.other.written not in dangling:
                 dangling.add(claim.other.written)
                 message = f"{entry.id} links to '{claim.other.written}', which is no entry of this charter."
@@ -62,6 +68,19 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
             if link.older or link.newer:
                 rule += f", but {doubts[older, newer] or 'the links run in a circle'}, so it only counts as amended"
             older.because(Aspect.LINK, rule, line, source)
+
+
+def _said_by(entry: Entry, directory: Directory) -> tuple[list[str], list[tuple[_Place, Claim, list[str]]]]:
+    """The ids that it mentions, and its claims. Those name entries by id, so that a memo holds no copy of one."""
+    mentions = (r for r in directory.find(entry.text) if not r.loose and len(r.entries) == 1)
+    return list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry)), [
+        (place, _about(claim, ()), [other.id for other in claim.other.entries])
+        for place, claim in _claims(entry, directory)
+    ]
+
+
+def _about(claim: Claim, entries: tuple[Entry, ...]) -> Claim:
+    return claim._replace(other=claim.other._replace(entries=entries))
 
 
 def _supersede(older: Entry, newer: Entry, link: _Link) -> None:

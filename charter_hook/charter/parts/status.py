@@ -244,8 +244,12 @@ def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
     return said.most_common(1)[0][0] if is_habit else None
 
 
+def set_updates_apart(entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        entry.fields = [part for field in entry.fields for part in _with_update_apart(field)]
+
+
 def settle_updates(entry: Entry, statuses: Statuses) -> None:
-    entry.fields = [part for field in entry.fields for part in _with_update_apart(field)]
     updates = [field for field in entry.fields if field.kind is Kind.AMENDMENT and field.blocks]
     # After another update, "Reverted" may speak of that one.
     if len(updates) == 1 and (verdict := _verdict(updates[0].text, statuses)):
