@@ -6,6 +6,7 @@ import marshal
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from charter_hook.cache import Shelf, checksum
@@ -58,6 +59,7 @@ def digest_of_job(job: Job) -> tuple[dict[str, Any], bytes]:
     return parts, Shelf.holding([marshal.dumps(card) for card in digest.cards])
 
 
+@cache
 def _vocabulary(name: str, *languages: str) -> list[str]:
     phrases = (phrase for code in languages for phrase, _ in listed(name, code))
     return sorted({word.lower() for phrase in phrases for word in split_words(phrase)})

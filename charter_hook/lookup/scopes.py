@@ -18,9 +18,11 @@ _BRACES = r"\{[\w.,/*-]{1,200}\}"
 _ROUTE = r"(?<=/)[(\[]{1,2}[\w.=-]{1,40}[)\]]{1,2}"  # a folder such as (shop), [id] or [[...slug]]
 _TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|{_ROUTE})+")
 _FILE = re.compile(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
-_BOLD = re.compile(r"(?<![^\s(])(\*{1,2})([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
+_BOLD = re.compile(r"(\*(?<![^\s(]\*)\*?)([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
 _FOLDER = re.compile(r"\w/")
 _STAR_IN_PATH = re.compile(r"/[\w.\\-]{0,100}\*")
+_SIGN_OF_PLACE = re.compile(r"[/\\]|\.[A-Za-z]|file")
+_ALL_INSIDE = re.compile(r"(?:/\*{1,2})+$")
 _LEADING_DOTS = re.compile(r"^(?:\.{0,3}/)+")
 _LONGEST = 300
 _LIST_SIGNS = " \t\n,;`'\"[]"
@@ -65,12 +67,16 @@ def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool, str
 
 def mentioned_places(text: str) -> set[str]:
     """Files as they are, and folders with a slash at the end."""
-    places = {re.sub(r"(?:/\*{1,2})+$", "/", place).removeprefix("**/") for _, place in _places(_cleaned(text))}
+    # No place holds a space, and few words have the signs of one.
+    likely = " ".join(filter(_SIGN_OF_PLACE.search, set(_cleaned(text).split())))
+    found = {place for _, place in _places(likely)} - {"**/*"}
+    places = {_ALL_INSIDE.sub("/", place).removeprefix("**/") for place in found}
     return {p if p.endswith("/") or _FILE.fullmatch(p) else f"{p}/" for p in places if not is_glob(p)}
 
 
 def _cleaned(text: str) -> str:
-    return _BOLD.sub(r"\2", _URL.sub(" ", inline.unstruck(text)).replace("\\*", "*").replace("\\_", "_"))
+    text = inline.unstruck(text)
+    return _BOLD.sub(r"\2", (_URL.sub(" ", text) if "://" in text else text).replace("\\*", "*").replace("\\_", "_"))
 
 
 def _places(text: str) -> Iterator[tuple[re.Match[str], str]]:

@@ -28,7 +28,13 @@ _PIPE = re.compile(r"\\.|(\|)")
 _PIPE_OUTSIDE_CODE = re.compile(rf"\\.|{inline.CODE}|(?P<pipe>\|)")
 _SUMMARY_TAG = re.compile(r"(?is)(?:<details[^<>]*>\s*)?<summary>(?:<\w+>)*(.{1,300}?)(?:</\w+>)*</summary>")
 # The parser tries every rule on every line, so those whose signs are nowhere in the text are turned off.
-_SIGNS = {"fence": ("```", "~~~"), "blockquote": (">",), "html_block": ("<!--",)}
+_SIGNS = {
+    "fence": re.compile("```|~~~"),
+    "blockquote": re.compile(r"\n[-+*\d.) \t]*>"),
+    "html_block": re.compile("<!--"),
+    "lheading": re.compile(r"\n(?<!\n\n)[ \t>]*[-=]+[ \t]*\n"),
+    "hr": re.compile(r"\n[-+*\d.)> \t_]{3,}+\n"),
+}
 _WIDEST_TABLE = 20_000  # characters; bounds the time that a delimiter row takes
 _MOST_COLUMNS = 100  # short rows are padded to the header's width
 _TOKEN_DEPTH = 2 * MAX_NESTING + 10  # two tokens a list level, and a margin: text past it would vanish in silence
@@ -83,7 +89,8 @@ def _parser(idle: tuple[str, ...]) -> MarkdownIt:
 def parse_blocks(text: str, source: str, report: Report) -> list[Block]:
     if deep := re.search(rf"\n {{{2 * MAX_NESTING}}}.*\n(?=.)", text):
         parse_blocks(text[: deep.end()], source, lambda *_: None)  # if it is too deep, say so before reading the rest
-    idle = tuple(rule for rule, signs in _SIGNS.items() if not any(sign in text for sign in signs))
+    lines = f"\n{text}\n"
+    idle = tuple(rule for rule, sign in _SIGNS.items() if not sign.search(lines))
     tokens = _parser(idle).parse(text)
     uses_hashes = any(token.type == "heading_open" and token.markup[0] == "#" for token in tokens)
     blocks: list[Block] = []

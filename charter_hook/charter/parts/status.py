@@ -54,7 +54,7 @@ class Statuses:
         # A log repeats a few wordings throughout.
         self.read, self.opening = lru_cache(maxsize=256)(self._read), lru_cache(maxsize=256)(self._opening)
         self._own_signs = {sign: meaning for sign, meaning in own.items() if not words(sign)}
-        self._headings = Phrases([*own.items(), *listed("section"), *listed("status")])
+        self._headings = _heading_phrases(tuple(own.items()))
 
     def _read(self, text: str) -> StatedStatus | None:
         """The status that a field gives, or None if its opening words are not one that we know."""
@@ -136,6 +136,11 @@ class Statuses:
         if partly and meaning in (Status.SUPERSEDED, Status.REJECTED):
             return StatedStatus(Status.ACCEPTED, " ".join(said), partly=True)
         return StatedStatus(Status(meaning), " ".join(said))
+
+
+@lru_cache(maxsize=16)  # the charters of a monorepo share them
+def _heading_phrases(own: tuple[tuple[str, str], ...]) -> Phrases:
+    return Phrases([*own, *listed("section"), *listed("status")])
 
 
 def _rest(sequence: Words) -> Words:

@@ -16,6 +16,7 @@ _GONE = re.compile(
     rf"|(?:^|(?<=[\n>]))<{_LAYOUT}>|</{_LAYOUT}>(?= *(?:$|[\n<])))",
     re.DOTALL | re.IGNORECASE,
 )
+_SIGN_OF_GONE = re.compile(rf"~~|<(?i:!--|br|a |/?(?:del|s|strike|{_LAYOUT})>)")  # far quicker to look for
 _LINKED = re.compile(rf"\\.|{CODE}|{LINK}", re.DOTALL)
 _BOLD_LEAD = re.compile(r"(\*\*|__)(?=\S)((?:`[^`]{0,300}`|[^`]){1,1500}?(?<=\S)\*?)\1", re.DOTALL)
 _NOT_PROSE = re.compile(rf"{CODE}|{LINK}|\b\w+(?:[-/.]\w+)+")
@@ -31,7 +32,7 @@ def standing(text: str) -> list[str]:
     if "~~" not in text and "<" not in text:
         return [text] if text.strip() else []
     runs, start = [], 0
-    for match in _GONE.finditer(text):
+    for match in _GONE.finditer(text) if _SIGN_OF_GONE.search(text) else ():
         if match["gone"]:
             runs.append(text[start : match.start()])
             start = match.end()

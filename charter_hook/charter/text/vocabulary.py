@@ -129,11 +129,16 @@ def has(name: str, sequence: Words) -> bool:
     return bool(phrases(name).find(sequence))
 
 
+@cache
+def _common_words(language: str) -> list[str]:
+    return [fold(word) for word, _ in listed("prose.common", language)]
+
+
 def language_of(text: str) -> str:
     """The language whose common words are most frequent, or nothing if none is."""
     counts = Counter(words(text[:_LANGUAGE_SAMPLE]))
     total = sum(counts.values())
-    scores = {code: sum(counts[fold(word)] for word, _ in listed("prose.common", code)) for code in _languages()}
+    scores = {code: sum(counts[word] for word in _common_words(code)) for code in _languages()}
     best = max(scores, key=lambda code: scores[code])
     return best if scores[best] > total * _COMMON_SHARE else ""
 
