@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 SOURCE = "src/area1/refunds.py"
@@ -36,6 +37,20 @@ def charter_of(size: int) -> str:
     )
 
 
+def records_of(count: int) -> dict[str, str]:
+    return {
+        f"docs/adr/{number:04}-record.md": f"# {number}. {title}\n\n## Status\n\nAccepted\n\n## Context\n\n{why}\n\n"
+        f"## Decision\n\n{rule.replace(' D-', ' ADR-')}\n"
+        for number, title, rule, why in islice(_decisions(10**9), count)
+    }
+
+
+def source_of(size: int) -> str:
+    chance = random.Random(size)
+    lines = ("def {}_{}({}):  # {} {}\n    return {}\n".format(*chance.choices(_WORDS, k=6)) for _ in range(size // 20))
+    return "".join(lines)[:size]
+
+
 def write_repository(root: Path, *, files: int, charters: int) -> None:
     chance, charter = random.Random(0), charter_of(100_000)
     contents = {"DECISIONS.md": charter, SOURCE: "\n".join(f"{word}_total = 0" for word in _WORDS[:300]) + "\n"}
@@ -44,6 +59,10 @@ def write_repository(root: Path, *, files: int, charters: int) -> None:
         contents[f"services/service{number}/DECISIONS.md"] = own
     for number in range(files):
         contents[f"src/area{number % 500}/module{number}.py"] = f"def {'_'.join(chance.choices(_WORDS, k=3))}(): ...\n"
+    write_files(root, contents)
+
+
+def write_files(root: Path, contents: dict[str, str]) -> None:
     for name, text in contents.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, "utf-8")
