@@ -54,6 +54,8 @@ class _Setup:
                 server.note_originals()
             if hook:
                 hook.apply()
+            if self.refresh:
+                self.refresh.warm()
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
         warnings = [warning for part in (plan, server, hook) if part for warning in part.warnings]
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)

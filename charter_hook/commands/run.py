@@ -57,4 +57,5 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     if not (reports or refresh.removed or refresh.errors.raised or arguments.staged):
         warn(NO_CHARTERS)
     may_commit = saver.finish()
+    refresh.warm()
     return Exit.ERROR if refresh.errors.raised else Exit.OK if may_commit else Exit.STALE

@@ -32,9 +32,10 @@ class Refresh:
         self.workspace, self.saver, self.errors, self.jobs = workspace, saver, Errors(), list[Job]()
         self._keeps_copies = keeps_copies
         self.copied: list[str] = []  # the agents' files whose copy of the summaries changed
+        self._saved: list[Job] = []
         orphaned = orphans(workspace)
         self.removed = [path for path in orphaned if covers(generated_stem(path))]
-        for job in open_jobs(workspace, targets, self.errors):
+        for job in open_jobs(workspace, targets, self.errors, with_memo=True):
             try:
                 job.budget = job.budget if budget is None else budget
                 job.refuse_foreign_files()
@@ -74,6 +75,13 @@ class Refresh:
         if self._keeps_copies:
             self._save_copies(self.copies(reports))
         return reports
+
+    def warm(self) -> None:
+        """Spares an agent's next event the reading. Call it once every file is written."""
+        if self._saved and self.workspace.git:
+            from charter_hook.lookup.warming import warm
+
+            warm(self.workspace, self._saved)
 
     def _save_copies(self, copies: Copies) -> None:
         for stale in copies.stale(self.errors.add):
@@ -119,4 +127,5 @@ class Refresh:
         ):
             if text != stored:
                 self.saver.save(path, text, target.path)
+        self._saved.append(job.once_saved(report.summary.text, lock))
         return report

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 from collections import Counter
 from contextlib import suppress
 from hashlib import blake2b
 
-from charter_hook.cache import BUILD, BULK, Shelf
+from charter_hook.cache import BUILD, BULK, Cache, Shelf
 from charter_hook.charter.filenames import SUMMARY, depth_above
 from charter_hook.errors import CharterError
+from charter_hook.files import as_text
 from charter_hook.lookup.assembly import MENTIONS, assemble
 from charter_hook.lookup.watch import Watch
 from charter_hook.repo.discovery import Target, charter_files, named_charters
@@ -17,7 +19,7 @@ from charter_hook.repo.globs import is_glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
     from typing import Any
 
     from charter_hook.repo.workspace import Workspace
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 MOST_UNREAD = 400_000  # bytes of charters that one hook event reads, beyond those of its own files; about a second
 _MOST_FOLDERS = 200  # watched for a new charter. One that lies deeper is found once it is staged.
 _BROAD = 30  # files, above which naming a folder says little about any of them
+_CANONICAL = 2  # the last version of `marshal` that spells equal values alike
 _BARE = 4  # a folder that holds fewer things than this, and only folders, may be about to get a charter
 
 
@@ -86,13 +89,11 @@ class Survey:
             self._watch.folder(folder)
         try:
             files = charter_files(self._workspace, target)
-            files |= {path: tree.read(path) or b"" for path in (target.summary, target.lock)}
+            generated = [as_text(tree.read(path)) for path in (target.summary, target.lock)]
         except (CharterError, OSError) as error:  # its digest will say so
-            files = {str(error): b""}
-        sizes = {path: len(content) for path, content in files.items()}
-        self._bytes[target] = sum(sizes.values())
-        facts = ascii((BUILD, sizes, target.options.values, target.certain)).encode()
-        return blake2b(b"".join([facts, *files.values()]), digest_size=16).hexdigest()
+            files, generated = {str(error): b""}, []
+        self._bytes[target] = sum(map(len, files.values()))
+        return digest_key(target, files, generated)
 
     def _watch_top_folders(self) -> None:
         folders = [""]
@@ -110,15 +111,14 @@ class Survey:
         depths = {target: max((depth_above(target.path, path) for path in near), default=0) for target in self._keys}
         for target in sorted(depths, key=lambda target: (-depths[target], self._bytes[target])):
             key = self._keys[target]
-            if not ((digest := cache.get("digest", target.path, key)) and cache.get("cards", target.path, key)):
+            if not (digest := kept_digest(cache, target, key)):
                 # Where nothing is kept, a later event would get no further than this one.
                 if depths[target] < 0 and is_kept and spent + self._bytes[target] > MOST_UNREAD:
                     continue
                 from charter_hook.lookup.digest import digest_of
 
                 digest, self.cards[target.path] = digest_of(self._workspace, target)
-                cache.put("cards", target.path, {BULK: self.cards[target.path]}, key)
-                is_kept = cache.put("digest", target.path, digest, key)
+                is_kept = keep_digest(cache, target, key, digest, self.cards[target.path])
                 spent += self._bytes[target]
             digests[target] = digest
         return digests
@@ -143,6 +143,23 @@ class Survey:
                 if tail in wanted:
                     counts[tail] += size
         return {place for place, count in counts.items() if count > (_BROAD if place.endswith("/") else 1)}
+
+
+def digest_key(target: Target, files: Mapping[str, bytes], generated: Sequence[str | None]) -> str:
+    """A hash of all that a charter's digest depends on. `generated` holds its summary and its lock."""
+    sizes = {path: len(content) for path, content in files.items()}
+    is_certain = target.certain or all(generated)  # as it will be once discovery sees the two
+    facts = marshal.dumps((BUILD, sizes, ascii(target.options.values), is_certain, [*generated]), _CANONICAL)
+    return blake2b(b"".join([facts, *files.values()]), digest_size=16).hexdigest()
+
+
+def kept_digest(cache: Cache, target: Target, key: str) -> Any:
+    return cache.get("cards", target.path, key) and cache.get("digest", target.path, key)
+
+
+def keep_digest(cache: Cache, target: Target, key: str, digest: dict[str, Any], cards: bytes) -> bool:
+    cache.put("cards", target.path, {BULK: cards}, key)
+    return cache.put("digest", target.path, digest, key)
 
 
 def _folder_sizes(paths: Iterable[str]) -> dict[str, int]:

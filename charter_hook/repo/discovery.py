@@ -146,7 +146,7 @@ def _owner(workspace: Workspace, stem: str) -> str | None:
     """The file or folder that a summary with this stem is named after."""
     tree = workspace.tree
     usual = (stem + ending for ending in filenames.FORMATS)
-    files = chain(usual, (path for path in tree.paths() if path.startswith(stem) and filenames.stem(path) == stem))
+    files = chain(usual, (path for path in tree.starting(stem) if filenames.stem(path) == stem))
     return next((path for path in files if tree.has(path)), None) or (stem if _records(workspace, stem) else None)
 
 

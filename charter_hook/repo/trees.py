@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import stat
+from bisect import bisect_left
 
 from charter_hook.charter.filenames import MAX_BYTES, is_record, looks_numbered
 from charter_hook.errors import CharterError
@@ -21,12 +23,20 @@ def _too_large(path: str, size: int) -> CharterError:
     return CharterError(cause, "Split it into several charters, or list it under `exclude`.", path=path)
 
 
+def _starting_with(ordered: Sequence[str], prefix: str) -> list[str]:
+    start = end = bisect_left(ordered, prefix)
+    while end < len(ordered) and ordered[end].startswith(prefix):
+        end += 1
+    return list(ordered[start:end])
+
+
 class StagedTree:
     """The files as git will commit them. After `git add -p`, the work tree holds more."""
 
     def __init__(self, git: Git) -> None:
         self.git = git
         self._objects: dict[str, str] | None = None
+        self._ordered: list[str] = []
 
     @property
     def objects(self) -> dict[str, str]:
@@ -42,7 +52,11 @@ class StagedTree:
         return path in self.objects
 
     def under(self, folder: str) -> list[str]:
-        return [path for path in self.objects if path.startswith(f"{folder}/")]
+        return self.starting(f"{folder}/")
+
+    def starting(self, prefix: str) -> list[str]:
+        self._ordered = self._ordered or sorted(self.objects)
+        return _starting_with(self._ordered, prefix)
 
     def read(self, path: str) -> bytes | None:
         return self.read_all(path, [path])[path] if self.has(path) else None
@@ -62,6 +76,7 @@ class WorkTree:
         self._index = StagedTree(git) if git else None
         self._listing: dict[str, bool] | None = None  # each path, and whether a sparse checkout hides it
         self._hidden: dict[str, bool] = {}
+        self._ordered: list[str] = []
 
     def _list(self, folder: str = "") -> dict[str, bool]:
         if not self.git:
@@ -85,20 +100,26 @@ class WorkTree:
         return list(self._listing)
 
     def has(self, path: str) -> bool:
-        full = os.path.join(self.root, path)
-        return (os.path.isfile(full) and not os.path.islink(full)) or self._is_hidden(path)
+        try:
+            return stat.S_ISREG(os.lstat(os.path.join(self.root, path)).st_mode)
+        except (OSError, ValueError):
+            return self._hidden.get(path, False)
 
     def _is_hidden(self, path: str) -> bool:
         return self._hidden.get(path, False) and not os.path.lexists(os.path.join(self.root, path))
 
     def under(self, folder: str) -> list[str]:
         if self._listing is not None:
-            listed = [path for path in self._listing if path.startswith(f"{folder}/")]
+            listed = self.starting(f"{folder}/")
         else:
             self._hidden |= (found := self._list(folder))
-            listed = [path for path in found if path != folder]
+            listed = sorted(path for path in found if path != folder)
         # A folder that git ignores, or a submodule, is still a charter if the user names it.
         return [path for path in listed or self._walk(folder) if is_record(path) and self.has(path)]
+
+    def starting(self, prefix: str) -> list[str]:
+        self._ordered = self._ordered or sorted(self.paths())
+        return _starting_with(self._ordered, prefix)
 
     def links_in(self, folder: str) -> list[str]:
         """The symbolic links that are named like numbered records."""

@@ -1,0 +1,28 @@
+"""Fills the lookup's cache from charters that a run has read anyway."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from charter_hook.errors import CharterError
+from charter_hook.job import Job
+from charter_hook.lookup.digest import digest_of_job
+from charter_hook.lookup.index import Index
+from charter_hook.lookup.survey import digest_key, keep_digest, kept_digest
+from charter_hook.repo.discovery import all_charters
+from charter_hook.repo.workspace import Workspace
+
+
+def warm(workspace: Workspace, jobs: Sequence[Job]) -> None:
+    """A failure here is none of the run's: the next lookup meets it again, and reports it."""
+    with suppress(CharterError, OSError):
+        for job in jobs:
+            key = digest_key(job.target, job.files, [job.stored_summary, job.stored_lock])
+            if not kept_digest(workspace.cache, job.target, key):
+                keep_digest(workspace.cache, job.target, key, *digest_of_job(job))
+        # A commit is about to change git's index, which the lookup's own depends on.
+        if not workspace.staged:
+            written = Workspace(start=workspace.root)
+            if {target.path for target in all_charters(written)} <= {job.target.path for job in jobs}:
+                Index(written, ())

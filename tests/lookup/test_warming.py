@@ -1,0 +1,48 @@
+import pytest
+from support.repos import CHARTER, entry, log, record
+
+from charter_hook import job
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    paths, original = [], job.read_charter
+    monkeypatch.setattr(job, "read_charter", lambda path, *rest: paths.append(path) or original(path, *rest))
+    return paths
+
+
+@pytest.mark.parametrize("command", [["run"], ["init", "--yes", "--agent", "claude"]])
+def test_a_run_reads_each_charter_once_and_spares_the_lookups_that_follow(repo, readings, command):
+    repo.write(CHARTER, log())
+    repo.write("docs/adr/0001-first.md", record(1))
+    repo.ok(*command)
+    assert "Service 2 answers" in repo.ok("show", "D-2").out
+    repo.commit_all()
+    warmed = repo.ok("search", "queue", "--json")
+    assert sorted(readings) == [CHARTER, "docs/adr"]
+
+    for kept in (repo.path / ".git/charter-hook").glob("digest-*"):
+        kept.unlink()
+    for kept in (repo.path / ".git/charter-hook").glob("index-*"):
+        kept.unlink()
+    assert repo.ok("search", "queue", "--json") == warmed
+    assert len(readings) == 4
+
+
+def test_the_commit_hook_leaves_nothing_to_read(repo, readings):
+    repo.start()
+    repo.append(CHARTER, entry(4))
+    repo.git("add", CHARTER)
+    repo.ok("run", "--staged")
+    readings.clear()
+    assert "Service 4 answers" in repo.ok("show", "D-4").out
+    assert not readings
+
+
+def test_an_edit_made_during_a_run_is_not_hidden_by_it(repo, monkeypatch):
+    repo.write(CHARTER, log())
+    original = job.entry_hashes
+    with monkeypatch.context() as patch:
+        patch.setattr(job, "entry_hashes", lambda charter: repo.write(CHARTER, log(4)) or original(charter))
+        repo.ok("run")
+    assert "Service 4 answers" in repo.ok("show", "D-4").out
