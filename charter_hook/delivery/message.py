@@ -7,7 +7,7 @@ from charter_hook.lookup.match import render, render_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from charter_hook.delivery.session import Session
     from charter_hook.delivery.task import Task
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from charter_hook.lookup.match import Match
 
 LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
-LONGEST_WHOLE = 4_400  # characters; of a longer rule, even a sure one, the part is given
+LONGEST_WHOLE = 4_000  # characters; of a longer rule, even a sure one, the part is given
+SURE_RANKS = 2  # the best matches of a request, or citations of a file, that come whole though they are long
 _FOR_NAMES = 1_000  # bytes of the limit, where not every rule fits
-_UNTOLD = "Read these too before you touch their subject:"
+_UNTOLD = "Read these too:"
 _CHANGED = "This has changed since you were given it:\n"
 
 
@@ -37,6 +38,14 @@ def room_after(*texts: str) -> int:
 
 def rule_key(charter: str, id_: str) -> str:
     return f"{charter}\0{id_}"
+
+
+def with_ranks(matches: Iterable[Match]) -> Iterator[tuple[int, Match]]:
+    """Each match, and how many better ones have its reason. An amendment shares the rank before it."""
+    counts: dict[str, int] = {}
+    for match in matches:
+        counts[match.reason] = counts.get(match.reason, -1) + (0 if match.amends else 1)
+        yield counts[match.reason], match
 
 
 class Offer:
@@ -79,22 +88,23 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
     """
     room -= _FOR_NAMES
     told: dict[str, list[str]] = {}
-    untold, spent = [], 0
+    untold = []
     for offer in offers:
         opening = "" if offer.heading in told else f"{offer.heading}\n\n"
         note = _CHANGED if session.version_told(offer.key) else ""
         for form in offer.forms():
             addition = f"{opening}{note}{form}\n\n"
-            if size(addition) <= room and task.affords(offer.kind, spent + len(addition)):
+            if size(addition) <= room and task.affords(offer.kind, len(addition)):
                 if session.claim(offer.key, offer.version):
                     told.setdefault(offer.heading, []).append(note + form)
-                    room, spent = room - size(addition), spent + len(addition)
+                    room -= size(addition)
+                    task.spend(offer.kind, len(addition))
                 break
         else:
             if session.version_told(f"named\0{offer.key}") != offer.version:
                 untold.append(offer)
-    if spent:
-        task.spend(spent)
+    if told:
+        task.save()
     texts = [text for heading, rules in told.items() for text in (heading, *rules)]
     return paragraphs(*texts, _names(untold, session, rest, room + _FOR_NAMES))
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 
-from charter_hook.delivery.message import Offer, compose, paragraphs, room_after, unknown
+from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
 from charter_hook.delivery.on_tool import FileRules
 from charter_hook.delivery.places import folder_of
-from charter_hook.delivery.task import REQUEST, Task
+from charter_hook.delivery.task import GUESS, Task
 from charter_hook.delivery.title_pages import title_page
 from charter_hook.errors import CharterError
 from charter_hook.lookup.finder import Lookup
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from charter_hook.delivery.session import Session
     from charter_hook.repo.git import Git
 
-_HEADING = "From this project's decision log, word for word, for this request:"
+_HEADING = "Project decisions, word for word, for this request:"
 
 
 def with_prompt(event: Event, git: Git, session: Session) -> str:
@@ -34,9 +34,9 @@ def with_prompt(event: Event, git: Git, session: Session) -> str:
         task.begin(task.request)  # "go ahead" is about the request before it
     else:
         task.begin(Counter(lookup.index.similarity.terms(event.prompt)))
-        for rank, match in enumerate(lookup.find(Query(words=event.prompt))):
-            is_named = match.reason == CITED
-            offers.append(Offer(lookup, match, _HEADING, CITED if is_named else REQUEST, is_sure=is_named or not rank))
+        for rank, match in with_ranks(lookup.find(Query(words=event.prompt))):
+            kind = CITED if match.reason == CITED else GUESS
+            offers.append(Offer(lookup, match, _HEADING, kind, is_sure=rank < SURE_RANKS))
     offers += FileRules(event, git, task, lookup).offers
     rules = compose(unknown(offers, session, has_summary=event.has_summary), session, task, "charter-hook search WORDS")
     return paragraphs(rules, title_page(lookup, event, session, task.request, room_after(rules)))

@@ -6,7 +6,7 @@ import os
 
 from charter_hook.agents import may_hold_copy
 from charter_hook.charter.filenames import is_generated
-from charter_hook.delivery.message import Offer, compose, paragraphs, room_after, unknown
+from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
 from charter_hook.delivery.places import folder_of, locate
 from charter_hook.delivery.task import GUESS, WRITTEN, Task
 from charter_hook.delivery.title_pages import title_page, titles_are_due
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from charter_hook.repo.git import Git
 
 MOST_FILES = 20
-MOST_CITED = 6  # rules that one file's citations bring in full; a file that cites more is about none of them
+MOST_CITED = 5  # rules that one file's citations bring with their text; the others are named
+LONGEST_LATE = 1_500  # characters; after the write, a longer rule that is only a guess is named
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
 _NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
 
@@ -75,18 +76,18 @@ class FileRules:
         except (CharterError, OSError):  # the event's other files still get their rules
             return
         name = inert(os.fsencode(path).decode("utf-8", "replace"))
-        heading = f"From this project's decision log, word for word, for {name}:"
-        cited = 0
-        for match in matches:
+        heading = f"Project decisions, word for word, for {name}:"
+        for rank, match in with_ranks(matches):
             if match.reason == DECLARED:
                 yield Offer(lookup, match, heading, DECLARED, is_sure=True)
             elif _quotes_rules(path, match):
                 continue
             elif match.reason == CITED:
-                cited += 1
-                yield Offer(lookup, match, heading, CITED if cited <= MOST_CITED else "", is_sure=True)
+                yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank < SURE_RANKS)
+            elif added:
+                yield Offer(lookup, match, heading, WRITTEN if len(match.text) <= LONGEST_LATE else "", is_sure=False)
             else:
-                yield Offer(lookup, match, heading, WRITTEN if added else GUESS, is_sure=False)
+                yield Offer(lookup, match, heading, GUESS, is_sure=False)
 
 
 def _quotes_rules(path: str, match: Match) -> bool:

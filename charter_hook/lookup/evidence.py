@@ -17,10 +17,11 @@ if TYPE_CHECKING:
     from charter_hook.lookup.query import Query
 
 # Scores are on the scale of `Similarity`, where a sure best match has 1.
-GATE = 0.5  # the score, and the share of the best score, at which an inferred match is offered unasked
-MOST_MENTIONED, MOST_SIMILAR = 3, 3  # offered unasked
+GATE = 0.5  # the score at which an inferred match is offered unasked
+NEAR_BEST = 0.7  # and for a file, which has more words to go by than a request, the share of the best score
+MOST_MENTIONED, MOST_SIMILAR = 3, 3  # offered unasked; new text brings one more
 BESIDE_ADDED = 0.5  # what the file and the request count for, once there is new text to go by
-LINKED = 0.3  # the share of its score that an entry passes on to one that it refers to
+LINKED = 0.15  # the share of its score that an entry passes on to one that it refers to
 NAMED = 0.15  # for naming the file, or its folder
 BESIDE = 0.5  # for being cited by all the files beside it; twice that for a file with no text of its own
 ELSEWHERE = 0.5  # what a charter in another part of the repository counts for
@@ -39,6 +40,8 @@ class Evidence:
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
         self._named: set[int] = set()  # the mentions that are offered whatever their score
+        self._near_best = NEAR_BEST if path else GATE
+        self._most_similar = MOST_SIMILAR + 1 if query.added.text else MOST_SIMILAR
         if path:
             self._add_globs(path, source.path)
         if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
@@ -60,9 +63,11 @@ class Evidence:
         for reason, entries in ((DECLARED, self.declared), (CITED, self.cited)):
             yield from ((entry, reason, True) for entry in self._best_first(entries))
         inferred = [e for e in self._best_first(self.scores) if e not in self.declared and e not in self.cited]
-        floor = GATE * max(1, max(self.scores.values(), default=0))
+        floor = max(GATE, self._near_best * max(self.scores.values(), default=0))
         named = [entry for entry in inferred if entry in self._named][:MOST_MENTIONED]
-        alike = [entry for entry in inferred if self.scores[entry] >= floor and entry not in named][:MOST_SIMILAR]
+        alike = [entry for entry in inferred if self.scores[entry] >= floor and entry not in named][
+            : self._most_similar
+        ]
         for entry in dict.fromkeys([*named, *alike, *inferred]):
             yield entry, MENTIONED if entry in self.mentioned else SIMILAR, entry in named or entry in alike
 

@@ -16,7 +16,7 @@ _REASONS = {
     DECLARED: "declared for this path",
     CITED: "cited in this file",
     MENTIONED: "this path is mentioned in it",
-    SIMILAR: "similar words",
+    SIMILAR: "",
     LISTED: "",
 }
 _JSON_KEYS = ("id", "source", "line", "reason", "charter", "title", "status", "text", "in_summary")
@@ -69,7 +69,7 @@ def _why(match: Match) -> str:
         return f"on the subject of {inert(match.goes_with)}"
     reason = "asked for by id" if match.reason == CITED and not match.for_file else _REASONS[match.reason]
     if older := match.replaces or match.amends:
-        return f"{'replaces' if match.replaces else 'amends'} {inert(older)} ({reason})"
+        return f"{'replaces' if match.replaces else 'amends'} {inert(older)}" + (f" ({reason})" if reason else "")
     return "cited by files beside this one" if match.reason == SIMILAR and match.cited_nearby else reason
 
 
