@@ -91,7 +91,8 @@ class Notice(NamedTuple):
     source: str
     line: int
     kind: str
-    message: str
+    message: str  # what was seen, what was made of it, and the setting that would settle it
+    about: tuple[str, ...] = ()  # the ids of the entries that it concerns; correcting one of them settles it
 
     def __str__(self) -> str:
         return f"{self.source}:{self.line}: {self.message}"
@@ -136,6 +137,7 @@ class Entry:
     titled: bool = True  # False where the title is only the first sentence
     status: Status = Status.ACCEPTED
     status_word: str = ""  # the word that gave the status, where one did
+    doubtful: bool = False  # it is kept in force, but a notice gives a sign that it may not be
     reversed_rejection: bool = False
     superseded_by: list[str] = field(default_factory=list)
     amended_by: list[str] = field(default_factory=list)
