@@ -12,6 +12,8 @@ _ACTIVE = re.compile(
     rf"\\[^`]|{CODE}|<https?://[^\s<>@`]+>|(?P<tick>\\?`)|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|\\$)",
     re.DOTALL,
 )
+# Most text has no markup that matters but simple code spans.
+_PLAIN = re.compile(r"[^\\`<@]*+(?:`[^`]{1,2000}+`(?!`)[^\\`<@]*+)*+")
 # Gemini CLI pairs backticks across the whole file and ignores backslashes. A stray one would turn every later
 # code span inside out, and expose any `@word` in it.
 STRAY_TICK = "&#96;"
@@ -19,7 +21,7 @@ _OPENS_BLOCK = re.compile(r"[#>|=]|[-+*_](?:\s|$)|[-*_~]{3}[-*_~ ]*$|~~~|\[[^][]
 
 
 def escaped(text: str) -> str:
-    if not any(sign in text for sign in "\\`<@"):
+    if _PLAIN.fullmatch(text):
         return text
     return _ACTIVE.sub(_inert, text)
 
@@ -32,7 +34,7 @@ def _inert(match: re.Match[str]) -> str:
 
 def around_stray_ticks(text: str) -> list[str]:
     """The runs of a text that `escaped` changes by backslashes alone."""
-    ticks = [match for match in _ACTIVE.finditer(text) if match["tick"]] if "`" in text else []
+    ticks = [match for match in _ACTIVE.finditer(text) if match["tick"]] if not _PLAIN.fullmatch(text) else []
     edges = zip([0, *(tick.end() for tick in ticks)], [*(tick.start() for tick in ticks), len(text)], strict=True)
     return [run for start, end in edges if (run := text[start:end].strip())]
 

@@ -198,7 +198,7 @@ class Claim(NamedTuple):
 
 def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) -> Iterator[Claim]:
     """`formal` text is a status or link field: its subject is the entry, and a bare number is an id."""
-    if _telling_words().isdisjoint(words(text)):
+    if _telling_words().isdisjoint(words(text)) or not _may_claim(text, entry, directory):
         return
     statements = list(citing_sentences(text, entry, directory, by_line=formal))
     # "Supersedes D-1. The rest of D-1 stands."
@@ -211,6 +211,13 @@ def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) ->
     for sentence in statements:
         for claim in _Claims(sentence, entry, formal):
             yield claim._replace(whole=False) if claim.other.entries in surviving else claim
+
+
+def _may_claim(text: str, entry: Entry, directory: Directory) -> bool:
+    """A claim's verb and its reference share a paragraph, and most long texts have none with both."""
+    if len(paragraphs := inline.unstruck(text).split("\n\n")) == 1:
+        return True
+    return any(not _telling_words().isdisjoint(words(each)) and directory.find_from(entry, each) for each in paragraphs)
 
 
 @cache

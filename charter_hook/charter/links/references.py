@@ -41,6 +41,7 @@ _RANGE = re.compile(
     r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
     r"(?P<last>\d{1,5})\b(?![-.]\d)"
 )
+_SIGN_OF_RANGE = re.compile(r"\d(?:[-–.…]| \S{1,8} )[-A-Za-z .]{0,13}\d")  # far quicker to look for
 
 
 def _word_before(text: str, hint: re.Match[str]) -> int:
@@ -217,4 +218,4 @@ def with_ranges_listed(text: str, directory: Directory) -> str:
         known = [name for name in names if directory.lookup(name)]
         return ", ".join(known) if names[0] in known and names[-1] in known else match[0]
 
-    return _RANGE.sub(listed, text)
+    return _RANGE.sub(listed, text) if _SIGN_OF_RANGE.search(text) else text

@@ -15,6 +15,7 @@ GLANCE = 300  # characters in which a title, an id or a label is looked for
 PASSAGE = 2000  # characters in which a field's value is looked for
 _REMEMBERED = 1000  # characters; a longer text is seldom asked about twice
 
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
 _STRAY_APOSTROPHE = re.compile(r"'(?:(?<![^ ]')|(?![a-z]))")
 
 
@@ -47,6 +48,7 @@ def _spaced(sign: str) -> str:
 
 
 _FOLDED, _SPACED = _Respelling(_folded), _Respelling(_spaced)
+_SPACED_ASCII = bytes(ord(_spaced(chr(code))) for code in range(128)) + bytes(range(128, 256))
 
 
 def fold(text: str) -> str:
@@ -58,7 +60,9 @@ def words(text: str) -> Words:
 
 
 def _words(text: str) -> Words:
-    text = text.translate(_SPACED)
+    if not text.isascii():  # one dash would put all of a long text on the slow path of `translate`
+        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_SPACED), text)
+    text = text.encode().translate(_SPACED_ASCII).decode()
     return tuple((_STRAY_APOSTROPHE.sub(" ", text) if "'" in text else text).split())
 
 
