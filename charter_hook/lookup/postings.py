@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # A posting is 64 bits: a key, an entry's number, and a value.
 _KEY_AT, ENTRY_AT = 28, 8
 LARGEST_KEY, LARGEST_ENTRY, LARGEST_VALUE = (1 << 36) - 1, (1 << 20) - 1, 255
+_STRIDE = 128  # one posting in so many is copied to a list, which is several times quicker to search
 
 
 def key_for(name: str) -> int:
@@ -46,14 +47,19 @@ def joined(tables: Sequence[bytes], starts: Sequence[int]) -> bytes:
 class Postings:
     def __init__(self, table: bytes | memoryview) -> None:
         self._all = memoryview(table).cast("Q")
+        self._marks = self._all[::_STRIDE].tolist()
 
     def under(self, keys: Iterable[int]) -> dict[int, Sequence[int]]:
         """The postings of each key that has any."""
-        table, size, found = self._all, len(self._all), dict[int, "Sequence[int]"]()
+        table, marks, size, found = self._all, self._marks, len(self._all), dict[int, "Sequence[int]"]()
         for key in keys:
-            start = bisect_left(table, key << _KEY_AT)
+            mark = bisect_left(marks, lowest := key << _KEY_AT)
+            near = table[(before := mark and (mark - 1) * _STRIDE) : before + _STRIDE]
+            start = before + bisect_left(near, lowest)
             if start < size and table[start] >> _KEY_AT == key:
-                found[key] = table[start : bisect_left(table, (key + 1) << _KEY_AT, start)]
+                beyond = (key + 1) << _KEY_AT
+                near = table[start : bisect_left(marks, beyond, mark) * _STRIDE]
+                found[key] = near[: bisect_left(near, beyond)]
         return found
 
     def get(self, name: str) -> dict[int, int]:

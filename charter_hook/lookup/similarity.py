@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache
 from math import hypot, log
 
 from charter_hook.lookup.postings import ENTRY_AT, LARGEST_ENTRY, LARGEST_VALUE
@@ -23,6 +24,7 @@ MOST_TEXT = 40_000  # characters of a text that are compared
 PASSAGE = 2_500  # a rule often governs one function of a long file
 _FINALISTS = 20  # entries that are also compared with each passage
 _MOST_ROWS = 20_000  # past this much work, the commoner terms are passed over
+_ENTRY_BITS = LARGEST_ENTRY << ENTRY_AT
 
 
 def entry_terms(stems: Stems, title: str, text: str) -> Counter[int]:
@@ -61,18 +63,21 @@ class Similarity:
         """The mean of each entry's match with the whole file, and with the passage most like it."""
         named = set(self.terms(source.path.rpartition(".")[0] or source.path))
         passages = [(self.terms(code), self.terms(comments)) for code, comments in _passages(source)]
-        whole = _file_weights(passages, named)
+        whole = _weights(_file_counts(passages, named))
         rows = self._rows(whole)
         scores = self._scores(whole, rows)
         sure = _sure(whole)
         if len(passages) < 2 or not scores:
             return _scaled(scores, sure)
-        finalists = self._finalists(scores, rows)
-        best = dict.fromkeys(finalists, 0.0)
+        finalists = sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
+        worths, best = self._worths(finalists, rows), dict.fromkeys(finalists, 0.0)
         for passage in passages:
-            weights = _file_weights([passage], named)
-            for entry, own in finalists.items():
-                best[entry] = max(best[entry], sum([weights[term] * own[term] for term in weights.keys() & own.keys()]))
+            counts, sums = _file_counts([passage], named), dict.fromkeys(finalists, 0.0)
+            for term in filter(worths.__contains__, counts):
+                weight = _weight(counts[term])
+                for entry, worth in worths[term]:
+                    sums[entry] += weight * worth
+            best = {entry: max(best[entry], score) for entry, score in sums.items()}
         scale = max(scores.values()) / max(best.values())
         return _scaled({entry: (score + scale * best.get(entry, 0)) / 2 for entry, score in scores.items()}, sure)
 
@@ -96,22 +101,24 @@ class Similarity:
         for term, (rarity, postings) in rows.items():
             factor = weights[term] * rarity
             for posting in postings:
-                entry, count = posting >> ENTRY_AT & LARGEST_ENTRY, posting & LARGEST_VALUE
+                entry, count = (posting & _ENTRY_BITS) >> ENTRY_AT, posting & LARGEST_VALUE
                 sums[entry] += factor * count / (count + damping[entry])
         return {entry: score for entry, score in enumerate(sums) if score}
 
-    def _finalists(
-        self, scores: Mapping[int, float], rows: Mapping[int, tuple[float, Sequence[int]]]
-    ) -> dict[int, dict[int, float]]:
-        """The best entries, each with what every term is worth to it."""
-        leaders = sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
-        finalists: dict[int, dict[int, float]] = {entry: {} for entry in leaders}
+    def _worths(
+        self, entries: Sequence[int], rows: Mapping[int, tuple[float, Sequence[int]]]
+    ) -> dict[int, list[tuple[int, float]]]:
+        """For each term, those of the entries that have it, and what it is worth to each."""
+        damping = {entry << ENTRY_AT: self._damping[entry] for entry in entries}
+        worths: dict[int, list[tuple[int, float]]] = {}
         for term, (rarity, postings) in rows.items():
             for posting in postings:
-                if (entry := posting >> ENTRY_AT & LARGEST_ENTRY) in finalists:
+                if (shifted := posting & _ENTRY_BITS) in damping:
                     count = posting & LARGEST_VALUE
-                    finalists[entry][term] = rarity * count / (count + self._damping[entry])
-        return finalists
+                    worths.setdefault(term, []).append(
+                        (shifted >> ENTRY_AT, rarity * count / (count + damping[shifted]))
+                    )
+        return worths
 
 
 def _sure(weights: Mapping[int, float]) -> float:
@@ -124,16 +131,21 @@ def _scaled(scores: Mapping[int, float], sure: float) -> dict[int, float]:
 
 
 def _weights(counts: Mapping[int, int]) -> dict[int, float]:
-    return {term: count * (SATURATION + 1) / (count + SATURATION) for term, count in counts.items()}
+    return dict(zip(counts, map(_weight, counts.values()), strict=True))
 
 
-def _file_weights(passages: Sequence[tuple[list[int], list[int]]], named: set[int]) -> dict[int, float]:
+@cache
+def _weight(count: int) -> float:
+    return count * (SATURATION + 1) / (count + SATURATION)
+
+
+def _file_counts(passages: Sequence[tuple[list[int], list[int]]], named: set[int]) -> Counter[int]:
     counts, commented = Counter([*named] * PATH), set[int]()
     for code, comments in passages:
         counts.update(code + comments)
         commented.update(comments)
     counts.update([*commented] * COMMENT)
-    return _weights(counts)
+    return counts
 
 
 def _passages(source: Source) -> Iterator[tuple[str, str]]:
