@@ -31,6 +31,10 @@ class Cache:
         slot = zlib.crc32(name.encode("utf-8", "replace"))
         return os.path.join(self.folder, f"{kind}-{slot:08x}") if self.folder else None
 
+    def has(self, kind: str, name: str) -> bool:
+        """Whether the slot was ever filled, under any key."""
+        return os.path.exists(self.path(kind, name) or "")
+
     def get(self, kind: str, name: str, key: object = None) -> Any:
         try:
             with open(self.path(kind, name) or "", "rb") as file:

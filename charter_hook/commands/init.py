@@ -55,7 +55,7 @@ class _Setup:
             if hook:
                 hook.apply()
             if self.refresh:
-                self.refresh.warm()
+                self.refresh.warm(expects_agents=True)
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
         warnings = [warning for part in (plan, server, hook) if part for warning in part.warnings]
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)

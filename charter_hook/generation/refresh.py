@@ -16,6 +16,8 @@ from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.verify import verify
 from charter_hook.terminal import some, warn
 
+SLOW_TO_READ = 250_000  # bytes of charters, which would hold an event up for over half a second
+
 
 class Refresh:
     def __init__(
@@ -76,9 +78,14 @@ class Refresh:
             self._save_copies(self.copies(reports))
         return reports
 
-    def warm(self) -> None:
-        """Spares an agent's next event the reading. Call it once every file is written."""
-        if self._saved and self.workspace.git:
+    def warm(self, *, expects_agents: bool = False) -> None:
+        """Spares an agent's next event the reading. Call it once every file is written.
+
+        That makes a run about a third slower, so it is left out where charters are small and nobody looks them up.
+        """
+        size = sum(len(content) for job in self._saved for content in job.files.values())
+        is_wanted = expects_agents or size >= SLOW_TO_READ or self.workspace.cache.has("survey", "")
+        if self._saved and self.workspace.git and is_wanted:
             from charter_hook.lookup.warming import warm
 
             warm(self.workspace, self._saved)

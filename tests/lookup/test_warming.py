@@ -2,6 +2,7 @@ import pytest
 from support.repos import CHARTER, entry, log, record
 
 from charter_hook import job
+from charter_hook.generation import refresh
 
 
 @pytest.fixture
@@ -11,8 +12,9 @@ def readings(monkeypatch):
     return paths
 
 
-@pytest.mark.parametrize("command", [["run"], ["init", "--yes", "--agent", "claude"]])
-def test_a_run_reads_each_charter_once_and_spares_the_lookups_that_follow(repo, readings, command):
+@pytest.mark.parametrize(("command", "large"), [(["run"], 100), (["init", "--yes", "--agent", "claude"], 10**6)])
+def test_a_run_reads_each_charter_once_and_spares_the_lookups_that_follow(repo, readings, monkeypatch, command, large):
+    monkeypatch.setattr(refresh, "SLOW_TO_READ", large)
     repo.write(CHARTER, log())
     repo.write("docs/adr/0001-first.md", record(1))
     repo.ok(*command)
@@ -29,8 +31,8 @@ def test_a_run_reads_each_charter_once_and_spares_the_lookups_that_follow(repo, 
     assert len(readings) == 4
 
 
-def test_the_commit_hook_leaves_nothing_to_read(repo, readings):
-    repo.start()
+def test_the_commit_hook_leaves_nothing_to_read_where_rules_are_looked_up(repo, readings):
+    repo.start().ok("titles")
     repo.append(CHARTER, entry(4))
     repo.git("add", CHARTER)
     repo.ok("run", "--staged")
@@ -41,6 +43,7 @@ def test_the_commit_hook_leaves_nothing_to_read(repo, readings):
 
 def test_an_edit_made_during_a_run_is_not_hidden_by_it(repo, monkeypatch):
     repo.write(CHARTER, log())
+    repo.ok("titles")
     original = job.entry_hashes
     with monkeypatch.context() as patch:
         patch.setattr(job, "entry_hashes", lambda charter: repo.write(CHARTER, log(4)) or original(charter))
