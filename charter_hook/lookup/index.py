@@ -10,7 +10,8 @@ from charter_hook.cache import BUILD, BULK, Shelf
 from charter_hook.errors import CharterError
 from charter_hook.lookup.assembly import DAMPING, NAMES, TERMS, TITLES, WORDS
 from charter_hook.lookup.postings import Postings
-from charter_hook.lookup.watch import is_unchanged
+from charter_hook.lookup.watch import is_unchanged, staging_watch
+from charter_hook.repo.trees import WorkTree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,14 @@ class Index:
         survey, built = None if afresh else cache.get("survey", name, key), None
         self._shelves: dict[str, Shelf] = {}
         if survey and not survey["unread"] and is_unchanged(workspace.root, survey["watched"]):
-            built = cache.get("index", name, survey["charters"])
+            if is_unchanged(workspace.root, survey["staging"]):
+                built = cache.get("index", name, survey["charters"])
+            elif survey["listing"] is not None:
+                survey["staging"] = staging_watch(workspace)
+                # A tree of its own: a survey must start to watch before its files are listed.
+                if WorkTree(workspace.root, workspace.git).listing_checksum() == survey["listing"]:
+                    built = cache.get("index", name, survey["charters"])
+                    cache.put("survey", name, survey, key)
         if not survey or not built:
             from charter_hook.lookup.survey import Survey
 

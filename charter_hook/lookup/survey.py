@@ -13,7 +13,7 @@ from charter_hook.charter.filenames import SUMMARY, depth_above
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.lookup.assembly import MENTIONS, assemble
-from charter_hook.lookup.watch import Watch
+from charter_hook.lookup.watch import Watch, staging_watch
 from charter_hook.repo.discovery import Target, charter_files, named_charters
 from charter_hook.repo.globs import is_glob
 
@@ -36,8 +36,8 @@ class Survey:
         self._workspace, self._watch = workspace, Watch(workspace.root)
         self._errors: list[CharterError] = []
         self.cards: dict[str, bytes] = {}  # of the charters that were read along the way
+        self._staging = staging_watch(workspace)
         if workspace.git:
-            self._watch.file(os.path.join(workspace.git.directory, "index"))
             self._watch.file(os.path.join(workspace.git.directory, "info", "exclude"))
             self._watch.file(".gitignore")
         self._paths = workspace.tree.paths()
@@ -60,6 +60,8 @@ class Survey:
             "unread": [target.path for target in self._keys if target.path not in read],
             "orphans": self._orphans(),
             "watched": self._watch.watched,
+            "staging": self._staging,
+            "listing": self._workspace.work_tree.listing_checksum(),
             "vague": self._vague(str(Shelf(built[BULK])[MENTIONS], "utf-8").split("\n")),
             "errors": [error.as_json() for error in self._errors],
         }, built

@@ -10,6 +10,8 @@ from charter_hook.charter.filenames import is_generated, is_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from charter_hook.repo.workspace import Workspace
+
     Stamp = tuple[int, ...]
     Watched = tuple[dict[str, Stamp], dict[str, tuple[Stamp, int]]]
 
@@ -46,6 +48,14 @@ def is_unchanged(root: str, watched: Watched) -> bool:
         _stamp(root + path) == stamp or _contents(root + path) == contents
         for path, (stamp, contents) in folders.items()
     )
+
+
+def staging_watch(workspace: Workspace) -> Watched:
+    """Git's index is watched apart: most changes to it leave the list of files as it was."""
+    watch = Watch(workspace.root)
+    if workspace.git:
+        watch.file(os.path.join(workspace.git.directory, "index"))
+    return watch.watched
 
 
 class Watch:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from bisect import bisect_left
+from zlib import crc32
 
 from charter_hook.charter.filenames import MAX_BYTES, is_record, looks_numbered
 from charter_hook.errors import CharterError
@@ -98,6 +99,11 @@ class WorkTree:
             self._listing = self._list()
             self._hidden |= self._listing
         return list(self._listing)
+
+    def listing_checksum(self) -> int | None:
+        """It stands for all that git's index tells us. None in a sparse checkout, where files are read from there."""
+        paths = self.paths()
+        return None if any(self._hidden.values()) else crc32(os.fsencode("\0".join(sorted(paths))))
 
     def has(self, path: str) -> bool:
         try:

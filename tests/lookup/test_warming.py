@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from support.repos import CHARTER, entry, log, record
 
@@ -39,6 +41,17 @@ def test_the_commit_hook_leaves_nothing_to_read_where_rules_are_looked_up(repo, 
     readings.clear()
     assert "Service 4 answers" in repo.ok("show", "D-4").out
     assert not readings
+
+
+def test_staging_a_charter_that_lies_deep_and_ignored_brings_it_in(repo):
+    repo.write(".gitignore", "local/\n")
+    repo.write("local/lib/DECISIONS.md", log(5))
+    repo.start()
+    for _ in range(2):
+        time.sleep(0.05)  # or the files are too young for the cache to trust them
+        assert "D-5" not in repo.ok("titles").out
+    repo.git("add", "--force", "local/lib/DECISIONS.md")
+    assert "D-5" in repo.ok("titles").out
 
 
 def test_an_edit_made_during_a_run_is_not_hidden_by_it(repo, monkeypatch):
