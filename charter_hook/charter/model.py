@@ -166,17 +166,23 @@ class Charter:
     notices: list[Notice]
     language: str  # empty where the vocabulary has none that fits
     by_id: dict[str, Entry] = field(init=False)
+    _heirs: dict[Entry, list[Entry]] = field(init=False, default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.by_id = {entry.id: entry for entry in self.entries}
 
     def successors(self, entry: Entry) -> list[Entry]:
         """The entry itself or, if it is superseded, the live entries that took its place."""
-        chain, seen = [entry], {entry.id}
-        for link in chain:
-            chain += [self.by_id[id_] for id_ in link.superseded_by if id_ not in seen]
-            seen.update(link.superseded_by)
-        return [link for link in chain if link.status is not Status.SUPERSEDED]
+        heirs, pending = self._heirs, [(entry, False)]  # each answer is kept, so a chain is walked once
+        while pending:
+            link, is_ready = pending.pop()
+            newer = [self.by_id[id_] for id_ in link.superseded_by]
+            if is_ready:
+                heirs[link] = list(dict.fromkeys([*heirs[link], *(heir for each in newer for heir in heirs[each])]))
+            elif link not in heirs:
+                heirs[link] = [] if link.status is Status.SUPERSEDED else [link]
+                pending += [(link, True), *((each, False) for each in newer)]
+        return list(heirs[entry])
 
 
 class Hints(NamedTuple):
