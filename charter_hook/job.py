@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
-from charter_hook.charter.model import Charter, Hints, Notice
+from charter_hook.charter.model import Charter, Correction, Hints, Notice, Status
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
@@ -42,7 +43,8 @@ def _read(workspace: Workspace, target: Target, files: dict[str, bytes], memo: M
     options = target.options
     if any("\ud800" <= sign <= "\udfff" for sign in target.path):
         raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
-    hints = Hints(options.statuses, options.fields, tuple(options.entries))
+    corrections = {id_: _correction(**values) for id_, values in options.corrections.items()}
+    hints = Hints(options.statuses, options.fields, tuple(options.entries), corrections)
     charter = read_charter(target.path, files, hints, memo)
     message = "this symbolic link was not followed. If it leads to a record, move that here."
     charter.notices += [Notice(link, 1, "unread record", message) for link in workspace.work_tree.links_in(target.path)]
@@ -52,6 +54,10 @@ def _read(workspace: Workspace, target: Target, files: dict[str, bytes], memo: M
             message = f"'{id_}', under `governs`, is no entry of {target.path}."
             charter.notices.append(Notice(FILE_NAME, 1, "dangling link", message))
     return charter
+
+
+def _correction(status: str = "", **others: Any) -> Correction:
+    return Correction(status=Status(status) if status else None, **others)
 
 
 def is_ours(path: str, text: str) -> bool:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from charter_hook.charter.model import Charter
+from charter_hook.charter.model import Charter, Entry
 from charter_hook.errors import CharterError
 from charter_hook.models.specs import NOBODY
 from charter_hook.summary.appearances import Marks
@@ -55,7 +55,7 @@ class Lock(NamedTuple):
         return [id_ for id_, row in self.rows.items() if row.pending]
 
     def unseen(self, hashes: Mapping[str, str]) -> list[str]:
-        """The entries that are new, or whose rule or status changed."""
+        """The entries that are new, or whose rule, status or correction changed."""
         return [id_ for id_, hash_ in hashes.items() if id_ not in self.rows or self.rows[id_].hash != hash_]
 
     def dump(self) -> str:
@@ -73,8 +73,15 @@ def digest(text: str) -> str:
 
 
 def entry_hashes(charter: Charter) -> dict[str, str]:
-    """Of each entry's status and rule. Its rationale, its place and its line wrapping don't count."""
-    return {e.id: digest("\n".join([e.status, *whole_rule(e).excerpts]))[:10] for e in charter.entries}
+    """Of each entry's status, rule and correction. Its rationale, its place and its line wrapping don't count."""
+    return {entry.id: _hash(entry) for entry in charter.entries}
+
+
+def _hash(entry: Entry) -> str:
+    parts = [entry.status, *whole_rule(entry).excerpts]
+    if said := entry.correction:
+        parts.append(_JSON.encode([said.status, said.superseded_by, said.amended_by]))
+    return digest("\n".join(parts))[:10]
 
 
 def is_generated_lock(text: str) -> bool:

@@ -22,6 +22,7 @@ class Options:
         self.fields: dict[str, str] = values.get("fields", {})
         self.entries: list[str] = values.get("entries", [])
         self.governs: dict[str, list[str]] = values.get("governs", {})
+        self.corrections: dict[str, dict[str, Any]] = values.get("corrections", {})  # each has its `line`
 
 
 class Settings:

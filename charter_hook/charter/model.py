@@ -113,6 +113,16 @@ class Reason(NamedTuple):
     line: int  # of the evidence
 
 
+class Correction(NamedTuple):
+    """What the settings say of one entry. None leaves that part as it was read."""
+
+    line: int  # in the settings
+    status: Status | None = None
+    superseded_by: tuple[str, ...] | None = None
+    amended_by: tuple[str, ...] | None = None
+    ignore: bool = False
+
+
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Entry:
     """One decision. A reader fills the first group; `read_charter` settles the rest."""
@@ -143,6 +153,7 @@ class Entry:
     amended_by: list[str] = field(default_factory=list)
     refers_to: list[str] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
+    correction: Correction | None = None  # already applied to the rest
 
     def because(self, aspect: Aspect, rule: str, line: int = 0, source: str = "") -> None:
         """Keep the rule that fired. The evidence is the entry's first line, unless another is given."""
@@ -165,6 +176,7 @@ class Charter:
     entries: list[Entry]
     notices: list[Notice]
     language: str  # empty where the vocabulary has none that fits
+    ignored: list[Entry] = field(default_factory=list)  # what a correction says is no entry
     by_id: dict[str, Entry] = field(init=False)
     _heirs: dict[Entry, list[Entry]] = field(init=False, default_factory=dict, repr=False, compare=False)
 
@@ -191,3 +203,4 @@ class Hints(NamedTuple):
     statuses: Mapping[str, str] = {}
     fields: Mapping[str, str] = {}
     entries: tuple[str, ...] = ()  # "h1" to "h6", "bullet", "row"
+    corrections: Mapping[str, Correction] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from charter_hook.charter.corrections import Corrector
 from charter_hook.charter.entries.context import Reading
 from charter_hook.charter.filenames import MAX_ENTRIES, looks_numbered
 from charter_hook.charter.formats import format_of, is_markup
@@ -29,7 +30,8 @@ def read_charter(
     path: str, files: Mapping[str, bytes], hints: Hints | None = None, memo: Memo | None = None
 ) -> Charter:
     """`files` holds the charter's one file under `path`, or the files of the folder at `path`."""
-    reading, memo = Reading(hints or Hints()), memo or Memo()
+    hints, memo = hints or Hints(), memo or Memo()
+    reading = Reading(hints)
     if path in files:
         text = decode(files[path], path)
         _refuse_too_many(_entries_at_a_glance(text) if len(text) > _WORTH_COUNTING else 0, path)
@@ -51,15 +53,16 @@ def read_charter(
             "or say what an entry looks like under `entries` in .charter-hook.yaml."
         )
         raise NoEntries("no decisions found", remedy, path=path, line=1 if path in files else 0)
-    notices = [
-        *reading.notices,
-        *assign_ids(entries),
-        *settle_statuses(entries, reading.statuses),
-        *resolve_links(entries, reading.statuses, memo),
-    ]
-    notices.sort(key=lambda notice: (notice.source, notice.line))
+    notices = [*reading.notices, *assign_ids(entries)]
+    corrector = Corrector(path, entries, hints.corrections)
+    entries = corrector.kept
+    notices += settle_statuses(entries, reading.statuses)
+    corrector.before_links()
+    notices += resolve_links(entries, reading.statuses, memo)
+    corrector.after_links()
+    notices = sorted(corrector.unsettled(notices), key=lambda notice: (notice.source, notice.line))
     sample = "\n".join(entry.text[:_SAMPLE_LENGTH] for entry in entries[:_SAMPLE_ENTRIES])
-    return Charter(path, entries, notices, language_of(sample))
+    return Charter(path, entries, notices, language_of(sample), ignored=corrector.ignored)
 
 
 def _entries_at_a_glance(text: str) -> int:

@@ -118,6 +118,25 @@ def _path(node: Node) -> str:
     return node.text.replace("\\", "/").removeprefix("./").rstrip("/")
 
 
+def _links(node: Node) -> tuple[str, ...]:
+    return tuple(_texts(f"{node.key}: [D-9]", or_one=True)(node))
+
+
+def _corrections(node: Node) -> dict[str, dict[str, Any]]:
+    if not node.is_mapping:
+        _wrong_type(node, "a mapping", "corrections: {D-4: {status: superseded}}")
+    corrections: dict[str, dict[str, Any]] = {}
+    for child in node.children or []:
+        if child.key in corrections:
+            _fail(child, f"{child.key} is corrected at line {corrections[child.key]['line']} too", "Join the two.")
+        values = _mapping(child, _CORRECTION, f"the correction of {child.key}") if child.is_mapping else {}
+        if values in ({}, {"ignore": False}):
+            cause = f"the correction of {child.key} sets none of {', '.join(_CORRECTION)}"
+            _fail(child, cause, f"For example: {child.key}: {{status: superseded}}")
+        corrections[child.key] = {**values, "line": child.key_line}
+    return corrections
+
+
 def _charters(node: Node) -> list[dict[str, Any]]:
     if node.children is None or node.is_mapping:
         _wrong_type(node, "a list", "charters: [docs/DECISIONS.md]")
@@ -130,6 +149,12 @@ def _charters(node: Node) -> list[dict[str, Any]]:
     return charters
 
 
+_CORRECTION: dict[str, Check] = {
+    "status": _word([status.value for status in Status]),
+    "superseded_by": _links,
+    "amended_by": _links,
+    "ignore": lambda node: _word(["true", "false"])(node) == "true",
+}
 _SHARED: dict[str, Check] = {
     "budget": _characters("budget: 4500", least=1),
     "statuses": _table(_word([status.value for status in Status]), "statuses: {provisional: accepted}"),
@@ -141,6 +166,7 @@ _CHARTER: dict[str, Check] = {
     **_SHARED,
     "pin": _texts("pin: [D-7]"),
     "governs": _table(_texts('D-12: ["billing/**"]', or_one=True), 'governs: {D-12: ["billing/**"]}'),
+    "corrections": _corrections,
 }
 _TOP: dict[str, Check] = {
     "charters": _charters,
