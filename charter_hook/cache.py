@@ -35,28 +35,31 @@ class Cache:
         """Whether the slot was ever filled, under any key."""
         return os.path.exists(self.path(kind, name) or "")
 
-    def get(self, kind: str, name: str, key: object = None) -> Any:
+    def get(self, kind: str, name: str, key: object = None, *, checks_bulk: bool = True) -> Any:
+        """A reader of few of a shelf's runs can check just those: see `sealed`."""
         try:
             with open(self.path(kind, name) or "", "rb") as file:
                 stored = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
             # `marshal` is the fastest loader, but must never see damaged bytes.
-            if zlib.crc32(stored[4:]).to_bytes(4) != stored[:4]:
-                return None
-            stored_name, stored_key, value, bulk = marshal.loads(stored[4:])
+            head = unsealed(stored[8 : (end := 8 + int.from_bytes(stored[:8]))])
+            stored_name, stored_key, value, bulk_sum = marshal.loads(head)
         except (OSError, ValueError, EOFError, TypeError):
             return None
         if (stored_name, stored_key) != (name, key):
             return None
-        return value | {BULK: stored[-bulk:]} if bulk else value
+        if bulk_sum is None:
+            return value
+        return None if checks_bulk and zlib.crc32(stored[end:]) != bulk_sum else value | {BULK: stored[end:]}
 
     def put(self, kind: str, name: str, value: Any, key: Any = None) -> bool:
         """Whether it was kept. A read-only or full disk only makes us slower."""
         if not (path := self.path(kind, name)):
             return False
         bulk = value.get(BULK, b"") if isinstance(value, dict) else b""
-        content = marshal.dumps((name, key, value | {BULK: None} if bulk else value, len(bulk))) + bulk
+        value, bulk_sum = (value | {BULK: None}, zlib.crc32(bulk)) if bulk else (value, None)
+        head = sealed(marshal.dumps((name, key, value, bulk_sum)))
         try:
-            write_atomically(path, zlib.crc32(content).to_bytes(4) + content, durable=False)
+            write_atomically(path, b"".join([len(head).to_bytes(8), head, bulk]), durable=False)
         except OSError:
             return False
         return True
@@ -78,6 +81,17 @@ class Shelf:
         from itertools import accumulate
 
         return b"".join([array("Q", accumulate(map(len, runs), initial=8 * (len(runs) + 1))), *runs])
+
+
+def sealed(content: bytes, number: int = 0) -> bytes:
+    """With its checksum, which also covers its `number` on a shelf."""
+    return zlib.crc32(content, number).to_bytes(4) + content
+
+
+def unsealed(run: memoryview, number: int = 0) -> memoryview:
+    if zlib.crc32(run[4:], number).to_bytes(4) != run[:4]:
+        raise ValueError("damaged")
+    return run[4:]
 
 
 def checksum(*parts: str) -> str:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-TERMS, DAMPING, NAMES, TITLES, WORDS, MENTIONS = range(6)  # the large parts, by their place on the index's shelf
+TERMS, DAMPING, NAMES, TITLES, WORDS, MENTIONS, GLOBS = range(7)  # the large parts, by their place on the index's shelf
 
 
 def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -41,11 +41,11 @@ def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
         TITLES: marshal.dumps([digest["titles"] for digest in digests]),
         WORDS: marshal.dumps({"stop": stop_words, "chores": words[0]["chores"] if words else ()}),
         MENTIONS: "\n".join(name[5:] for name in names if name.startswith("path ")).encode("utf-8", "replace"),
+        GLOBS: marshal.dumps(globs),
     }
     return {
         BULK: Shelf.holding([parts[place] for place in sorted(parts)]),
         "starts": starts,
-        "globs": globs,
         "prefixes": prefixes_in(names),
         "snake_names": any(name.startswith("name ") and "-" not in name for name in names),
         "errors": every("errors"),

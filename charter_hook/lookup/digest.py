@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from charter_hook.cache import Shelf, checksum
+from charter_hook.cache import Shelf, checksum, sealed
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.charter.text.vocabulary import listed
@@ -56,7 +56,7 @@ def digest_of_job(job: Job) -> tuple[dict[str, Any], bytes]:
     digest = Digest(job)
     job.keep_memo()
     parts = {part: getattr(digest, part) for part in (*_LISTS, "terms", "words")} | {"stale": staleness(job)}
-    return parts, Shelf.holding([marshal.dumps(card) for card in digest.cards])
+    return parts, Shelf.holding([sealed(marshal.dumps(card), at) for at, card in enumerate(digest.cards)])
 
 
 @cache

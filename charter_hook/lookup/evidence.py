@@ -72,6 +72,8 @@ class Evidence:
             yield entry, MENTIONED if entry in self.mentioned else SIMILAR, entry in named or entry in alike
 
     def _best_first(self, entries: Iterable[int]) -> list[int]:
+        if entries is self.scores:  # thousands, and each has a score
+            return sorted(entries, key=self.scores.__getitem__, reverse=True)
         return sorted(entries, key=lambda entry: -self.scores.get(entry, 0))
 
     def _gain(self, entry: int, score: float) -> None:

@@ -6,9 +6,9 @@ import marshal
 from bisect import bisect_right
 from functools import cached_property
 
-from charter_hook.cache import BUILD, BULK, Shelf
+from charter_hook.cache import BUILD, BULK, Shelf, unsealed
 from charter_hook.errors import CharterError
-from charter_hook.lookup.assembly import DAMPING, NAMES, TERMS, TITLES, WORDS
+from charter_hook.lookup.assembly import DAMPING, GLOBS, NAMES, TERMS, TITLES, WORDS
 from charter_hook.lookup.postings import Postings
 from charter_hook.lookup.watch import is_unchanged, staging_watch
 from charter_hook.repo.trees import WorkTree
@@ -61,10 +61,14 @@ class Index:
         self.stale: list[dict[str, Any] | None] = built["stale"]  # for each charter: see `staleness`
         self.loaded: str = built["loaded"]  # the checksum of each item of the stored summaries
         self.starts: list[int] = built["starts"]
-        self.globs: list[tuple[str, str, str, int, str]] = built["globs"]
         self._built, self._parts = built, Shelf(built[BULK])
         self._cards: dict[int, dict[str, Any]] = {}
         self.names = Postings(self._parts[NAMES])
+
+    @cached_property
+    def globs(self) -> list[tuple[str, str, str, int, str]]:
+        globs: list[tuple[str, str, str, int, str]] = marshal.loads(self._parts[GLOBS])
+        return globs
 
     @cached_property
     def citations(self) -> Citations:
@@ -101,11 +105,16 @@ class Index:
         if entry not in self._cards:
             charter = self.charter_of(entry)
             path, state = self.charters[charter]
-            if path not in self._shelves:
-                if (stored := self._cache.get("cards", path, state)) is None:
-                    raise Lost
-                self._shelves[path] = Shelf(stored[BULK])
-            self._cards[entry] = marshal.loads(self._shelves[path][entry - self.starts[charter]]) | {"charter": path}
+            position = entry - self.starts[charter]
+            try:
+                if path not in self._shelves:
+                    if (stored := self._cache.get("cards", path, state, checks_bulk=False)) is None:
+                        raise Lost
+                    self._shelves[path] = Shelf(stored[BULK])
+                card = unsealed(self._shelves[path][position], position)
+            except (ValueError, TypeError, IndexError):  # the last two: the shelf's own offsets are damaged
+                raise Lost from None
+            self._cards[entry] = marshal.loads(card) | {"charter": path}
         return self._cards[entry]
 
     def live(self, entry: int) -> list[int]:

@@ -5,7 +5,7 @@ import pytest
 from support.repos import record
 
 from charter_hook import job
-from charter_hook.cache import Shelf
+from charter_hook.cache import Shelf, unsealed
 from charter_hook.charter.entries import folder
 from charter_hook.lookup.digest import digest_of
 from charter_hook.repo.discovery import all_charters
@@ -32,7 +32,7 @@ def _every_folder_has_a_memo(monkeypatch):
 def digest(repo):
     workspace = Workspace(start=str(repo.path))
     parts, cards = digest_of(workspace, all_charters(workspace)[0])
-    return parts, [marshal.loads(Shelf(cards)[number]) for number in range(len(parts["damping"]))]
+    return parts, [marshal.loads(unsealed(Shelf(cards)[number], number)) for number in range(len(parts["damping"]))]
 
 
 def edit(repo, chance):

@@ -54,6 +54,18 @@ def test_staging_a_charter_that_lies_deep_and_ignored_brings_it_in(repo):
     assert "D-5" in repo.ok("titles").out
 
 
+@pytest.mark.parametrize("spot", [b"Service 2 answers", b"", None])
+def test_damage_to_a_card_or_its_shelf_never_shows(repo, spot):
+    repo.start()
+    time.sleep(0.05)
+    whole = repo.ok("titles", "--json")
+    (cards,) = (repo.path / ".git/charter-hook").glob("cards-*")
+    content = cards.read_bytes()
+    at = content.index(spot) if spot else 8 + int.from_bytes(content[:8])
+    cards.write_bytes(content[:at] + (b"" if spot is None else b"\xff" * 20 + content[at + 20 :]))
+    assert repo.ok("titles", "--json") == whole
+
+
 def test_an_edit_made_during_a_run_is_not_hidden_by_it(repo, monkeypatch):
     repo.write(CHARTER, log())
     repo.ok("titles")
