@@ -15,6 +15,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from charter_hook.charter.model import Charter, Entry
+from charter_hook.charter.parts.ids import under_own_ids
 from charter_hook.errors import CharterError
 from charter_hook.models.specs import NOBODY
 from charter_hook.summary.appearances import Marks
@@ -139,6 +140,7 @@ def _better(one: LockRow, other: LockRow, current: str | None) -> LockRow:
 
 def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]) -> Lock:
     """A row for each entry and no others. Known entries keep their rank; new ones are placed offline."""
+    lock = lock._replace(rows=under_own_ids(lock.rows, hashes))
     orphans = {row.hash: row for id_, row in lock.rows.items() if id_ not in hashes}
     rows: dict[str, LockRow] = {}
     for id_, hash_ in hashes.items():

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from charter_hook.charter.corrections import Corrector
 from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.misfiled import settle_misfiled
 from charter_hook.charter.filenames import MAX_ENTRIES, looks_numbered
 from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._decode import decode
@@ -23,6 +24,7 @@ from charter_hook.errors import CharterError, NoEntries
 _WORTH_COUNTING = 10 * MAX_ENTRIES  # characters; a shorter log is parsed about as fast as it is refused
 _GROUP_HEADINGS = MAX_ENTRIES // 100  # up to so many headings may only group the items
 _SAMPLE_ENTRIES, _SAMPLE_LENGTH = 100, 2000  # enough to tell the language
+_UNREAD = re.compile(r"(?ms)^ {0,3}(?:(`{3,}+|~{3,}+)[^\n`]*$.*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z))")  # code, comments
 _ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 
 
@@ -57,6 +59,7 @@ def read_charter(
     corrector = Corrector(path, entries, hints.corrections)
     entries = corrector.kept
     notices += settle_statuses(entries, reading.statuses)
+    notices += settle_misfiled(entries, reading.statuses)
     corrector.before_links()
     notices += resolve_links(entries, reading.statuses, memo)
     corrector.after_links()
@@ -67,6 +70,7 @@ def read_charter(
 
 def _entries_at_a_glance(text: str) -> int:
     """A low estimate, as parsing a huge log takes a minute: its ids or, with none, its headings or else its items."""
+    text = _UNREAD.sub("", text)
     if ids := set(_ID_LINE.findall(text)):
         return len(ids)
     headings = max(len(set(re.findall(rf"\n{'#' * level} .*", text))) for level in (1, 2, 3))

@@ -41,7 +41,7 @@ def read_folder(folder: str, files: Mapping[str, bytes], reading: Reading, memo:
 
 
 def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Memo) -> Iterator[Entry]:
-    names = dict(record_names(list(files), folder))
+    names = dict(record_names(list(files), folder, lambda source: _decides(files[source], source, reading)))
     among_serials = any(is_serial(name) for name in names.values() if name)
     in_prose = any(suffix(source) in FORMATS and is_markup(source) for source in names)
     for source, name in names.items():
@@ -59,6 +59,16 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Me
             entry.origin = origin, position
         reading.notices += notices
         yield from entries
+
+
+def _decides(content: bytes, source: str, reading: Reading) -> bool:
+    if suffix(source) not in FORMATS or not is_markup(source):
+        return False
+    try:
+        blocks = parse_blocks(format_of(source).as_markdown(decode(content, source)), source, lambda *_: None)
+    except CharterError:
+        return False  # if it is the record, reading it will say what is wrong
+    return any(field.kind in (Kind.STATUS, Kind.DECISION) for field in reading.fields.split(blocks))
 
 
 def _with_notices(file: _Filed, reading: Reading) -> tuple[list[Entry], list[Notice]]:

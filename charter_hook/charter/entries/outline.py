@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from charter_hook.charter.entries.context import GLANCE, HABIT, NAME_WORDS, NAMING_CELLS, SHORT_LINE, Reading
+from charter_hook.charter.entries.folds import Folds
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.parts.heads import Head, HeadReader
 from charter_hook.charter.parts.labels import Label
@@ -25,6 +26,8 @@ _LOG_NAME_WORDS = 2  # beside "decisions" and its fillers
 _REASON_LABEL_WORDS = 5  # a longer "Why ..." is a title
 _FIELD_ROWS = 12  # a table of an entry's own fields shows them early
 _OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
+_VERSION = re.compile(r"[Vv]\d+(?:\.\d+)+")
+_LIMITING = frozenset({Kind.EXCEPTION, Kind.SCOPE, Kind.AMENDMENT})
 TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
 
 
@@ -145,6 +148,11 @@ class Section:
             return not self.kinds[Kind.STATUS] or "templ" in self.head.text.lower() or len(sequence) <= NAME_WORDS
         return not phrases("heading.filler").without(sequence[hit[1] :])
 
+    @property
+    def is_nameless(self) -> bool:
+        """Whether it is only what follows a `<details>` box."""
+        return bool(self.heading and not self.heading.text)
+
     @cached_property
     def names_log(self) -> bool:
         """Whether the heading says "decisions" and little else."""
@@ -156,11 +164,12 @@ class Section:
             yield from child.walk()
 
 
-def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadReader]:
+def outline(folds: Folds, reading: Reading) -> tuple[Section, HeadReader]:
+    blocks = folds.without_summaries()
     heads = HeadReader(reading.statuses, _openings(blocks))
     sections = [root := Section(None, Head(""))]
     titled_by_id = any(b.form is Form.HEADING and heads.heading(b.text).identified for b in blocks)
-    for block in blocks if titled_by_id else formalised(blocks, heads, reading):
+    for block in folds.closed(blocks if titled_by_id else formalised(blocks, heads, reading)):
         if block.form is not Form.HEADING:
             sections[-1].blocks.append(block)
             continue
@@ -174,6 +183,7 @@ def outline(blocks: Sequence[Block], reading: Reading) -> tuple[Section, HeadRea
         _free_questions(section)
     for section in sections:
         _survey(section, heads, reading)
+        _drop_versions(section)
     recurring = Counter(label for section in sections for label in section.labels)
     for section in sections:
         # In a language that we don't know, fields show as labels that recur from entry to entry.
@@ -190,14 +200,25 @@ def _drop_cited_ids(sections: Sequence[Section]) -> None:
         section.head.id = "" if section.head.id in owned else section.head.id
 
 
+def _drop_versions(section: Section) -> None:
+    """Among plain bullets, "V1.2: ..." says in which release, and is no id."""
+    if not all(item.head.identified for item in section.items):
+        for item in section.items:
+            if _VERSION.fullmatch(item.head.id):
+                item.head = Head(item.blocks[0].text)
+
+
 def _nest(sections: Sequence[Section]) -> None:
     stack = [sections[0]]
     last_id = max((at for at, section in enumerate(sections) if section.head.identified), default=0)
+    parts = {section.words for section in sections[:last_id] if not section.head.identified}
     for at, section in enumerate(sections[1:], 1):
         # A heading with a deeper id right under it starts a group, and what follows the last id is an appendix.
         between_ids = at < last_id and not (sections[at + 1].head.identified and sections[at + 1].level > section.level)
+        # But the last entry has the parts that the others have, and its own limits.
+        may_go_on = between_ids or (at > last_id and (section.kind in _LIMITING or section.words in parts))
         while stack[-1].level >= section.level and not (
-            _is_field_of(section, stack[-1]) or (between_ids and _goes_on(section, stack[-1]))
+            _is_field_of(section, stack[-1]) or (may_go_on and _goes_on(section, stack[-1]))
         ):
             stack.pop()
         stack[-1].children.append(section)

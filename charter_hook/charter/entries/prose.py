@@ -13,10 +13,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from charter_hook.charter.entries.context import CLEAR_MAJORITY, GLANCE, HABIT, MAJORITY, Reading, apply_head
+from charter_hook.charter.entries.folds import Folds
 from charter_hook.charter.entries.outline import Item, Section, outline
 from charter_hook.charter.entries.rules import BY_SETTING, Signs, repeats_fields
 from charter_hook.charter.entries.tables import Table, row_entries
-from charter_hook.charter.entries.unread import drop_indexes, report_fenced, report_unread
+from charter_hook.charter.entries.unread import drop_indexes, report_fenced, report_passed_over, report_unread
 from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
 from charter_hook.charter.model import EXPLANATION, Aspect, Block, Entry, Form, Kind, Status
 from charter_hook.charter.parts.notes import take_banner
@@ -35,7 +36,8 @@ _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANA
 
 
 class EntryBuilder:
-    def __init__(self, text: str, source: str, reading: Reading) -> None:
+    def __init__(self, text: str, source: str, reading: Reading, folds: Folds) -> None:
+        self.folds = folds
         self.lines, self.source, self.reading = text.split("\n"), source, reading
 
     def of_item(self, item: Item) -> Entry:
@@ -96,6 +98,7 @@ class _Place(NamedTuple):
     date: str = ""
     weak: bool = False  # whether plain headings and bullets are entries here
     aside: bool = False  # inside a section about the log
+    status_line: int = 0  # of the heading that gives the status
 
     @property
     def listing(self) -> str:
@@ -110,11 +113,13 @@ def read_markdown(text: str, source: str, reading: Reading) -> list[Entry]:
 
 def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Reading) -> list[Entry]:
     blocks, footnotes = take_footnotes(blocks)
-    signs = Signs(*outline(blocks, reading), reading)
-    walk = _best_walk(signs, EntryBuilder(text, source, reading), text, source)
+    folds = Folds(blocks, text, reading)
+    signs = Signs(*outline(folds, reading), reading)
+    walk = _best_walk(signs, EntryBuilder(text, source, reading, folds), text, source)
     entries = drop_indexes(walk.entries, walk.headed) if walk else []
     if walk and entries:
         report_unread(walk.unread, source, reading)
+        report_passed_over(walk.passed_over, source, reading)
         report_fenced(blocks, source, reading)
     attach_footnotes(entries, footnotes)
     return entries
@@ -194,6 +199,7 @@ class _Walk:
         self.entries: list[Entry] = []
         self.headed: set[Entry] = set()
         self.unread: list[list[Block]] = []
+        self.passed_over: list[Section] = []  # they follow an entry at its level, and hold none
         self._group(signs.root, _Place(weak=weak))
         self.entries.sort(key=lambda entry: entry.line)
 
@@ -213,13 +219,19 @@ class _Walk:
         rules = {child: self._heading_rule(child, place, among_entries=among_entries) for child in section.children}
         for child in self.signs.rest_of_series(peers, {child for child in rules if rules[child]}):
             rules[child] = "its heading is numbered or dated, like the entries beside it"
+        entry_levels = set()
         for child, rule in rules.items():
             if rule:
                 self._add_section(child, place, rule)
-            elif not place.aside and self.signs.lists_decisions(child, among_groups=among_groups):
-                self._group(child, place._replace(weak=True))
-            else:
-                self._group(child, place)
+                entry_levels.add(child.level)
+                continue
+            is_day = among_entries and self.signs.is_day_of_points(child)
+            lists = not place.aside and (is_day or self.signs.lists_decisions(child, among_groups=among_groups))
+            found = len(self.entries)
+            self._group(child, place._replace(weak=True) if lists else place)
+            is_plain = not (place.aside or child.kind or self.reading.shapes) and self.signs.may_be_entry(child)
+            if child.level in entry_levels and is_plain and len(self.entries) == found:
+                self.passed_over.append(child)
 
     def _inside(self, section: Section, place: _Place) -> _Place:
         is_top, status = section is self.signs.top, section.status
@@ -228,13 +240,21 @@ class _Walk:
         about_the_log = section.is_furniture or section.kind in (Kind.CONTEXT, Kind.METADATA)
         aside = (about_the_log and not is_top) or (place.aside and not section.names_log)
         only_list = section.names_log and not is_top and not self.signs.holds_strong(self.signs.root)
+        given = status or (None if is_top else self._noted_status(section))
         return _Place(
-            status=status or place.status,
+            status=given or place.status,
+            status_line=section.heading.line if given and section.heading else place.status_line,
             section=place.section if is_top or not section.head.text else section.head.text,
             date=section.head.date or place.date,
             weak=not self.reading.shapes and (place.weak or bool(status) or only_list),
             aside=aside and not status,
         )
+
+    def _noted_status(self, section: Section) -> Status | None:
+        """What a topic such as "Fax (decided against)" says against the points under it."""
+        said = (self.reading.statuses.read(note) for note in section.head.notes)
+        noted = next((each.status for each in said if each and each.status is not Status.ACCEPTED), None)
+        return noted or (Status.SUPERSEDED if section.head.struck else None)
 
     def _heading_rule(self, section: Section, place: _Place, *, among_entries: bool) -> str:
         """Why the heading is an entry. Empty if it is none."""
@@ -243,7 +263,7 @@ class _Walk:
         allowed = among_entries or (place.weak and self.weak_headings)
         if place.aside or not allowed or not self.signs.may_be_entry(section):
             return ""
-        if among_entries:
+        if among_entries and not self.signs.is_day_of_points(section):
             return "its heading stands among others that have dates or labelled fields"
         return "" if self.signs.is_topic(section) else f"it is a heading {place.listing}"
 
@@ -330,5 +350,7 @@ class _Walk:
     def _add(self, entry: Entry, place: _Place, rule: str) -> None:
         entry.because(Aspect.BOUNDS, rule)
         entry.section_status, entry.section = place.status, place.section
+        if (fold := self.builder.folds.around.get(entry.line)) and fold.line > place.status_line:
+            entry.section_status = fold.status
         entry.date = entry.date or place.date
         self.entries.append(entry)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from charter_hook.charter.entries.context import GLANCE, LABEL_WORDS, SHORT_LINE, Reading, apply_head, text_field
@@ -35,10 +35,12 @@ _TEMPLATE = re.compile(
 )
 
 
-def record_names(sources: Sequence[str], folder: str) -> Iterator[tuple[str, str | None]]:
+def record_names(
+    sources: Sequence[str], folder: str, decides: Callable[[str], bool]
+) -> Iterator[tuple[str, str | None]]:
     """Each file with the name that identifies it as a record, or None if it only accompanies one.
 
-    Indexes and templates are left out.
+    Indexes and templates are left out. `decides` tells whether a file states a status or a decision.
     """
     paths = [PurePosixPath(source) for source in sorted(sources)]
     siblings = defaultdict(list)
@@ -47,7 +49,7 @@ def record_names(sources: Sequence[str], folder: str) -> Iterator[tuple[str, str
     mains = {
         parent: main
         for parent, files in siblings.items()
-        if parent != PurePosixPath(folder) and (main := _main_file(parent, files))
+        if parent != PurePosixPath(folder) and (main := _main_file(parent, files, decides))
     }
     for path in paths:
         home = next((parent for parent in path.parents if parent in mains), None)
@@ -57,15 +59,20 @@ def record_names(sources: Sequence[str], folder: str) -> Iterator[tuple[str, str
             yield str(path), None if home else path.stem
 
 
-def _main_file(folder: PurePosixPath, files: Sequence[PurePosixPath]) -> PurePosixPath | None:
+def _main_file(
+    folder: PurePosixPath, files: Sequence[PurePosixPath], decides: Callable[[str], bool]
+) -> PurePosixPath | None:
     """The record, where a record has a numbered folder to itself."""
     if not is_serial(folder.name):
         return None
     serials = [file for file in files if is_serial(file.stem)]
+    fronts = [file for file in files if file.stem.lower() in (*FRONT_PAGES, "adr", "decision")]
     if serials:
+        is_titled = any(map(str.isalpha, folder.name))  # unlike a year's folder
+        if fronts and is_titled and decides(str(fronts[0])) and not any(decides(str(file)) for file in serials):
+            return fronts[0]
         numbers = [re.findall(r"\d+", name)[:1] for name in (folder.name, serials[0].stem)]
         return serials[0] if len(serials) == 1 and numbers[0] == numbers[1] else None
-    fronts = [file for file in files if file.stem.lower() in (*FRONT_PAGES, "adr", "decision")]
     return fronts[0] if fronts else files[0] if len(files) == 1 else None
 
 

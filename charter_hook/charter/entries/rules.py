@@ -54,7 +54,7 @@ class Signs:
     def _strong_sign(self, section: Section) -> str:
         """The sign of its own that makes the heading an entry, in the user's words. Empty if it has none."""
         head = section.head
-        if section is self.root or section.is_furniture:
+        if section is self.root or section.is_furniture or section.is_nameless:
             return ""
         if self.reading.shapes:
             return BY_SETTING if f"h{section.level}" in self.reading.shapes and not section.status else ""
@@ -141,7 +141,7 @@ class Signs:
 
     def may_be_entry(self, section: Section) -> bool:
         """Whether nothing shows a plain heading to be something else."""
-        if section is self.top or section.is_furniture or section.status or section.names_log:
+        if section is self.top or section.is_furniture or section.status or section.names_log or section.is_nameless:
             return False
         if self.holds_strong(section) or repeats_fields(section) or section.kind in EXPLANATION:
             return False
@@ -160,6 +160,11 @@ class Signs:
         bold = sum(item.head.text.startswith("**") and not self.is_field(item) for item in section.items)
         mostly_bold = bold > 1 and bold > len(section.items) * MAJORITY
         return _is_list(section) and (_is_short(section) or mostly_bold)
+
+    def is_day_of_points(self, section: Section) -> bool:
+        """Whether a bare date heads a list of decisions, which have only their day in common."""
+        is_bare = section.head.date and not (section.head.text or section.head.id or section.children)
+        return bool(is_bare) and not section.has_fields and len(section.items) > 1 and _is_list(section)
 
     def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
         """Where most numbered or dated headings are entries, so are the others, whatever parts they have."""

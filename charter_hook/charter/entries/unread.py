@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
-from charter_hook.charter.entries.context import GLANCE, HABIT, Reading
-from charter_hook.charter.model import Block, Entry, Form, Kind
+from charter_hook.charter.entries.context import GLANCE, HABIT, MAJORITY, NAME_WORDS, SHORT_LINE, Reading
+from charter_hook.charter.entries.outline import Section
+from charter_hook.charter.model import BOOKKEEPING, Block, Entry, Form, Kind
 from charter_hook.charter.parts.ids import key_of
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
@@ -22,10 +23,11 @@ _STOCK_TITLE = 10  # characters; a title as short as "Logging" repeats by chance
 def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[Entry]:
     """A row or bullet that repeats a heading's id or title is its index line, and may know its status."""
     full = {name: entry for entry in entries if entry in headed for name in _names(entry)}
+    targets = {e: full[name] for e in entries if e not in headed for name in _names(e)[::-1] if name in full}
+    lookalikes = _lookalikes(targets)
     kept = []
     for entry in entries:
-        target = None if entry in headed else next((full[name] for name in _names(entry) if name in full), None)
-        if target is None:
+        if entry in lookalikes or not (target := targets.get(entry)):
             kept.append(entry)
             continue
         target.status_notes += entry.status_notes + [f for f in entry.fields if f.kind in (Kind.STATUS, Kind.LINK)]
@@ -35,6 +37,26 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
         for entry in kept:
             entry.written_id = "" if entry.counted else entry.written_id
     return kept
+
+
+def _lookalikes(targets: Mapping[Entry, Entry]) -> set[Entry]:
+    """An index repeats titles. Rows that spell the ids another way and speak of other things are a second series."""
+    sections = defaultdict(list)
+    for row, target in targets.items():
+        if target.heading and row.written_id not in ("", target.written_id):
+            sections[row.section].append(row)
+    return {
+        row
+        for rows in sections.values()
+        if sum(_is_unrelated(row, targets[row]) for row in rows) > len(rows) * MAJORITY
+        for row in rows
+    }
+
+
+def _is_unrelated(row: Entry, target: Entry) -> bool:
+    said = words(" ".join([row.heading, *(f.text[:GLANCE] for f in row.fields if f.kind not in BOOKKEEPING)]))
+    title = phrases("prose.common").without(words(target.heading[:GLANCE]))
+    return len(said) > NAME_WORDS and set(said).isdisjoint(title)
 
 
 def _names(entry: Entry) -> list[object]:
@@ -73,6 +95,19 @@ def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Re
         elif position >= _PREAMBLES and (stray := next(filter(_sets_a_condition, blocks), None)):
             message = "this looks like a condition, but belongs to no entry. Write it in the entries that it limits."
             reading.report(source, stray.line, "unread text", message)
+
+
+def report_passed_over(sections: Sequence[Section], source: str, reading: Reading) -> None:
+    """One notice for the sections that stand among the entries, and are too short to have had their own."""
+    told = {notice.line for notice in reading.notices if notice.source == source}
+    silent = [s for s in sections if not any(block.line in told for part in s.walk() for block in part.blocks)]
+    if headings := [section.heading for section in silent if section.heading]:
+        others = f" and {len(headings) - 1} more, the last at line {headings[-1].line}," if headings[1:] else ""
+        message = (
+            f"the section '{silent[0].head.text[:SHORT_LINE]}'{others} belong{'' if others else 's'} to no entry. If "
+            f"it is a decision, give it an id or set `entries: [h{min(headings[0].level, 6)}]` in .charter-hook.yaml."
+        )
+        reading.report(source, headings[0].line, "unread text", message)
 
 
 def _sets_a_condition(block: Block) -> bool:

@@ -180,12 +180,32 @@ def _plain(lines: list[str], line: int) -> list[Block]:
 
 
 def _table(header: Row, lines: list[str], line: int) -> list[Block]:
-    count = next((n for n, part in enumerate(lines) if "|" not in part), len(lines))
-    rows = [Row(line + n, _cells(part, len(header.cells))) for n, part in enumerate(lines[:count])]
+    rows, count = [], 0
+    while count < len(lines) and "|" in lines[count]:
+        end = _row_end(lines, count, len(header.cells))
+        rows.append(Row(line + count, _cells(" ".join(lines[count:end]), len(header.cells))))
+        count = end
     text = "\n".join(" | ".join(row.cells) for row in (header, *rows))
     first = header.line if header.line == line - 2 else line
     table = Block(Form.TABLE, text, first, line + count - 1, rows=(header, *rows))
     return [table, *_text(lines[count:], line + count)]
+
+
+def _row_end(lines: list[str], start: int, width: int) -> int:
+    """Where the next row starts. One that an editor wrapped runs on to the pipe that closes its last cell."""
+    first, end = lines[start], start + 1
+    pipes = _pipes(first)
+    if not first.startswith("|") or pipes > width:
+        return end
+    while end < len(lines) and pipes <= width:
+        if lines[end].startswith("|") and lines[end - 1].endswith("|"):
+            break
+        pipes, end = pipes + _pipes(lines[end]), end + 1
+    return end if pipes == width + 1 and lines[end - 1].endswith("|") else start + 1
+
+
+def _pipes(line: str) -> int:
+    return line.count("|") - line.count("\\|")
 
 
 def _cells(line: str, width: int) -> tuple[str, ...]:

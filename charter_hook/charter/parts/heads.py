@@ -70,6 +70,7 @@ class HeadReader:
             text = text[:GLANCE].lstrip("*_~`[( ")
             if (match := _ID.match(text, _gap(text))) and match["prefix"]:
                 self._numbers[match["prefix"].lower()].add(match["number"])
+        self._has_decision_ids = any(map(names_decisions, self._numbers))
 
     def heading(self, text: str) -> Head:
         head = Head("")
@@ -216,7 +217,15 @@ class HeadReader:
         if match["gap"].startswith(" ") or not (prefix.isupper() or padded):
             return delimited and kin >= _DOUBTFUL_SERIES and prefix.isupper()
         lone = match["gap"] == "-" and delimited and (len(prefix) <= _INITIALS or number == "1")
+        if numbers and match["gap"] == "-" and following.isupper() and self._is_short_series(prefix):
+            return True
         return padded or lone or (kin >= _SERIES if delimited else kin >= _DOUBTFUL_SERIES and not runs_on)
+
+    def _is_short_series(self, prefix: str) -> bool:
+        """Whether "P-1 Title" has a P-2 or, if its prefix is only initials, stands among ids of decisions."""
+        if {"1", "2"} <= self._numbers[prefix.lower()]:
+            return True
+        return len(prefix) <= _INITIALS and self._has_decision_ids
 
     def _shouted(self, text: str, head: Head) -> int:
         """A status that leads the text, as in "REJECTED: cash on delivery"."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from charter_hook.charter.model import Entry, Notice
 from charter_hook.charter.text.dates import is_before
@@ -20,6 +20,7 @@ LONGEST_ACRONYM = 4  # letters, as in MADR; a longer prefix is a word, such as "
 _SLUG_LENGTH = 20  # bytes of an id made from a title: enough to recognise it, and cheap in a summary
 _WIDE_SLUG = 1.5  # times as many bytes for scripts whose letters take several
 _SUFFIX_LENGTH = 12  # bytes of the title that tell two entries with one id apart
+_Stored = TypeVar("_Stored")
 
 
 class Key(NamedTuple):
@@ -70,6 +71,16 @@ def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
             if entry.written_id:
                 message = f"{id_} is also the id at {keeper.source}:{keeper.line}; this entry is {entry.id}."
                 yield Notice(entry.source, entry.line, "duplicate id", message)
+
+
+def under_own_ids(rows: Mapping[str, _Stored], ids: Collection[str]) -> dict[str, _Stored]:
+    """Earlier releases knew "P-1 Fog" as `p-1-fog`. What they stored for it passes to P-1."""
+    own = {_slug(id_, _SLUG_LENGTH): id_ for id_ in ids if id_ not in rows and id_[0].isupper()} if rows else {}
+    moved = {}
+    for stored, row in rows.items():
+        opening = re.match(r"\D*\d+(?=-)", stored) if stored not in ids else None
+        moved[own.pop(opening[0], stored) if opening else stored] = row
+    return moved
 
 
 def _distinct(entry: Entry, id_: str, position: int) -> Iterator[str]:

@@ -4,6 +4,7 @@ from support.charter_samples import overview, read, read_folder, statuses, title
 from support.edges import filler, holds_up_to
 
 from charter_hook.charter.entries.context import Reading
+from charter_hook.charter.entries.folds import Folds
 from charter_hook.charter.entries.outline import outline
 from charter_hook.charter.entries.rules import Signs
 from charter_hook.charter.entries.tables import read_table
@@ -26,7 +27,9 @@ def repeated(pattern, count, start=1):
 
 def signs(text):
     reading = Reading(Hints())
-    return Signs(*outline(parse_blocks(text, "D.md", reading.unread_in("D.md")), reading), reading)
+    return Signs(
+        *outline(Folds(parse_blocks(text, "D.md", reading.unread_in("D.md")), text, reading), reading), reading
+    )
 
 
 def section(text):
