@@ -23,6 +23,9 @@ inputs:
   strict:
     description: Also fail when a model fails, or an entry has not been ranked by one.
     default: "false"
+  fail-on-notices:
+    description: Also fail when something in a charter was not understood. Otherwise that is a warning.
+    default: "false"
   paths:
     description: The charters to work on, one a line. By default, all of them.
     default: ""
@@ -93,6 +96,7 @@ runs:
         CHARTER_HOOK_GITHUB_TOKEN: ${{ inputs.github-token }}
         CHARTER_HOOK_COMMENT: ${{ inputs.comment }}
         CHARTER_HOOK_STRICT: ${{ inputs.strict }}
+        CHARTER_HOOK_FAIL_ON_NOTICES: ${{ inputs.fail-on-notices }}
         CHARTER_HOOK_PATHS: ${{ inputs.paths }}
         CHARTER_HOOK_RANKER: ${{ inputs.ranker }}
         CHARTER_HOOK_REVIEWER: ${{ inputs.reviewer }}

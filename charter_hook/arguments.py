@@ -66,9 +66,11 @@ def _check(parser: ArgumentParser) -> None:
     examples:
       charter-hook check
       charter-hook check --strict docs/adr
+      charter-hook check --fail-on-notices
     """
     _scope(parser)
     parser.add_argument("--strict", action="store_true", help="also fail on entries that no model has ranked")
+    parser.add_argument("--fail-on-notices", action="store_true", help="also fail on anything that was not understood")
 
 
 def _list(parser: ArgumentParser) -> None:

@@ -166,7 +166,7 @@ class Entry:
         self.because(Aspect.STATUS, rule, line, source)
 
     def as_json(self) -> dict[str, object]:
-        keys = ("id", "title", "status", "source", "line", "superseded_by", "amended_by")
+        keys = ("id", "title", "status", "doubtful", "source", "line", "superseded_by", "amended_by")
         return {key: getattr(self, key) for key in keys}
 
 

@@ -25,9 +25,8 @@ def main(arguments: Namespace) -> Exit:
 
     workspace = scope.workspace
     lost = orphaned_stems(workspace) if scope.stems is None else []
-    question = repr(
-        (arguments.json, arguments.strict, os.environ.get("CHARTER_HOOK_RANKER"), scope.stems is None, lost)
-    )
+    demands = {"strict": arguments.strict, "fail_on_notices": arguments.fail_on_notices}
+    question = repr((arguments.json, demands, os.environ.get("CHARTER_HOOK_RANKER"), scope.stems is None, lost))
     last = None if workspace.staged else LastPass(workspace, scope.targets, question)
     if last and (remembered := last.answer()):
         say(remembered)
@@ -35,7 +34,7 @@ def main(arguments: Namespace) -> Exit:
 
     from charter_hook.generation.freshness import Check
 
-    check = Check(workspace, scope.targets, scope.covers, strict=arguments.strict)
+    check = Check(workspace, scope.targets, scope.covers, **demands)
     if answer := as_json(check.as_json()) if arguments.json else "\n".join(check.lines()):
         say(answer)
     for line in check.warnings:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from charter_hook.errors import CharterError, Exit
-from charter_hook.generation.outcome_line import advice
+from charter_hook.generation.outcome_line import advice, notices_in_full
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
@@ -62,6 +62,8 @@ def _print(job: Job, summary: Summary) -> None:
         place = f"line {entry.line}" if entry.source == charter.path else entry.source.removeprefix(f"{charter.path}/")
         shown = {"quoted": "quoted", "listed": "named", None: "left out"}[summary.shown(entry.id)]
         amended = f"; amended by {', '.join(entry.amended_by)}" if entry.amended_by else ""
-        lines.append(f"{entry.id:{width}}  {entry.status:10}  {title}")
-        lines.append(f"{'':{width}}  {shown:10}  {why[entry.id]}{amended} ({place})")
-    say("\n".join([*lines, *map(str, charter.notices), *advice(charter)]))
+        doubt = "; status in doubt" if entry.doubtful else ""
+        status = f"{entry.status}?" if entry.doubtful else entry.status
+        lines.append(f"{entry.id:{width}}  {status:10}  {title}")
+        lines.append(f"{'':{width}}  {shown:10}  {why[entry.id]}{amended}{doubt} ({place})")
+    say("\n".join([*lines, *notices_in_full(charter.notices), *advice(charter)]))

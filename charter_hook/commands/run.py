@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> Exit:
 
 def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     from charter_hook.generation.lock_policy import policy_for
-    from charter_hook.generation.outcome_line import advise_on_ranking, notices_in_brief
+    from charter_hook.generation.outcome_line import advice, advise_on_ranking, notices_added, notices_in_brief
     from charter_hook.generation.refresh import Refresh
     from charter_hook.generation.saver import Saver
     from charter_hook.job import NO_CHARTERS
@@ -42,7 +42,8 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
         if not arguments.json:
             preview = [report.summary.text] if arguments.dry_run else []
             say("\n".join([*preview, *report.lines(dry_run=arguments.dry_run)]))
-        for line in notices_in_brief(report.job.charter):
+        job = report.job
+        for line in (*notices_added(job), *advice(job.charter)) if arguments.staged else notices_in_brief(job.charter):
             warn(line)
     if arguments.json:
         charters = [r.as_json() | ({"text": r.summary.text} if arguments.dry_run else {}) for r in reports]

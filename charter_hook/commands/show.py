@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from charter_hook.lookup.match import Match
 
-_KEYS = ("id", "title", "status", "source", "line", "superseded_by", "amended_by", "charter")
+_KEYS = ("id", "title", "status", "doubtful", "source", "line", "superseded_by", "amended_by", "charter")
 
 
 def main(arguments: Namespace) -> Exit:
@@ -46,5 +46,6 @@ def _workspace_of(charters: list[str]) -> Workspace:
 
 
 def _caption(match: Match) -> str:
-    facts = [match.status, *(said for _, said in match.card["newer"])]
+    status = f"{match.status} (status in doubt)" if match.doubtful else match.status
+    facts = [status, *(said for _, said in match.card["newer"])]
     return f"=== {match.id}: {', '.join(facts)} ({match.source}:{match.line})"

@@ -8,7 +8,9 @@ from difflib import unified_diff
 
 from charter_hook.agents.copies import Copies, lost_routes
 from charter_hook.agents.registry import all_homes, known_agents
+from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError
+from charter_hook.generation.outcome_line import notices_added, notices_in_full
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs, orphans
 from charter_hook.lock import with_entries
 from charter_hook.models.team import named
@@ -25,6 +27,7 @@ class Freshness:
     line: int
     diff: str
     pending: list[str]
+    notices: list[Notice]
 
 
 def _judge(job: Job) -> Freshness:
@@ -49,7 +52,7 @@ def _judge(job: Job) -> Freshness:
     diff = _difference(target.summary, stored, wanted) if stored else ""
     first = job.charter.by_id[unseen[0]] if unseen and job.stored_lock else None
     line = first.line if first and first.source == target.path else 1
-    return Freshness(target.path, target.summary, problem, line, diff, job.lock.pending)
+    return Freshness(target.path, target.summary, problem, line, diff, job.lock.pending, job.charter.notices)
 
 
 def _difference(path: str, stored: str, wanted: str) -> str:
@@ -58,14 +61,22 @@ def _difference(path: str, stored: str, wanted: str) -> str:
 
 class Check:
     def __init__(
-        self, workspace: Workspace, targets: Sequence[Target], covers: Callable[[str], bool], *, strict: bool
+        self,
+        workspace: Workspace,
+        targets: Sequence[Target],
+        covers: Callable[[str], bool],
+        *,
+        strict: bool,
+        fail_on_notices: bool,
     ) -> None:
         self.errors, self.verdicts = Errors(), list[Freshness]()
-        fresh = {}
+        fresh, self._notice_lines = {}, list[str]()
+        only_added = workspace.staged and not fail_on_notices
         for job in open_jobs(workspace, targets, self.errors):
             try:
                 self.verdicts.append(_judge(job))
                 fresh[job.target.summary] = job.paste(job.placed).text
+                self._notice_lines += notices_added(job) if only_added else notices_in_full(job.charter.notices)
             except CharterError as error:
                 self.errors.add(error)
         self.gone = [path for path in orphans(workspace) if covers(generated_stem(path))]
@@ -76,7 +87,9 @@ class Check:
         self.warnings = list(lost_routes(self._copies.view))
         if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
             self.warnings.append(NO_CHARTERS)
-        self.passes = not (self.gone or self.stale_copies or self.pending or any(v.problem for v in self.verdicts))
+        self._needs_run = any((self.gone, self.stale_copies, self.pending, *(v.problem for v in self.verdicts)))
+        self._doubted = [verdict for verdict in self.verdicts if fail_on_notices and verdict.notices]
+        self.passes = not (self._needs_run or self._doubted)
         self.is_spotless = (
             self.passes and len(self.verdicts) == len(targets) and not (self.warnings or self.errors.raised)
         )
@@ -106,13 +119,25 @@ class Check:
         for verdict in self.pending:
             unranked = counted(len(verdict.pending), "entry")
             yield f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}."
-        if not self.passes:
+        yield from self._notice_lines
+        if self._doubted:
+            notices = counted(sum(len(verdict.notices) for verdict in self._doubted), "notice")
+            yield f"{notices} to settle (--fail-on-notices)."
+        if self._needs_run:
             yield f"Run `charter-hook run`{' with a model' if self.pending else ''}, and commit what it writes."
 
     def as_json(self) -> dict[str, object]:
         return {
-            "charters": [{**vars(verdict), "fresh": not verdict.problem} for verdict in self.verdicts],
+            "charters": [self._verdict_as_json(verdict) for verdict in self.verdicts],
             "orphans": self.gone,
             "copies": [copy.path for copy in self.stale_copies],
             "errors": self.errors.as_json(),
+        }
+
+    def _verdict_as_json(self, verdict: Freshness) -> dict[str, object]:
+        failing = {"pending": self.pending, "notices": self._doubted}
+        return vars(verdict) | {
+            "fresh": not verdict.problem,
+            "notices": [notice._asdict() for notice in verdict.notices],
+            "fails_on": [cause for cause, verdicts in failing.items() if verdict in verdicts],
         }

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from charter_hook.charter.model import Charter
+from charter_hook.charter.model import Charter, Notice
 from charter_hook.charter.parts.status import usual_proposal_word
+from charter_hook.generation.new_notices import added_notices
 from charter_hook.job import Job
 from charter_hook.lock import NO_REVIEWER, OFFLINE
 from charter_hook.models.team import Team
@@ -17,6 +18,7 @@ from charter_hook.summary.frame import ids_in
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import command, counted, some, warn
 
+_MOST_IN_A_COMMIT = 10  # notices; more would push the rest of its output off the screen
 _NO_MODEL = (
     "No model ranked this: the offline ranker did, and it picks less well. Set ANTHROPIC_API_KEY (and "
     "GEMINI_API_KEY for the review), or name one with --ranker, then run `charter-hook run`."
@@ -109,6 +111,21 @@ def notices_in_brief(charter: Charter) -> Iterator[str]:
         found = ", ".join(counted(number, kind) for kind, number in counts.items())
         yield f"{charter.path}: {found}. `{command(['charter-hook', 'list', charter.path])}` shows where."
     yield from advice(charter)
+
+
+def notices_in_full(notices: Sequence[Notice]) -> Iterator[str]:
+    yield from map(str, notices)
+    if notices:
+        why = command(["charter-hook", "why", f"{notices[0].source}:{notices[0].line}"])
+        yield f"To see how a line was read, and how to correct that: `{why}`"
+
+
+def notices_added(job: Job) -> Iterator[str]:
+    """For a commit, which should not repeat what every commit before it was told."""
+    added = added_notices(job)
+    yield from notices_in_full(added[:_MOST_IN_A_COMMIT])
+    if rest := added[_MOST_IN_A_COMMIT:]:
+        yield f"`{command(['charter-hook', 'list', job.charter.path])}` shows {counted(len(rest), 'more notice')}."
 
 
 def advice(charter: Charter) -> Iterator[str]:

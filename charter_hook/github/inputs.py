@@ -22,6 +22,7 @@ class Inputs:
     mode: str
     comment: bool
     strict: bool
+    fail_on_notices: bool
     paths: list[str]
     ranker: str
     reviewer: str
@@ -78,6 +79,7 @@ def read_inputs() -> Inputs:
         mode=_one_of("mode", CHECK, UPDATE),
         comment=_one_of("comment", "false", "true") == "true",
         strict=_one_of("strict", "false", "true") == "true",
+        fail_on_notices=_one_of("fail-on-notices", "false", "true") == "true",
         paths=[line.strip() for line in _text("paths").split("\n") if line.strip()],
         ranker=_text("ranker"),
         reviewer=_text("reviewer"),
@@ -85,7 +87,7 @@ def read_inputs() -> Inputs:
 
 
 def _text(name: str) -> str:
-    return os.environ.get(f"CHARTER_HOOK_{name.upper()}", "").strip()
+    return os.environ.get(f"CHARTER_HOOK_{name.upper().replace('-', '_')}", "").strip()
 
 
 def _one_of(name: str, *choices: str) -> str:

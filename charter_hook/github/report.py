@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError, Exit
 from charter_hook.github.inputs import CHECK
 from charter_hook.github.markdown import block, code
@@ -15,6 +16,7 @@ from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say, some
 
+_LONGEST_LIST = 6000  # characters
 _REMEDY = "Run `charter-hook run`, and commit what it writes."
 _RANK_REMEDY = "Run `charter-hook run` with a model, or give a key to `mode: update`."
 
@@ -36,7 +38,9 @@ class Findings:
     errors: list[CharterError]
     current: list[str] = field(default_factory=list)
     stale: list[Problem] = field(default_factory=list)
-    unranked: list[Problem] = field(default_factory=list)
+    unranked: list[Problem] = field(default_factory=list)  # where that fails the step
+    unsettled: list[Notice] = field(default_factory=list)  # the notices that fail the step
+    notices: list[Notice] = field(default_factory=list)  # those that don't
     pending: int = 0
 
     @property
@@ -78,7 +82,10 @@ def annotate(runner: Runner, outcome: Outcome) -> None:
         runner.annotate("error", f"{problem}\n{_REMEDY}", *_place(outcome.root, problem))
         if problem.diff:
             say(problem.diff)
-    if found.fresh and found.code != Exit.OK:  # only `strict` fails a fresh summary
+    for level, notices in (("error", found.unsettled), ("warning", found.notices)):
+        for notice in notices:
+            runner.annotate(level, str(notice), notice.source, notice.line)
+    if found.fresh:
         for problem in found.unranked:
             runner.annotate("error", f"{problem}\n{_RANK_REMEDY}", *_place(outcome.root, problem))
     if found.fresh and not (found.current or outcome.commit):
@@ -101,8 +108,8 @@ def trouble(outcome: Outcome) -> Iterator[str]:
     if found.code == Exit.OK:
         return
     problems = [*found.errors, *found.stale] or found.unranked
-    yield block("\n".join(map(str, problems)), most=6000)
-    if found.stale or not found.errors:
+    yield block("\n".join(map(str, (*problems, *found.unsettled))), most=_LONGEST_LIST)
+    if found.stale or (found.unranked and not found.errors):
         yield _REMEDY if found.stale else _RANK_REMEDY
 
 
@@ -110,13 +117,17 @@ def step_summary(outcome: Outcome) -> Iterator[str]:
     found = outcome.found
     if found.errors or found.stale:
         state = "failed" if found.errors else "stale"
+    elif found.code != Exit.OK:
+        state = "not ranked" if found.unranked else "notices to settle"
     else:
-        state = "not ranked" if found.code != Exit.OK else "updated" if outcome.commit else "fresh"
+        state = "updated" if outcome.commit else "fresh"
     yield f"## charter-hook: {state}"
     if outcome.commit:
         yield f"Pushed {outcome.commit}, with {some([code(path) for path in outcome.files], 50)}."
     yield from map(block, outcome.notes)
     yield from trouble(outcome)
+    if found.notices:
+        yield block("\n".join(map(str, found.notices)), most=_LONGEST_LIST)
     if found.current:
         yield f"Current: {some([code(path) for path in found.current], 50)}."
     elif found.fresh and not outcome.commit:

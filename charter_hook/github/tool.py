@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError, Exit
 from charter_hook.github.inputs import Inputs
 from charter_hook.github.report import Findings, Problem
@@ -36,7 +37,7 @@ class Tool:
         return not found.fresh or (self._has_model and bool(found.pending))
 
     def check(self, root: str) -> Findings:
-        code, answer = self._call(root, "check")
+        code, answer = self._call(root, "check", ["--fail-on-notices"] if self._inputs.fail_on_notices else [])
         found = Findings(code=code, errors=_errors(answer))
         for charter in answer["charters"]:
             path, pending = charter["path"], charter["pending"]
@@ -45,7 +46,9 @@ class Tool:
                 found.stale.append(Problem(path, charter["problem"], charter["line"], charter["diff"]))
             else:
                 found.current.append(charter["summary"])
-            if pending:
+            notices = found.unsettled if "notices" in charter["fails_on"] else found.notices
+            notices += [Notice(**notice) for notice in charter["notices"]]
+            if "pending" in charter["fails_on"]:
                 message = f"no model has ranked {counted(len(pending), 'entry')}: {some(pending)}"
                 found.unranked.append(Problem(path, message))
         found.stale += [Problem(path, "its charter is gone") for path in answer["orphans"]]

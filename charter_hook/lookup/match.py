@@ -19,7 +19,7 @@ _REASONS = {
     SIMILAR: "",
     LISTED: "",
 }
-_JSON_KEYS = ("id", "source", "line", "reason", "charter", "title", "status", "text", "in_summary")
+_JSON_KEYS = ("id", "source", "line", "reason", "charter", "title", "status", "doubtful", "text", "in_summary")
 
 
 class Match:
@@ -29,6 +29,7 @@ class Match:
         self.id: str = card["id"]
         self.title: str = card["title"]
         self.status: str = card["status"]
+        self.doubtful: bool = card["doubtful"]  # its text and heading say so too
         self.source: str = card["source"]
         self.line: int = card["line"]
         self.text: str = card["text"]  # the whole rule, as the summary would quote it

@@ -19,6 +19,7 @@ class Frame(NamedTuple):
     more: str
     amended: str
     reversed: str
+    doubtful: str
 
 
 def frame_for(language: str) -> Frame:

@@ -56,6 +56,19 @@ def test_strict_fails_on_entries_that_no_model_ranked(action):
     assert "not ranked" in step.summary
 
 
+def test_notice_is_a_warning_on_its_line_unless_it_is_to_fail_the_step(action, hosted):
+    hosted.dev.append(CHARTER, "## D-4 Keys\n\n**Status:** frobbed\n\n**Decision:** Keys are rotated.\n")
+    hosted.dev.ok("run")
+    hosted.push()
+    for fails, code, level in (("false", 0, "warning"), ("true", 1, "error")):
+        step = action(**{"fail-on-notices": fails})
+        assert (step.code, step.outputs["fresh"]) == (code, "true")
+        assert [command.partition(" ")[0] for command in step.commands] == [f"::{level}"]
+        assert "line=23" in step.commands[0]
+        assert "frobbed" in step.summary
+        assert "with a model" not in step.summary
+
+
 def test_paths_choose_the_charters_one_a_line(action, hosted):
     hosted.dev.write("my docs/DECISIONS.md", log())
     hosted.push()
