@@ -18,6 +18,7 @@ from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
 from charter_hook.lock import Lock, entry_hashes, is_generated_lock, parse_lock, with_entries
 from charter_hook.ranking.offline import count_citations, offline_ranks
+from charter_hook.ranking.succession import with_ranks_inherited
 from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
@@ -125,7 +126,8 @@ class Job:
     @cached_property
     def placed(self) -> Lock:
         """The stored lock, with a row for each of today's entries."""
-        return with_entries(self.lock, self.hashes, self.offline_ranks)
+        lock = with_entries(self.lock, self.hashes, self.offline_ranks)
+        return with_ranks_inherited(lock, self.lock, self.charter)
 
     def ranked_afresh(self) -> Lock:
         return with_entries(Lock(), self.hashes, self.offline_ranks)

@@ -11,7 +11,8 @@ from charter_hook.charter.text.dates import is_before
 from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import MORE, frame_for
 from charter_hook.summary.page import Group, Line
-from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
+from charter_hook.summary.part import part_of
+from charter_hook.summary.quote import Passage, beginning, opening, title_only, whole_rule
 
 LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
 _CUT_COST = len(f" {MORE} ")  # a cut that saves no more than its own mark is not made
@@ -57,11 +58,12 @@ class Appearances:
         reversed_by = list(dict.fromkeys([*entry.superseded_by, *reversed_by]))
         amended_by = [id_ for id_ in dict.fromkeys([*entry.amended_by, *narrowed_by]) if id_ not in reversed_by]
         self.newer = [*reversed_by, *amended_by]
-        self._marks = " ".join(
-            f"[{verb} {', '.join(map(escaped_name, ids))}]"
+        links = (
+            f"{verb} {', '.join(map(escaped_name, ids))}"
             for verb, ids in ((frame.reversed, reversed_by), (frame.amended, amended_by))
             if ids
         )
+        self._marks = " ".join(f"[{mark}]" for mark in (*links, frame.doubtful if entry.doubtful else "") if mark)
         sections = {Status.ACCEPTED: Group.DECIDED, Status.PROPOSED: Group.PROPOSED}
         self._section = sections.get(entry.status, Group.REJECTED)
 
@@ -80,6 +82,18 @@ class Appearances:
         if self.rule.size <= title.size + LITTLE_MORE:
             return self.quoted
         return self._line(title._replace(whole=self.entry.titled))._replace(section=Group.NAMED)
+
+    @property
+    def part(self) -> list[Line]:
+        """Its opening passages and exceptions, if there are any short enough."""
+        part, _ = part_of(self.entry, self._restored)
+        return [self._to_read(part)] if part else []
+
+    def begun(self, size: int) -> Line:
+        return self._to_read(beginning(self.entry, size))
+
+    def _to_read(self, passage: Passage) -> Line:
+        return self._line(passage._replace(whole=False))._replace(section=Group.NAMED)
 
     @cached_property
     def bare(self) -> Line:

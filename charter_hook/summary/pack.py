@@ -105,8 +105,9 @@ class _Packer:
 
     def place_decisions(self) -> None:
         """Name the top of the ranking first, so that no short rule is quoted at a critical one's cost."""
-        if self._all_fit():
+        if not self.decisions or self._all_fit():
             return
+        self._name_the_first()
         room, pins = self.budget - self.page.size, self.page.cost_of(Group.DECIDED)
         titles_limit = self.page.size + int(room * NAMED_FIRST)
         named = []
@@ -126,7 +127,7 @@ class _Packer:
         for ways in self.decisions:
             if ways.entry.id in self.page.lines:
                 self._quote(ways, self.budget)
-        if not self.page.lines and self.decisions:
+        if not self.page.lines:
             cause = f"a budget of {self.budget:,} characters is too small: no decision fits beside the frame"
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
@@ -136,6 +137,16 @@ class _Packer:
 
     def _title(self, ways: Appearances) -> Line:
         return ways.named if ways.named.cost <= self.fair else ways.bare
+
+    def _name_the_first(self) -> None:
+        """The most critical decision is never a bare id, however long its title or first sentence is."""
+        first = self.decisions[0]
+        if first.entry.id not in self.page.lines and not self._title(first).passage:
+            whole = [first.named] if first.named.cost <= LONE_QUOTE * self.fair else []
+            self._put_any([*whole, first.begun(self.fair), first.begun(LEAST_ROOM)])
+
+    def _put_any(self, lines: Iterable[Line]) -> bool:
+        return any(self.page.put([line], self.budget) for line in lines)
 
     def _name(self, ways: Appearances, limit: int) -> bool:
         if ways.entry.id in self.page.lines:
@@ -160,11 +171,16 @@ class _Packer:
 
     def _quote_at_least_one(self) -> None:
         """Where every decision is long, titles alone would show an agent no rule at all."""
-        if any(line.section is Group.DECIDED for line in self.page.lines.values()):
+        if any(line.section is Group.DECIDED for line in self.page.lines.values()) or self._quote_any():
             return
-        for longest in (LONE_QUOTE * self.fair, self.budget):
-            if any(self._quote(ways, longest) for ways in self.decisions):
-                return
+        first, *others = self.decisions
+        self.page.drop(ways.entry.id for ways in others)  # their titles come back, as far as they then fit
+        if not self._quote_any():
+            self._put_any([*first.part, first.begun(LONE_QUOTE * self.fair)])
+
+    def _quote_any(self) -> bool:
+        limits = (LONE_QUOTE * self.fair, self.budget)
+        return any(self._quote(ways, longest) for longest in limits for ways in self.decisions)
 
 
 def _pinned(charter: Charter, pins: Iterable[str]) -> Iterator[str]:

@@ -78,6 +78,10 @@ class Page:
             self._set(id_, line)
         return False
 
+    def drop(self, ids: Iterable[str]) -> None:
+        for id_ in ids:
+            self._set(id_, None)
+
     def cost_of(self, section: Group) -> int:
         return self._costs[section]
 

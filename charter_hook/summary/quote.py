@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
-from itertools import islice
+from dataclasses import replace
+from itertools import accumulate, islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -83,6 +84,17 @@ def opening(entry: Entry) -> Passage:
     terse = not entry.titled and len(entry.title) < _TERSE
     count = max([*limits, _TERSE_SENTENCES if terse else 0])
     return _as_passage(entry, said[:count]) if count else title_only(entry)
+
+
+def beginning(entry: Entry, size: int) -> Passage:
+    """The title and the sentences that fit in `size` characters. Only where not one does is it cut, after a word."""
+    said = list(sentences(statement(entry)))
+    ends = accumulate(len(sentence) + 1 for sentence in said)
+    if fitting := [sentence for sentence, end in zip(said, ends, strict=True) if len(entry.heading) + end <= size]:
+        return _as_passage(entry, fitting)
+    text = entry.title if len(entry.title) <= size else entry.title[:size].rpartition(" ")[0] or entry.title[:size]
+    writer = _Writer(replace(entry, heading=""))
+    return Passage((writer.paste(text),), tuple(writer.excerpts), whole=False)
 
 
 def _as_passage(entry: Entry, said: Iterable[str]) -> Passage:
