@@ -22,7 +22,7 @@ from charter_hook.ranking.succession import with_ranks_inherited
 from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.appearances import Choice
+from charter_hook.summary.appearances import Choice, Marks, standing_marks
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
 from charter_hook.summary.quote import recall_rules
@@ -135,8 +135,12 @@ class Job:
     def offline_ranks(self, ids: list[str]) -> dict[str, int]:
         return offline_ranks(self.charter, ids, count_citations(self.charter, self.workspace.git))
 
+    def marks(self, lock: Lock) -> dict[str, Marks]:
+        """Those to show. The lock keeps the others, which count again if what overrules them goes."""
+        return standing_marks(self.charter, lock.marks)
+
     def paste(self, lock: Lock) -> Summary:
-        choice = Choice(lock.order, self.budget, lock.marks, self.target.options.pin)
+        choice = Choice(lock.order, self.budget, self.marks(lock), self.target.options.pin)
         if self._pasted is None or self._pasted[0] != choice:
             self._pasted = choice, pack(self.charter, choice)
         return self._pasted[1]

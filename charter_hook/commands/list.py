@@ -10,6 +10,7 @@ from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import DEFAULT_BUDGET
+from charter_hook.summary.appearances import Marks
 from charter_hook.summary.pack import Summary, reasons
 from charter_hook.terminal import counted, say, say_json, warn
 
@@ -37,7 +38,7 @@ def main(arguments: Namespace) -> Exit:
 
 
 def _as_json(job: Job, summary: Summary) -> dict[str, object]:
-    why, rows = dict(reasons(summary)), job.placed.rows
+    why, rows, marks = dict(reasons(summary)), job.placed.rows, job.marks(job.placed)
     entries = [
         {
             **entry.as_json(),
@@ -45,7 +46,7 @@ def _as_json(job: Job, summary: Summary) -> dict[str, object]:
             "shown": summary.shown(entry.id),
             "why": why[entry.id],
             "pending": rows[entry.id].pending,
-            "review": rows[entry.id].marks._asdict(),
+            "review": marks.get(entry.id, Marks())._asdict(),
         }
         for entry in job.charter.entries
     ]
@@ -55,6 +56,8 @@ def _as_json(job: Job, summary: Summary) -> dict[str, object]:
 
 def _print(job: Job, summary: Summary) -> None:
     charter, why = job.charter, dict(reasons(summary))
+    for id_, marks in job.marks(job.placed).items():
+        why[id_] += "".join(f"; {said}" for _, said in marks.in_words())
     width = min(max(len(entry.id) for entry in charter.entries), 28)
     lines = [f"{charter.path}: {counted(len(charter.entries), 'entry')}"]
     for entry in charter.entries:

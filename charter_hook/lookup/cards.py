@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from charter_hook.charter.model import Charter, Entry, Kind, Status
+from charter_hook.charter.model import Entry, Kind, Status
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.lookup.match import SHORT_RULE
-from charter_hook.summary.appearances import Appearances, Marks, may_follow
+from charter_hook.summary.appearances import Appearances, Marks
 from charter_hook.summary.escape import escaped, escaped_name
 from charter_hook.summary.frame import MORE
 from charter_hook.summary.page import Line
@@ -33,16 +33,10 @@ def card_of(ways: Appearances, marks: Marks) -> dict[str, Any]:
     }
 
 
-def changes_to(entry: Entry, charter: Charter, marks: Marks) -> list[tuple[str, str]]:
+def changes_to(entry: Entry, marks: Marks) -> list[tuple[str, str]]:
     """The id of each entry that changed this one, and how, in words."""
     stated = (("replaced", entry.superseded_by), ("amended", entry.amended_by))
-    found = (("reversed", marks.reversed_by), ("narrowed", marks.narrowed_by))
-    return [(id_, f"{verb} by {id_}") for verb, ids in stated for id_ in ids] + [
-        (id_, f"{verb} by {id_} (says the reviewer)")
-        for verb, ids in found
-        for id_ in ids
-        if may_follow(charter, entry, id_)
-    ]
+    return [(id_, f"{verb} by {id_}") for verb, ids in stated for id_ in ids] + marks.in_words()
 
 
 def _heading(entry: Entry, quoted: Line) -> str:

@@ -85,7 +85,7 @@ class Digest:
         self.globs: list[tuple[str, str, str, int, str]] = []  # needle, pattern, exceptions, entry and reason
         items = set(items_in(job.stored_summary or ""))
         self.loaded = sorted(map(checksum, items))
-        marks, itemised = job.lock.marks, set(ids_in(job.stored_summary or ""))
+        marks, itemised = job.marks(job.lock), set(ids_in(job.stored_summary or ""))
         titled: dict[str, str] = {}  # the checksum of each item in which the summary gives at least the title
         self._stems, tables, lengths = Stems(language, stop_words), [], []
         for position, entry in enumerate(charter.entries):
@@ -95,7 +95,7 @@ class Digest:
             self.cards.append(card)
             tables.append(table)
             lengths.append(length)
-            card |= {"entry": entry.text, "newer": changes_to(entry, charter, own)}
+            card |= {"entry": entry.text, "newer": changes_to(entry, own)}
             card |= {"in_summary": card["text"] in items, "links": self._links(ways)}
             self.names += [(name, position, how) for name, how in names]
             self._declare_own(entry, position, *scope)

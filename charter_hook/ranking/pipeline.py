@@ -22,8 +22,10 @@ from charter_hook.ranking.tasks import (
     read_review,
     review_task,
 )
-from charter_hook.summary.appearances import Marks
+from charter_hook.settings import FILE_NAME
+from charter_hook.summary.appearances import Marks, standing_marks
 from charter_hook.summary.pack import Summary
+from charter_hook.terminal import some
 
 T = TypeVar("T")
 Paste = Callable[[Lock], Summary]
@@ -62,6 +64,13 @@ def _without_doubtful_marks(lock: Lock, changed: set[str]) -> Lock:
     return lock._replace(rows={id_: row._replace(marks=marks[id_]) for id_, row in lock.rows.items()})
 
 
+def _taken_for_dead(ids: list[str]) -> str:
+    return (
+        f"the reviewer takes {some(ids)} for dead, but names no newer entry, so nothing was marked. If it is right, "
+        f"add under this charter's `corrections` in {FILE_NAME}: `{ids[0]}: {{status: superseded}}`."
+    )
+
+
 class Pipeline:
     def __init__(self, charter: Charter, paste: Paste, team: Team, caller: Caller) -> None:
         self.charter, self.paste, self.team, self.caller = charter, paste, team, caller
@@ -97,7 +106,10 @@ class Pipeline:
         review = self._ask(ranked, "review", reviewer, task, REVIEW_SCHEMA, lambda r: read_review(r, self.charter))
         if review is None:
             return ranked
-        rows = {i: r._replace(marks=r.marks | review.marks.get(i, Marks())) for i, r in open_to_review.rows.items()}
+        ranked.notes += [_taken_for_dead(review.dead)] if review.dead else []
+        found = {id_: old | review.marks.get(id_, Marks()) for id_, old in open_to_review.marks.items()}
+        marks = standing_marks(self.charter, found)
+        rows = {id_: row._replace(marks=marks.get(id_, Marks())) for id_, row in open_to_review.rows.items()}
         try:
             self.paste(marked := ranked.lock._replace(rows=rows, reviewer=reviewer.name))
         except CharterError:

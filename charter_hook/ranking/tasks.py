@@ -11,7 +11,7 @@ from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind,
 from charter_hook.charter.text.words import words
 from charter_hook.models.prompts import Prompts, inert
 from charter_hook.models.protocol import Json, ModelError, object_schema
-from charter_hook.summary.appearances import Appearances, Marks, may_follow
+from charter_hook.summary.appearances import Appearances, Marks, standing_marks
 from charter_hook.summary.pack import FAIR_SHARE, Summary
 
 PROMPTS = Prompts(__file__)
@@ -21,11 +21,13 @@ REVIEW_SCHEMA = object_schema(
     swaps={"type": "array", "items": object_schema(promote=_TEXT, demote=_TEXT, reason=_TEXT)},
     stale={
         "type": "array",
-        "items": object_schema(id=_TEXT, newer=_TEXT, relation={"type": "string", "enum": ["reversed", "narrowed"]}),
+        "items": object_schema(
+            id=_TEXT, newer=_TEXT, relation={"type": "string", "enum": ["reversed", "narrowed", "dead"]}
+        ),
     },
     restore={"type": "array", "items": object_schema(id=_TEXT, field=_TEXT)},
 )
-_MOST_POINTS = 100
+_MOST_POINTS = 100  # of each kind; marks may go beyond that by one for each entry
 _TRY_ANOTHER = "Run again, or choose a more capable model."
 _LONGEST_RESTORED = 3000  # a longer field would keep its decision from being quoted at all
 _FEWEST_IDS = 40  # to ask for; the rest keep their earlier order
@@ -41,6 +43,7 @@ class Swap(NamedTuple):
 class Review:
     swaps: list[Swap]
     marks: dict[str, Marks]
+    dead: list[str]  # by their own words, with no entry that a mark could point to
 
     def __bool__(self) -> bool:
         return bool(self.swaps or self.marks)
@@ -93,8 +96,15 @@ def review_task(draft: Summary) -> str:
         for field in _restorable(entry)
         if field.kind is not Kind.ALTERNATIVES and len(field.text) <= _LONGEST_RESTORED
     ]
+    marked = [
+        f"{id_} by {newer}"
+        for id_, ways in draft.appearances.items()
+        for newer in ways.newer
+        if newer not in (*ways.entry.superseded_by, *ways.entry.amended_by)
+    ]
     return PROMPTS.fill(
         "review",
+        marked=inert(_ids(marked)) or "none",
         draft=inert(draft.text.strip()),
         too_long=_ids(too_long) or "none",
         dropped=inert("\n".join(dropped)) or "(none)",
@@ -132,11 +142,11 @@ def read_review(reply: Json, charter: Charter) -> Review:
     if not any(isinstance(reply.get(key), list) for key in ("swaps", "stale", "restore")):
         raise ModelError("the reply holds no review", _TRY_ANOTHER)
     directory = Directory(charter.entries)
-    swaps, marks = [], dict[str, Marks]()
+    swaps, marks, dead = [], dict[str, Marks](), []
 
     def points(key: str, first: str) -> Iterator[tuple[Entry, Json]]:
         listed = reply.get(key)
-        for point in listed[:_MOST_POINTS] if isinstance(listed, list) else []:
+        for point in listed[: _MOST_POINTS + len(charter.entries)] if isinstance(listed, list) else []:
             if isinstance(point, dict) and (entry := entry_named(point.get(first), charter, directory)):
                 yield entry, point
 
@@ -147,15 +157,19 @@ def read_review(reply: Json, charter: Charter) -> Review:
             swaps.append(Swap(entry.id, demoted.id if demoted else "", reason))
     for entry, point in points("stale", "id"):
         newer, relation = entry_named(point.get("newer"), charter, directory), str(point.get("relation")).lower()
-        news = newer and entry.status is not Status.SUPERSEDED and newer.id not in entry.amended_by
-        if newer and news and relation in ("reversed", "narrowed") and may_follow(charter, entry, newer.id):
-            found = Marks(reversed_by=(newer.id,)) if relation == "reversed" else Marks(narrowed_by=(newer.id,))
+        news = (
+            newer and newer is not entry and entry.status is not Status.SUPERSEDED and newer.id not in entry.amended_by
+        )
+        if newer and news and relation in ("reversed", "narrowed", "dead"):
+            found = Marks(narrowed_by=(newer.id,)) if relation == "narrowed" else Marks(reversed_by=(newer.id,))
             marks[entry.id] = marks.get(entry.id, Marks()) | found
+        elif relation == "dead" and newer in (None, entry) and entry.status is Status.ACCEPTED and not entry.correction:
+            dead.append(entry.id)
     for entry, point in points("restore", "id"):
         for label in (field.label for field in _restorable(entry)):
             if words(label) == words(str(point.get("field"))):
                 marks[entry.id] = marks.get(entry.id, Marks()) | Marks(restore=(label,))
-    return Review(swaps, marks)
+    return Review(swaps[:_MOST_POINTS], standing_marks(charter, marks), list(dict.fromkeys(dead)))
 
 
 def _restorable(entry: Entry) -> list[Field]:

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from charter_hook.charter.model import Charter, Entry, Kind, Status
+from charter_hook.charter.corrections import circles
+from charter_hook.charter.model import Charter, Correction, Entry, Kind, Status
 from charter_hook.charter.text.dates import is_before
 from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import MORE, frame_for
@@ -24,6 +25,11 @@ class Marks(NamedTuple):
     reversed_by: tuple[str, ...] = ()
     narrowed_by: tuple[str, ...] = ()
     restore: tuple[str, ...] = ()
+
+    def in_words(self) -> list[tuple[str, str]]:
+        """The id of each newer entry, and what it did to this one."""
+        found = (("reversed", self.reversed_by), ("narrowed", self.narrowed_by))
+        return [(id_, f"{verb} by {id_} (says the reviewer)") for verb, ids in found for id_ in ids]
 
     def __or__(self, other: Marks) -> Marks:
         return Marks(
@@ -46,6 +52,33 @@ def may_follow(charter: Charter, entry: Entry, newer_id: str) -> bool:
     if newer is None or newer is entry or newer.status is not Status.ACCEPTED:
         return False
     return not is_before(newer.date, entry.date) and entry.id not in (*newer.amended_by, *newer.superseded_by)
+
+
+def standing_marks(charter: Charter, marks: Mapping[str, Marks]) -> dict[str, Marks]:
+    """The marks that count. Reversals that run in a circle contradict each other, so none of them does."""
+    standing = {
+        id_: _possible(charter, charter.by_id[id_], own)
+        for id_, own in marks.items()
+        if any(own) and id_ in charter.by_id
+    }
+    for circle in circles({id_: own.reversed_by for id_, own in standing.items()}):
+        for older, newer in circle:
+            others = tuple(id_ for id_ in standing[older].reversed_by if id_ != newer)
+            standing[older] = standing[older]._replace(reversed_by=others)
+    return {id_: own for id_, own in standing.items() if any(own)}
+
+
+def _possible(charter: Charter, entry: Entry, marks: Marks) -> Marks:
+    """A correction has the last word on what it speaks of: whether the entry holds, or what amends it."""
+    said = entry.correction or Correction(0)
+    reversed_by = marks.reversed_by if said.status is None and said.superseded_by is None else ()
+    narrowed_by = marks.narrowed_by if said.amended_by is None else ()
+    corrected = {*(said.superseded_by or ()), *(said.amended_by or ())}
+
+    def open_(ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(id_ for id_ in ids if id_ not in corrected and may_follow(charter, entry, id_))
+
+    return marks._replace(reversed_by=open_(reversed_by), narrowed_by=open_(narrowed_by))
 
 
 class Appearances:
