@@ -17,6 +17,7 @@ examples:
   charter-hook run                  write every stale summary
   charter-hook check                fail if a summary is stale; needs no key
   charter-hook list docs/adr        see how a log was read
+  charter-hook why D-17             see why an entry was read so, and correct it
   charter-hook show D-17            read one decision, and what changed it
   charter-hook search refunds       the decisions on a subject
   charter-hook for src/pay.py       the decisions that govern a file
@@ -91,6 +92,17 @@ def _show(parser: ArgumentParser) -> None:
       charter-hook show ADR-7 --charter docs/adr
     """
     parser.add_argument("ids", nargs="+", metavar="ID")
+    parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
+
+
+def _why(parser: ArgumentParser) -> None:
+    """Explain how an entry or a line was read, its rank, and how it reaches agents.
+
+    examples:
+      charter-hook why D-17
+      charter-hook why docs/DECISIONS.md:88 --json
+    """
+    parser.add_argument("subjects", nargs="+", metavar="ID|FILE:LINE", help="an entry, or any line of a charter")
     parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
 
 
@@ -213,6 +225,7 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "run": _run,
     "check": _check,
     "list": _list,
+    "why": _why,
     "show": _show,
     "titles": _titles,
     "search": _search,

@@ -71,24 +71,29 @@ def _density(text: Words, *lists: str) -> float:
 
 
 def count_citations(charter: Charter, git: Git | None) -> Counter[str]:
+    return Counter({id_: len(paths) for id_, paths in citing_files(charter, git).items()})
+
+
+def citing_files(charter: Charter, git: Git | None) -> dict[str, list[str]]:
     """For each id, the source files in the charter's part of the repository that cite it."""
     if git is None:
-        return Counter()
+        return {}
     names = defaultdict[str, dict[int, int]](dict)
     for position, entry in enumerate(charter.entries):
         for name, form in names_of(entry):
             names[name][position] = form
     prefixes, folder = prefixes_in(names), home(charter.path)
     citations = Citations(lambda name: names.get(name, {}), prefixes, snake_names=False)
-    paths = (path for path in _citing_files(git, rough_pattern(prefixes[:_MOST_PREFIXES])) if path.startswith(folder))
-    counts = Counter[str]()
+    paths = (path for path in _candidates(git, rough_pattern(prefixes[:_MOST_PREFIXES])) if path.startswith(folder))
+    citing = defaultdict(list)
     for path in islice(paths, _MOST_CITING_FILES):
         cited = citations.by_id(read_source(git.root, resolved(git.root, path) or ""))
-        counts.update({charter.entries[position].id for namesakes in cited for position in namesakes})
-    return counts
+        for id_ in {charter.entries[position].id for namesakes in cited for position in namesakes}:
+            citing[id_].append(path)
+    return citing
 
 
 @cache  # the packages of a monorepo write their ids alike
-def _citing_files(git: Git, pattern: str) -> list[str]:
+def _candidates(git: Git, pattern: str) -> list[str]:
     prose = [f":(exclude,icase)*{ending}" for ending in (*FORMATS, LOCK, ".svg", ".lock")]
     return git.files_with(pattern, [".", *prose]) if pattern else []

@@ -1,0 +1,31 @@
+"""`charter-hook why`: how an entry or a line was read, and how it reaches agents."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from charter_hook.errors import CharterError, Exit
+from charter_hook.explanation.account import account_of
+from charter_hook.explanation.subjects import Dossier, subjects_of
+from charter_hook.explanation.wording import in_words
+from charter_hook.job import Errors, open_jobs
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import say, say_json
+
+
+def main(arguments: Namespace) -> Exit:
+    workspace, errors, accounts = Workspace(), Errors(), []
+    dossiers = [Dossier(job) for job in open_jobs(workspace, named_charters(workspace, arguments.charter), errors)]
+    if not (dossiers or errors.raised):
+        raise CharterError("No charter found.", "Name one with --charter, or list it in .charter-hook.yaml.")
+    for word in dict.fromkeys(arguments.subjects) if dossiers else ():
+        try:
+            accounts += [account_of(subject) for subject in subjects_of(word, dossiers)]
+        except CharterError as error:
+            errors.add(error)
+    if arguments.json:
+        say_json({"decisions": accounts, "errors": errors.as_json()})
+    elif accounts:
+        say("\n\n".join(map(in_words, accounts)))
+    return Exit.ERROR if errors.raised else Exit.OK

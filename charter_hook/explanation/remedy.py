@@ -1,0 +1,35 @@
+"""The settings to paste if an entry is misread."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from charter_hook.charter.model import Entry, Status
+from charter_hook.job import Job
+from charter_hook.repo.discovery import all_charters
+
+_PLAIN = re.compile(r"\w[\w./-]*")
+
+
+def correction_for(entry: Entry, job: Job) -> str:
+    """YAML for the likeliest misreading: a live entry is dead, or any other is live."""
+    status = Status.SUPERSEDED if entry.status is Status.ACCEPTED else Status.ACCEPTED
+    path, settings = job.target.path, job.workspace.settings
+    lines = [
+        "charters:",
+        f"  - path: {_scalar(path)}",
+        "    corrections:",
+        f"      {_scalar(entry.id)}: {{status: {status}}}",
+    ]
+    if settings.charters is None:  # a list takes the place of discovery, so it must lose none
+        lines += [f"  - path: {_scalar(other.path)}" for other in all_charters(job.workspace) if other.path != path]
+    elif any(charter["path"] == path for charter in settings.charters):
+        lines = lines[3:] if job.target.options.corrections else lines[2:]
+    else:
+        lines = lines[1:]
+    return "\n".join(lines)
+
+
+def _scalar(text: str) -> str:
+    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=False)

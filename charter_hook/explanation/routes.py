@@ -1,0 +1,47 @@
+"""The routes by which an entry reaches agents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from charter_hook.charter.model import Entry, Status
+from charter_hook.explanation.subjects import Dossier
+from charter_hook.lookup.scopes import declared_places, mentioned_places, ruled_globs
+from charter_hook.terminal import some
+
+_MOST_PATHS = 4
+
+
+class Route(NamedTuple):
+    route: str
+    sure: bool  # it brings the rule itself, and by no guess
+    how: str
+    paths: tuple[str, ...] = ()
+
+
+def routes_of(entry: Entry, dossier: Dossier) -> Iterator[Route]:
+    job, line = dossier.job, dossier.summary.lines.get(entry.id)
+    is_dead = entry.status is Status.SUPERSEDED
+    if line:
+        is_whole = bool(line.passage and line.passage.whole)
+        form = "quoted whole" if is_whole else "only named" if line.passage else "only its id"
+        stale = "" if dossier.summary.text == job.stored_summary else ", once `charter-hook run` has written it"
+        yield Route("summary", is_whole, f"{form} in {job.target.summary}{stale}")
+    if is_dead:
+        return
+    if entry.status is not Status.PROPOSED and job.workspace.settings.titles and not (line and line.passage):
+        yield Route("titles", False, "its title, in the list that the hook gives at the start")
+    taken, left = declared_places(entry)
+    for name, globs in job.target.options.governs.items():
+        if entry in dossier.directory.lookup(name)[:1]:
+            taken += [glob for glob in globs if not glob.startswith("!")]
+            left += [glob[1:] for glob in globs if glob.startswith("!")]
+    if taken:
+        but = f", except {some(left, _MOST_PATHS)}" if left else ""
+        yield Route("declared", True, f"with the files that it governs: {some(taken, _MOST_PATHS)}{but}", tuple(taken))
+    if citing := dossier.citing.get(entry.id):
+        yield Route("cited", True, f"with the files that cite it: {some(citing, _MOST_PATHS)}", tuple(citing))
+    if named := [path for path in sorted({*mentioned_places(entry.text), *ruled_globs(entry)[0]}) if path not in taken]:
+        yield Route("mentioned", False, f"perhaps with paths that it names: {some(named, _MOST_PATHS)}", tuple(named))
+    yield Route("words", False, "perhaps with a request or a file that shares its words")
