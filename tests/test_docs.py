@@ -42,7 +42,7 @@ def test_every_command_shown_is_one_that_parses():
         match
         for text in PAGES.values()
         for match in re.findall(
-            r"(?m)(?:^(?:\$ )?|`)charter-hook ((?:init|run|check|list|show|for|eval) [^`#\n]*)", text
+            r"(?m)(?:^(?:\$ )?|`)charter-hook ((?:init|run|check|list|why|show|for|eval) [^`#\n]*)", text
         )
     ]
     assert len(shown) > 10

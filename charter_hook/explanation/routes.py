@@ -42,6 +42,7 @@ def routes_of(entry: Entry, dossier: Dossier) -> Iterator[Route]:
         yield Route("declared", True, f"with the files that it governs: {some(taken, _MOST_PATHS)}{but}", tuple(taken))
     if citing := dossier.citing.get(entry.id):
         yield Route("cited", True, f"with the files that cite it: {some(citing, _MOST_PATHS)}", tuple(citing))
-    if named := [path for path in sorted({*mentioned_places(entry.text), *ruled_globs(entry)[0]}) if path not in taken]:
+    declared = mentioned_places(" ".join([*taken, *left]))
+    if named := sorted({*mentioned_places(entry.text), *ruled_globs(entry)[0]} - declared):
         yield Route("mentioned", False, f"perhaps with paths that it names: {some(named, _MOST_PATHS)}", tuple(named))
     yield Route("words", False, "perhaps with a request or a file that shares its words")

@@ -30,12 +30,17 @@ class Span(NamedTuple):
 
 
 def span_of_field(field: Field) -> Span:
-    return Span(field.line, max([field.line, *(max(block.line, block.end) for block in field.blocks)]))
+    return _span([field.line, *(line for block in field.blocks for line in (block.line, block.end))])
 
 
 def span_of(entry: Entry) -> Span:
-    lines = [entry.line, *(line for field in entry.fields if not field.index_row for line in span_of_field(field))]
-    return Span(min(filter(None, lines)), max(lines))
+    own = (field for field in entry.fields if not field.index_row)
+    return _span([entry.line, *(line for field in own for line in span_of_field(field))])
+
+
+def _span(lines: list[int]) -> Span:
+    """A line of 0 is one that the reader did not keep."""
+    return Span(min(filter(None, lines), default=0), max(lines))
 
 
 class Dossier:

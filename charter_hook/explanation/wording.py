@@ -12,7 +12,7 @@ from charter_hook.lock import OFFLINE
 from charter_hook.settings import FILE_NAME
 from charter_hook.terminal import some
 
-_WIDTH, _MARGIN = 100, 11
+_WIDTH, _MARGIN = 100, 12
 _LONGEST_EVIDENCE = 72  # characters of a charter's line
 _CAPTIONS = {"bounds": "Entry", "status": "Status", "link": "Link"}
 _QUOTED = {"whole": "which a quote holds", "part": "which a quote holds in part", "none": "which no quote holds"}
@@ -96,8 +96,10 @@ def _fate(facts: Facts) -> Iterator[str]:
         yield from _row("Agents", f"never get its rule{instead}", *(route["how"] for route in facts["routes"]))
         return
     ranker = "the offline ranker" if facts["ranked_by"] == OFFLINE else facts["ranked_by"]
-    yield from _row("Rank", facts["why"], "" if facts["why"] == "pinned" else f"placed by {ranker}")
-    yield from _row("Rule", some(_fields(facts["fields"], "whole", "part")) or "only its title")
+    yield from _row(
+        "Rank", f"by {ranker}: {facts['why']}" if facts["rank"] and facts["why"] != "pinned" else facts["why"]
+    )
+    yield from _row("In a quote", some(_fields(facts["fields"], "whole", "part")) or "only its title")
     yield from _row("Left out", some(_fields(facts["fields"], "none", "part")) or "nothing")
     routes = facts["routes"]
     yield from _row("Agents", *(f"{route['route']}: {route['how']}" for route in routes))
@@ -113,8 +115,9 @@ def _remedy(settings: str) -> Iterator[str]:
     where = next(places, f"add under this charter's `corrections` in {FILE_NAME}")
     yield from _row(
         "Misread?",
-        "A correction sets `status` (accepted, rejected, proposed or superseded), `superseded_by: [ID]`, "
-        f"`amended_by: [ID]` or `ignore: true`. For example, {where}:",
+        "A correction sets `status` (accepted, rejected, proposed or superseded),",
+        "`superseded_by: [ID]`, `amended_by: [ID]` or `ignore: true`.",
+        f"For example, {where}, and run `charter-hook run`:",
     )
     yield f"\n{settings}"
 

@@ -61,7 +61,7 @@ def test_notice_is_a_warning_on_its_line_unless_it_is_to_fail_the_step(action, h
     hosted.dev.ok("run")
     hosted.push()
     for fails, code, level in (("false", 0, "warning"), ("true", 1, "error")):
-        step = action(**{"fail-on-notices": fails})
+        step = action(fail_on_notices=fails)
         assert (step.code, step.outputs["fresh"]) == (code, "true")
         assert [command.partition(" ")[0] for command in step.commands] == [f"::{level}"]
         assert "line=23" in step.commands[0]

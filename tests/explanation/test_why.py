@@ -1,0 +1,88 @@
+"""`why` names the rule and the line behind a reading, and its correction works as pasted."""
+
+import pytest
+from support.repos import CHARTER, entry, log, record
+
+SETTINGS = ".charter-hook.yaml"
+NEWER = "## D-4 A newer rule\n\n- Supersedes: D-1\n\n**Decision:** Service 1 has no queue.\n"
+
+
+def why(repo, *words, cwd="."):
+    [account] = repo.ok("why", *words, "--json", cwd=cwd).json["decisions"]
+    return account
+
+
+def test_status_and_link_come_with_the_line_that_gave_them_on_both_sides(repo):
+    repo.start(log() + NEWER)
+    for id_, aspects in (("D-1", {"status", "link"}), ("D-4", {"link"})):
+        reasons = why(repo, id_)["reasons"]
+        assert {r["aspect"] for r in reasons if (r["line"], r["text"]) == (23, "- Supersedes: D-1")} == aspects
+    assert "never get its rule" in repo.ok("why", "D-1").out
+
+
+def test_line_in_an_entry_says_whether_a_quote_holds_it(repo):
+    repo.start()
+    assert "which a quote holds" in repo.ok("why", f"{CHARTER}:5").out
+    assert "which no quote holds" in repo.ok("why", f"{CHARTER}:7:").out
+    assert [(f["label"], f["quoted"]) for f in why(repo, "D-1")["fields"]] == [("Decision", "whole"), ("Why", "none")]
+
+
+def test_line_in_no_entry_is_placed_among_them_from_any_folder(repo):
+    repo.start(name="docs/DECISIONS.md")
+    for typed in ("DECISIONS.md:1", "docs/DECISIONS.md:1"):
+        account = why(repo, typed, cwd="docs")
+        assert (account["id"], account["after"], account["before"]) == (None, None, "D-1")
+
+
+def test_record_is_found_by_its_line_or_by_a_loose_id(repo):
+    for number in (1, 2):
+        repo.write(f"docs/adr/000{number}-part.md", record(number))
+    assert why(repo, "docs/adr/0002-part.md:5")["id"] == why(repo, "ADR-2", "--charter", "docs/adr")["id"] == "0002"
+
+
+def test_routes_are_named_or_their_lack_is(repo):
+    repo.start(log(80))
+    left_out = next(id_ for id_, each in repo.entries().items() if not each["shown"])
+    assert "Nothing but its title" in repo.ok("why", left_out).out
+    repo.write("pay.py", f"# As {left_out} says.\n")
+    repo.write(SETTINGS, f"charters:\n  - path: {CHARTER}\n    governs: {{{left_out}: [tax/**]}}\n")
+    repo.commit_all()
+    routes = {route["route"]: route["paths"] for route in why(repo, left_out)["routes"]}
+    assert routes == {"titles": [], "declared": ["tax/**"], "cited": ["pay.py"], "words": []}
+    assert "Nothing but" not in repo.ok("why", left_out).out
+
+
+def test_rank_is_credited_to_a_model_only_where_one_gave_it(repo, models):
+    repo.start()
+    repo.append(CHARTER, entry(4))
+    assert why(repo, "D-1")["ranked_by"].startswith("anthropic")
+    assert why(repo, "D-4")["ranked_by"] == "offline"
+
+
+def test_corrections_work_as_pasted_and_lose_no_other_charter(repo):
+    repo.write("shop: old/DECISIONS.md", log())
+    repo.start()
+    repo.write(SETTINGS, why(repo, "D-1", "--charter", CHARTER)["to_correct"] + "\n")
+    repo.append(SETTINGS, why(repo, "D-2", "--charter", "shop: old")["to_correct"] + "\n")
+    repo.append(SETTINGS, why(repo, "D-3", "--charter", "shop: old")["to_correct"] + "\n")
+    charters = repo.ok("list", "--json").json["charters"]
+    dead = [[each["id"] for each in charter["entries"] if each["status"] == "superseded"] for charter in charters]
+    assert dead == [["D-1"], ["D-2", "D-3"]]
+    assert f"{SETTINGS}:4 | D-1: {{status: superseded}}" in repo.ok("why", "D-1", "--charter", CHARTER).out
+
+
+def test_ignored_entry_points_to_its_correction(repo):
+    repo.start().write(SETTINGS, f"charters:\n  - path: {CHARTER}\n    corrections: {{D-2: {{ignore: true}}}}\n")
+    out = repo.ok("why", f"{CHARTER}:11").out
+    assert "D-2: ignored" in out
+    assert f"{SETTINGS}:3" in out
+
+
+@pytest.mark.parametrize(
+    ("word", "said"), [("D-22", "Did you mean 'D-2'"), (f"{CHARTER}:99", "no line 99"), ("a.py:1", "no part of")]
+)
+def test_wrong_subject_is_an_error_and_the_rest_is_still_answered(repo, word, said):
+    result = repo.start().tool("why", word, "D-1")
+    assert result.code == 2
+    assert said in result.err
+    assert "=== D-1" in result.out
