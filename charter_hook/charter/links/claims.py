@@ -12,7 +12,8 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, with_ranges_listed
+from charter_hook.charter.links.clauses import without_clauses
+from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped, with_ranges_listed
 from charter_hook.charter.model import Entry
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
@@ -27,6 +28,7 @@ REACH = 8  # words between a verb and the entry that it names
 _LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
 _TOKEN = re.compile(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
+_SUPERSEDED_BY = re.compile(r"(?i)(?:^|\n\n)(?P<subject>[^\n.:]{0,40}?)super[sc]eded by (?P<name>[^\n;,(]{1,80})")
 _ENDS_LIST = frozenset(";)")
 _OPENS_ASIDE = frozenset(":(—–")
 _PAUSES = frozenset(",:—–")
@@ -42,9 +44,11 @@ _NEGATION_WITHIN = 4  # from "not" to the verb that it denies
 _SUBJECT_WITHIN = 3  # from a reference to a verb that it is the subject of, even in a status
 _SURVIVAL_WITHIN = 3  # from a semicolon to a "stands" that speaks of the same entry
 _SELF_WITHIN = 2  # from a verb to the "this" that is its object
+_SECTION_WITHIN = 5  # from a reference to a word that names a section of it
 _OBITUARY = 10  # the longest sentence that only says "D-1 is now obsolete"
 # Counts of the words that say something: see `content`.
 _SUCCESSOR_WORDS = 4  # may describe a successor: "replaced by the new billing queue of D-9"
+_FEWEST_NAME_WORDS = 2  # in the name of a successor; one is a placeholder, such as "TBD"
 _DATE_GAP = 2  # may stand between a verb and an entry that is named by its date
 _OWN_SUBJECT = 6  # may go with "we" or "this", and leave the whole entry as the subject
 _TITLE_SHARE = 2 / 3  # of the words after a reference: with this many from its title, they only repeat it
@@ -62,6 +66,7 @@ def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line
         return
     if (listed_out := with_ranges_listed(text, directory)) != text:
         text, references = listed_out, directory.find_from(speaker, listed_out)
+    references = without_clauses(text, references, speaker, directory)
     pieces, at = [], 0
     for reference in references:
         pieces += [text[at : reference.start], MARK]
@@ -174,6 +179,8 @@ class Objects(NamedTuple):
     def _limits(self, qualifier: Words) -> bool:
         if has("grammar.extent", qualifier) or "'s" in qualifier[:1] or "§" in qualifier:
             return True
+        if not self.passive and has("grammar.section", qualifier[:_SECTION_WITHIN]):
+            return True  # "Supersedes D-1, section on refunds"
         if not qualifier or phrases("grammar.onward").at(qualifier) or qualifier[0] in _PAUSES:
             return has("grammar.survival", qualifier) and not self.formal
         if self.passive and qualifier[0] == "(":
@@ -186,18 +193,26 @@ def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:
     between = content(gap)
     if has("grammar.negation", gap) or (not is_first and has("grammar.apart", gap)):
         return False
-    is_date = len(reference.written) == len("2025-03-01")
-    return not (reference.loose and between) or (is_date and len(between) <= _DATE_GAP)
+    if reference.is_date:
+        return len(between) <= _DATE_GAP and not has("grammar.scope", gap[-1:])  # "on 2025-03-01" says when
+    return not (reference.loose and between)
 
 
 class Claim(NamedTuple):
     other: Reference
     other_is_newer: bool
     whole: bool
+    spares: bool = False  # it says outright that a part of the older entry lives on
+    if_rejected: bool = False  # it is whole against a rejection, which has no rule to lose
+    formal: bool = False  # a status or a link field says it
+
+    def partial(self) -> Claim:
+        return self._replace(whole=False, if_rejected=False)
 
 
 def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) -> Iterator[Claim]:
     """`formal` text is a status or link field: its subject is the entry, and a bare number is an id."""
+    text = unescaped(text)
     if _telling_words().isdisjoint(words(text)) or not _may_claim(text, entry, directory):
         return
     statements = list(citing_sentences(text, entry, directory, by_line=formal))
@@ -210,7 +225,20 @@ def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) ->
     }
     for sentence in statements:
         for claim in _Claims(sentence, entry, formal):
-            yield claim._replace(whole=False) if claim.other.entries in surviving else claim
+            if claim.other.entries in surviving:
+                yield claim.partial()._replace(spares=True)
+            else:
+                yield claim.partial() if claim.other.in_part and not claim.other_is_newer else claim
+
+
+def unnamed_successor(text: str) -> Iterator[Claim]:
+    """A paragraph that opens "Superseded by the platform handbook" names a successor that we cannot look up."""
+    for opening in _SUPERSEDED_BY.finditer(inline.unstruck(text)) if "eded by" in text.lower() else ():
+        name = inline.plain(opening["name"]).strip(" *_:.])")
+        said = words(name)
+        is_blank = len(content(said)) < _FEWEST_NAME_WORDS or has("grammar.negation", said[:1])
+        if not is_blank and not content(words(opening["subject"])) and not has("grammar.doubt", said):
+            yield Claim(Reference(0, 0, name, ()), other_is_newer=True, whole=True)
 
 
 def _may_claim(text: str, entry: Entry, directory: Directory) -> bool:
@@ -247,7 +275,7 @@ class _Claims:
         verbs = phrases("link").find(self.tokens)
         for position, verb in enumerate(verbs, 1):
             stop = verbs[position][1] if position < len(verbs) else len(self.tokens)
-            yield from self._of_verb(_Verb(*verb, stop))
+            yield from list(self._of_verb(_Verb(*verb, stop))) or self._recalled(_Verb(*verb, stop))
 
     def _declared_dead(self) -> Reference | None:
         """The subject of a sentence that says no more than "D-1 is now obsolete"."""
@@ -266,10 +294,14 @@ class _Claims:
         before = self.tokens[opening : verb.start]
         if _is_denied(before):
             return
+        is_participle = self.tokens[verb.start : verb.end] == ("superseded",)
+        if is_participle and (by := phrases("grammar.by").at(self.tokens, verb.end)):
+            verb = verb._replace(relation="superseded_by", end=by[1])  # "superseded par", in two languages
         after = self.tokens[verb.end : min(verb.stop, verb.end + WINDOW)]
         passive = verb.relation.endswith("_by")
-        ends_rule = verb.relation.startswith("supersede") and not self._spares_something(verb)
-        ends_rule = ends_rule and not has("grammar.extent", before)
+        by_own_id = passive and self._is_this_entry(verb.end)
+        replaces = verb.relation.startswith("supersede") and not self._spares_something(verb)
+        ends_rule = replaces and not has("grammar.extent", before)
         if subject := self._other_entry(opening, verb.start):
             acts_on_this = has("grammar.self", after[:_SELF_WITHIN]) or bool(phrases("grammar.self").at(after))
             plain = ends_rule and not content(after[: first_of(after, SIGNS)])
@@ -279,11 +311,14 @@ class _Claims:
             if not passive and acts_on_this:
                 yield Claim(subject, True, plain)  # "D-9 replaces this decision"
                 return
-            if passive and acts_on_this:
+            if passive and (acts_on_this or by_own_id):
                 yield Claim(subject, False, plain and not content(before))  # "D-1 is replaced by this decision"
                 return
             if (not self.formal or MARK in before[-_SUBJECT_WITHIN:]) and not _continues_list(before):
                 return  # it speaks of two other entries
+        elif by_own_id and (earlier := self._other_entry(max(opening - WINDOW, 0), opening)):
+            yield Claim(earlier, False, False)  # in D-2: "D-1 holds; its public half is replaced by D-2"
+            return
         lead = after[: first_of(after, {MARK})]
         if self.tokens[verb.start : verb.end] == ("superseded",) and not has("grammar.self", before):
             if not self.formal and content(lead) and lead[-1] != "by":
@@ -291,10 +326,40 @@ class _Claims:
             passive = True  # "Superseded: see D-9"
         if passive and self._is_aside_on_another(opening) and not has("grammar.self", before):
             return
-        limited = has("grammar.extent", lead) or self._is_about_a_part(opening, before, passive=passive)
+        is_of_a_part = self._is_about_a_part(opening, before, passive=passive)
         objects = Objects(self.sentence, self.entry, passive=passive, formal=self.formal)
         for reference, plainly in objects.between(verb.end, verb.stop):
-            yield Claim(reference, passive, ends_rule and plainly and not limited)
+            if reference.is_date and passive and verb.end - verb.start == 1 and not has("grammar.by", lead):
+                continue  # "Amended 2025-03-01" says when
+            is_plain = replaces and plainly and not has("grammar.extent", lead)
+            if is_plain and ends_rule and not is_of_a_part:
+                yield Claim(reference, passive, True)
+            elif passive:
+                yield Claim(reference, True, False)
+            else:
+                closes = is_plain and _closes_statement(before)
+                yield Claim(reference, False, False, spares=self._keeps_the_rest(verb), if_rejected=closes)
+
+    def _keeps_the_rest(self, verb: _Verb) -> bool:
+        following = self.tokens[verb.end : verb.end + WINDOW]
+        is_single = following.count(MARK) == 1 and verb.relation == "supersedes"
+        return is_single and (has("grammar.keeping", following) or self._spares_something(verb))
+
+    def _is_this_entry(self, start: int) -> bool:
+        """Whether the words from here on open with this entry's own id."""
+        at = start + first_of(self.tokens[start : start + REACH], {MARK})
+        named = self.sentence.references.get(at)
+        return bool(named and self.entry in named.entries and not named.loose and not content(self.tokens[start:at]))
+
+    def _recalled(self, verb: _Verb) -> Iterator[Claim]:
+        """ "We refused this in D-1 and are now undoing that" names the entry first, and then acts on it."""
+        if verb.relation != "supersedes" or not phrases("grammar.recalling").exactly(self.tokens[verb.end :]):
+            return
+        before = self.tokens[: verb.start]
+        if len(self.sentence.references) == 1 and phrases("grammar.self").at(before):
+            is_denied = _is_denied(before[first_of(before, {MARK}) :]) or has("grammar.doubt", before)
+            if not is_denied and (older := self._other_entry(0, verb.start)):
+                yield Claim(older, False, False, if_rejected=not has("grammar.extent", before))
 
     def _agent(self, start: int, verb: int) -> int | None:
         """Where a word stands that marks the entry right after it as the one that acts."""
@@ -356,7 +421,19 @@ class _Claims:
 
 def _is_denied(before: Words) -> bool:
     near = tuple(takewhile(lambda token: token != ",", reversed(before[-_NEGATION_WITHIN:])))[::-1]
-    return has("grammar.negation", near) or has("grammar.doubt", before)
+    return has("grammar.negation", near) or has("grammar.doubt", before) or _is_only_needed(before)
+
+
+def _closes_statement(before: Words) -> bool:
+    """As in "Images move to a CDN, which reverses X-1", but not "For images, this reverses X-1"."""
+    since_comma = tuple(takewhile(lambda token: token != ",", reversed(before)))[::-1]
+    return "," in before and not content(since_comma) and not has("grammar.scope", before[:1])
+
+
+def _is_only_needed(before: Words) -> bool:
+    """ "That needs a record replacing D-1" replaces nothing. "It needs TLS and replaces D-1" does."""
+    since_joiner = tuple(takewhile(lambda token: not is_joiner(token), reversed(before)))[::-1]
+    return has("grammar.needed", since_joiner)
 
 
 def _continues_list(before: Words) -> bool:

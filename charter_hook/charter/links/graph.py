@@ -8,18 +8,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from charter_hook.charter.links.claims import Claim, claims_in
-from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference
+from charter_hook.charter.links.claims import Claim, claims_in, unnamed_successor
+from charter_hook.charter.links.doubts import cycle_notice, dangling_notice, disputed_notice
+from charter_hook.charter.links.passages import passages
+from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
 from charter_hook.charter.memo import Memo
-from charter_hook.charter.model import Aspect, Entry, Field, Form, Kind, Notice, Status
+from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
 from charter_hook.charter.parts.status import Statuses, status_fields
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import is_before
-from charter_hook.charter.text.vocabulary import has, label_words, phrases
+from charter_hook.charter.text.vocabulary import label_words, phrases
 from charter_hook.charter.text.words import words
 
 _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
-_NAMED_IN_CYCLE = 10  # entries that a notice lists
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
 
 # All that `_said_by` may look at in the other entries. A memo's results hold for as long as these stay the same.
@@ -36,25 +37,27 @@ class _Link:
     newer: bool | None = None
     older_at: _Place = ("", 0)
     newer_at: _Place = ("", 0)
+    spared: bool = False  # the newer entry says somewhere that a part of the older lives on
 
 
 def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> Iterator[Notice]:
     directory, by_id = Directory(entries), {entry.id: entry for entry in entries}
     names = memo.key(list(map(_NAMING, entries)))
     links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
+    unresolved: list[tuple[Entry, _Place, Claim]] = []
     for entry in entries:
         entry.refers_to, claims = memo.recall((entry, names), _said_by, entry, directory)
-        dangling = set()
-        for (source, line), bare, ids in claims:
+        dangling: dict[str, tuple[_Place, Claim]] = {}
+        for place, bare, ids in claims:
             claim = _about(bare, tuple(by_id[id_] for id_ in ids))
-            if not claim.other.entries and claim.other.written not in dangling:
-                dangling.add(claim.other.written)
-                message = f"{entry.id} links to '{claim.other.written}', which is no entry of this charter."
-                yield Notice(source, line, "dangling link", message)
-            _note(links, entry, claim, (source, line))
-            if claim.whole and claim.other_is_newer and not claim.other.entries:
+            _note(links, entry, claim, place)
+            if ids:
+                continue
+            dangling.setdefault(claim.other.written, (place, claim))
+            if claim.whole and claim.other_is_newer and claim.formal:
                 rule = f"it says that it is superseded by '{claim.other.written}', which is no entry of this charter"
-                entry.settle(Status.SUPERSEDED, rule, line, source)
+                entry.settle(Status.SUPERSEDED, rule, place[1], place[0])
+        unresolved += [(entry, *each) for each in dangling.values()]
     effective = {pair: link for pair, link in links.items() if _takes_effect(*pair, link)}
     doubts = {pair: _doubt(*pair, link, statuses) for pair, link in effective.items()}
     whole = {pair for pair, doubt in doubts.items() if not doubt}
@@ -68,11 +71,17 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
             if link.older or link.newer:
                 rule += f", but {doubts[older, newer] or 'the links run in a circle'}, so it only counts as amended"
             older.because(Aspect.LINK, rule, line, source)
+    # Only now is it known which entries are in force.
+    for (older, newer), link in effective.items():
+        if link.newer and link.older is None and doubts[older, newer] and older.status is Status.ACCEPTED:
+            yield disputed_notice(older, newer, doubts[older, newer], link.newer_at)
+    for entry, place, claim in unresolved:
+        yield dangling_notice(entry, claim, place)
 
 
 def _said_by(entry: Entry, directory: Directory) -> tuple[list[str], list[tuple[_Place, Claim, list[str]]]]:
     """The ids that it mentions, and its claims. Those name entries by id, so that a memo holds no copy of one."""
-    mentions = (r for r in directory.find(entry.text) if not r.loose and len(r.entries) == 1)
+    mentions = (r for r in directory.find(unescaped(entry.text)) if not r.loose and len(r.entries) == 1)
     return list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry)), [
         (place, _about(claim, ()), [other.id for other in claim.other.entries])
         for place, claim in _claims(entry, directory)
@@ -105,25 +114,22 @@ def _evidence(newer: Entry, link: _Link) -> tuple[str, _Place]:
 
 
 def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]]:
-    formal = status_fields(entry)
     # "Postgres replaces D-3" in a title is the entry speaking of itself.
     for claim in claims_in(entry.heading, entry, directory, formal=False):
         yield (entry.source, entry.line), claim
-    for field in (*entry.status_notes, *entry.fields):
-        if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in formal)):
-            continue
-        separator = ", " if field.kind is Kind.LINK else "\n\n"
-        body = separator.join(block.text for block in field.blocks if block.form is not Form.CODE)
-        label = label_words(field.label) if field.kind in (Kind.LINK, Kind.AMENDMENT) else ()
-        spelled = field.label if " " in field.label else " ".join(label)
-        text = f"{spelled} {body}" if has("link", label) else body
-        found = list(claims_in(text, entry, directory, formal=field.kind in (Kind.STATUS, Kind.LINK)))
+    for field, text, formal, only_points in passages(entry):
+        found = list(claims_in(text, entry, directory, formal=formal))
         if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
             # The entry says that it is dead, so the words after its successor's id limit nothing.
             found = [claim._replace(whole=claim.whole or claim.other_is_newer) for claim in found]
-        for claim in found or _by_name(field, entry, directory):
+        if formal:
+            found = [claim._replace(formal=True) for claim in found or _by_name(field, entry, directory)]
+        if not found and not only_points and entry.status is Status.ACCEPTED and field.kind is not Kind.STATUS:
+            found = list(unnamed_successor(text))
+        for claim in found:
             if field.kind is not Kind.CONTEXT or claim.whole or not claim.other_is_newer:
-                yield field.index_row or (entry.source, field.line or field.blocks[0].line), claim
+                place = field.index_row or (entry.source, field.line or field.blocks[0].line)
+                yield place, claim.partial() if only_points else claim
 
 
 def _amends(field: Field) -> bool:
@@ -133,11 +139,11 @@ def _amends(field: Field) -> bool:
 def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
     """A link field that gives a one-word id or a title, or a dead entry that only says "see D-9"."""
     if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
-        mentioned = [r for r in directory.find(field.text) if not r.loose and entry not in r.entries]
+        mentioned = [r for r in directory.find(unescaped(field.text)) if not r.loose and entry not in r.entries]
         yield from (Claim(reference, True, True) for reference in mentioned[:1])
-    if field.kind is Kind.LINK and (relation := phrases("link").exactly(label_words(field.label))):
+    if field.kind is Kind.LINK and (relation := phrases("link").exactly(label_words(field.label.partition("(")[0]))):
         for block in field.blocks:
-            name = block.text.strip("`*[] .")
+            name = unescaped(block.text).strip("`*[] .")
             if found := directory.lookup(name) or directory.by_title(name):
                 reference = Reference(0, 0, name, tuple(found))
                 yield Claim(reference, relation.endswith("_by"), relation.startswith("supersede"))
@@ -148,13 +154,15 @@ def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim
 def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim, place: _Place) -> None:
     others = [other for other in claim.other.entries if other is not entry]
     for other in others if len(others) <= MOST_RIVALS else []:
-        whole = claim.whole and (len(others) == 1 or claim.other_is_newer)
+        ends_it = claim.whole or (claim.if_rejected and other.status is Status.REJECTED)
+        whole = ends_it and (len(others) == 1 or claim.other_is_newer)
         if claim.other_is_newer:
             link = links[entry, other]
             if link.older is None or (whole and not link.older):
                 link.older, link.older_at = whole, place
         else:
             link = links[other, entry]
+            link.spared |= claim.spares
             if link.newer is None or (whole and not link.newer):
                 link.newer, link.newer_at = whole, place
 
@@ -174,6 +182,8 @@ def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> str:
         return "this entry says that only a part of it changed"
     if link.older:
         return f"{newer.id} was rejected" if newer.status is Status.REJECTED else ""
+    if link.spared:
+        return f"{newer.id} also says that a part of it lives on"
     return f"{newer.id} has the earlier date" if is_before(newer.date, older.date) else ""
 
 
@@ -188,10 +198,7 @@ def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entr
             whole -= {(older, newer) for newer in successors[older] if newer in cycle}
             if older.status is Status.SUPERSEDED:
                 older.settle(Status.ACCEPTED, "it is one of several entries that supersede each other, so it stays")
-        first = min(cycle, key=lambda entry: (entry.source, entry.line))
-        names = ", ".join(sorted(entry.id for entry in cycle)[:_NAMED_IN_CYCLE])
-        message = f"{names} supersede each other, so all stay in force. Remove the link that is wrong."
-        yield Notice(first.source, first.line, "cycle", message)
+        yield cycle_notice(cycle)
 
 
 def _cycles(successors: dict[Entry, list[Entry]]) -> Iterator[set[Entry]]:

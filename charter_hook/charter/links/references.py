@@ -14,8 +14,8 @@ from urllib.parse import unquote
 from charter_hook.charter.model import Entry
 from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.text.dates import leading_date
-from charter_hook.charter.text.vocabulary import listed, phrases
-from charter_hook.charter.text.words import GLANCE, Words, fold, words
+from charter_hook.charter.text.vocabulary import has, listed, phrases
+from charter_hook.charter.text.words import GLANCE, OPENING, Words, fold, words
 
 MOST_RIVALS = 5  # entries that may share the id in a reference, and still each get a pointer
 _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one id throughout
@@ -35,7 +35,12 @@ _PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is 
 _EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
 _SHORT_NUMBER = 2  # digits; "04" may count anything, but "004" is an id
 _SHORT_PREFIX = 2  # letters; "AD 7" may be anything, but "ADR 7" is a record
-_LONGEST_RANGE = 30  # entries; a longer range describes the log, and does not act on each
+_LONGEST_RANGE = 30  # entries; a longer range describes the log, unless a link's verb stands before it
+_LONGEST_LINKED_RANGE = 500  # entries, which bounds the time; a longer range is reported
+_NOWHERE = "#-"  # the target of a link that stands for such a range
+_ISO_DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
+_ESCAPE = re.compile(r"\\(?=[-_.#()\[\]])")
+_OWN_NAME = re.compile(r"[A-Z]{2,8}[- ]?\d+")
 _RANGE = re.compile(
     r"\b(?P<prefix>[A-Za-z]{1,10}[- ]?)(?P<first>\d{1,5})"
     r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
@@ -56,6 +61,20 @@ class Reference(NamedTuple):
     written: str
     entries: tuple[Entry, ...]  # none if it dangles; several if ids collide
     loose: bool = False  # a bare number or a date, which is a reference only where one is expected
+    in_part: bool = False  # it is named only for one of its clauses or sections
+
+    @property
+    def is_date(self) -> bool:
+        return self.loose and bool(_ISO_DATE.fullmatch(self.written))
+
+
+def unescaped(text: str) -> str:
+    """Exporters put a backslash before each sign in an id."""
+    return _ESCAPE.sub("", text)
+
+
+def is_range(written: str) -> bool:
+    return bool(_RANGE.fullmatch(written))
 
 
 @cache
@@ -71,6 +90,13 @@ def _entry_above(text: str) -> re.Match[str] | None:
 
 def _has_digits(entry: Entry, digits: str) -> bool:
     return len(digits) > _SHORT_NUMBER or entry.written_id.lstrip(ascii_letters + "-_ #") == digits
+
+
+def _is_anchor_of_clause(fragment: str, entry: Entry) -> bool:
+    """As in 0005-api.md#decision-2. The anchor of its own title may look the same."""
+    kind, number, *_ = *words(fragment), "", ""
+    is_numbered = number.isdigit() and (kind in phrases("grammar.item") or kind in phrases("grammar.section"))
+    return is_numbered and not entry.written_id.endswith(number)
 
 
 class Directory:
@@ -89,6 +115,10 @@ class Directory:
             if key := key_of(entry.written_id):
                 self._keys[key].append(entry)
                 self._numbers[key.number].append(entry)
+                # 0002-council.rst may call itself "XEP 2".
+                spoken = (name := _OWN_NAME.match(entry.title)) and key_of(name[0])
+                if spoken and not key.prefix and spoken.number == key.number:
+                    self._keys[spoken].append(entry)
             elif not entry.written_id:
                 self._dates[entry.date].append(entry)
             self._titles[words(entry.title[:GLANCE])].append(entry)
@@ -133,6 +163,15 @@ class Directory:
                 found.insert(at, Reference(*match.span(), match[0], (above,)))
         return found
 
+    def _by_date(self, match: re.Match[str], group: str) -> Reference | None:
+        """An entry without an id goes by its date and title, or by its date alone if no other has it."""
+        found, (start, end) = self._dates.get(match[group], []), match.span(group)
+        following = words(match.string[end : end + GLANCE]) if found else ()
+        titles = ((entry, words(entry.title[:GLANCE])) for entry in found)
+        if titled := tuple(entry for entry, title in titles if following[: len(title)] == title):
+            return Reference(start, end, match[group], titled)
+        return Reference(start, end, match[group], tuple(found), loose=True) if len(found) == 1 else None
+
     def _reference(self, match: re.Match[str]) -> Reference | None:
         span = match.span()
         if match["target"]:
@@ -141,19 +180,21 @@ class Directory:
             found = self.by_title(match["quoted"])
             return Reference(*span, match["quoted"], tuple(found)) if found else None
         if match["date"]:
-            found = self._dates.get(match["date"], [])
-            return Reference(*span, match["date"], tuple(found), loose=True) if len(found) == 1 else None
+            return self._by_date(match, "date")
         if name := match["name"]:
             found = self._named(name)
             if not found and (part := _PART_OF_ID.match(name)) and (found := self._named(part[0])):
                 return Reference(span[0], span[0] + part.end(), part[0], tuple(found))  # "the D-3-era rule"
             leading = _LEADING_ID.match(name)
-            dangles = self._is_ours(leading[0] if leading else name)
+            runs_on = leading and name[leading.end() :][:1].isalpha()  # D2as is a word, and not D2
+            dangles = not runs_on and self._is_ours(leading[0] if leading else name)
             return Reference(*span, name, tuple(found)) if found or dangles else None
         word, token = match["word"] or "", match["token"]
         if word and (self._is_ours(spelled := f"{word} {token}") or self._is_ours(spelled := f"{word[:-1]} {token}")):
             return Reference(*span, match[0], tuple(self._named(spelled)))
         found = [entry for entry in self._named(token) if not (entry.counted and token.startswith("0"))]
+        if not found and token in self._dates:
+            return self._by_date(match, "token")
         if not found and token.isdigit() and len(self.prefixes) == 1 and token.startswith("0"):
             # 0004 may be ADR-0004, but the 04 of "phase 04" is not.
             found = [entry for entry in self._numbers.get(token.lstrip("0"), []) if _has_digits(entry, token)]
@@ -163,6 +204,8 @@ class Directory:
         return Reference(start, span[1], token, tuple(found), loose=token.replace(".", "").isdigit())
 
     def _link(self, match: re.Match[str]) -> Reference | None:
+        if match["target"] == _NOWHERE:
+            return Reference(*match.span(), match["text"], ())
         path, _, fragment = unquote(match["target"]).partition("#")
         parts = [_EXTENSION.sub("", part) for part in path.rstrip("/").split("/")[-2:]]
         names = [parts[-1], parts[0]] if path else [fragment]
@@ -173,7 +216,8 @@ class Directory:
             found = self._named(spelled[0])
         found = found or self.by_title(text)
         dangles = spelled and (self._is_ours(spelled[0]) or (path.endswith(".md") and "/" not in path))
-        return Reference(*match.span(), text, tuple(found)) if found or dangles else None
+        in_part = bool(path and found) and _is_anchor_of_clause(fragment, found[0])
+        return Reference(*match.span(), text, tuple(found), in_part=in_part) if found or dangles else None
 
     def _with_name(self, name: str) -> list[Entry]:
         name = _EXTENSION.sub("", name)
@@ -212,8 +256,15 @@ def with_ranges_listed(text: str, directory: Directory) -> str:
     def listed(match: re.Match[str]) -> str:
         numbers = range(int(match["first"]), int(match["last"]) + 1)
         word = fold(match["word"] or "")
-        if not 1 < len(numbers) <= _LONGEST_RANGE or (word.isalpha() and word not in phrases("grammar.range")):
+        if len(numbers) <= 1 or (word.isalpha() and word not in phrases("grammar.range")):
             return match[0]
+        if len(numbers) > _LONGEST_RANGE and not has(
+            "link", words(text[max(match.start() - OPENING, 0) : match.start()])
+        ):
+            return match[0]
+        if len(numbers) > _LONGEST_LINKED_RANGE:
+            is_ours = directory.lookup(match["prefix"] + match["first"])
+            return f"[{match[0]}]({_NOWHERE})" if is_ours else match[0]
         names = [f"{match['prefix']}{number:0{len(match['first'])}}" for number in numbers]
         known = [name for name in names if directory.lookup(name)]
         return ", ".join(known) if names[0] in known and names[-1] in known else match[0]

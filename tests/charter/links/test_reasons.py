@@ -28,7 +28,7 @@ def reasons(entry, aspect):
         ),
         ("## D-1 Cents\n\n## D-2 Mills\n\nSupersedes D-1.", "5 D-2 says that it replaces this entry"),
         (
-            "## D-1 Cents\n\nSuperseded by D-9.",
+            "## D-1 Cents\n\nSuperseded by: D-9",
             "3 it says that it is superseded by 'D-9', which is no entry of this charter",
         ),
         (

@@ -1,0 +1,88 @@
+"""The numbered parts of a record. In "Decision 2 of ADR-5", the 2 is no record's, and ADR-5 is named only in part."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+
+from charter_hook.charter.links.references import Directory, Reference
+from charter_hook.charter.model import Entry
+from charter_hook.charter.text.vocabulary import any_of, phrases
+from charter_hook.charter.text.words import GLANCE, fold
+
+_NUMBER = r"#?(?:\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?)(?![^\W_]|-\d\d-)"
+_AFTER_RECORD = re.compile(r"(?:['’]s|[\s*_`,:(/—–-])*")
+_OTHER_DOCUMENT = re.compile(r"[A-Z]{2,}[- ]?\d")
+
+
+@cache
+def _clause() -> re.Pattern[str]:
+    """ "§2", "§Decision 2", "decisions 1, 2 and 4". A padded number in the list is a record again."""
+    word = rf"(?:{any_of('grammar.section')}|{any_of('grammar.item')})\s"
+    joiner = rf"(?:,?\s(?:{any_of('grammar.and')}|{any_of('grammar.range')}|&)\s|,\s|[–/-])"
+    return re.compile(rf"(?i)(?:§\s?(?:{word})?|\b(?P<word>{word})){_NUMBER}(?:{joiner}(?:{word})?(?!0){_NUMBER})*")
+
+
+@cache
+def _before_record() -> re.Pattern[str]:
+    return re.compile(rf"(?i)[*_`]*(?:\s\([^()]{{1,80}}\))?\s{any_of('grammar.within')}\s(?:\w{{1,3}}[\s'’])??[*_`]*")
+
+
+def is_clause(label: str) -> bool:
+    """Whether a heading inside a record opens a numbered part of it."""
+    return bool(_clause().match(label))
+
+
+def without_clauses(text: str, references: list[Reference], speaker: Entry, directory: Directory) -> list[Reference]:
+    """The references less the numbers of clauses, with each record marked that is named only for a clause."""
+    starts = [reference.start for reference in references]
+    numbers: set[int] = set()
+    records: set[int] = set()
+    for clause in _clause().finditer(text):
+        first, last = bisect_left(starts, clause.start()), bisect_left(starts, clause.end())
+        word = fold(clause["word"] or "").strip()
+        if word and not directory.prefixes.isdisjoint((word, word[:-1])):
+            continue  # this log's records are called "Decision 2"
+        before = references[first - 1] if first else None
+        if before and before.end > clause.start():
+            if _narrows_link(clause, before):
+                records.add(first - 1)
+            continue
+        owners = set(_owners(text, clause, references, first - 1, last))
+        records |= owners
+        leads_on = _before_record().match(text, clause.end())
+        is_elsewhere = leads_on and _OTHER_DOCUMENT.match(text, leads_on.end())
+        if owners or is_elsewhere or word not in phrases("id.prefix") or _is_own(clause, speaker):
+            numbers.update(range(first, last))
+    return [
+        reference._replace(in_part=True, loose=False) if at in records else reference
+        for at, reference in enumerate(references)
+        if at not in numbers
+    ]
+
+
+def _owners(text: str, clause: re.Match[str], references: list[Reference], before: int, after: int) -> Iterator[int]:
+    """The position of the record that the clause is a part of."""
+    if after < len(references) and _before_record().fullmatch(text, clause.end(), references[after].start):
+        yield after
+    elif before >= 0 and _AFTER_RECORD.fullmatch(text, references[before].end, clause.start()):
+        yield before
+
+
+def _narrows_link(clause: re.Match[str], link: Reference) -> bool:
+    """[ADR-5 §2](0005.md) names a part. [Decision 5](0005.md) names the record, and so do the words of its title."""
+    rest = link.written.replace(clause[0], "")
+    in_title = any(fold(clause[0]) in fold(entry.title[:GLANCE]) for entry in link.entries)
+    return not in_title and (not clause["word"] or any(map(str.isdigit, rest)))
+
+
+def _is_own(clause: re.Match[str], speaker: Entry) -> bool:
+    """A record that numbers its own decisions means those by "Decision 2"."""
+    return bool(_own_numbering(clause["word"].lower()).search(speaker.text, speaker.text.find("\n") + 1))
+
+
+@cache
+def _own_numbering(word: str) -> re.Pattern[str]:
+    return re.compile(rf"(?im)^(?:#+ |(?:[-*] )?\*\*){re.escape(word.strip())}\s\d")

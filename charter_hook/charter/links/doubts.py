@@ -1,0 +1,49 @@
+"""The links that the reader cannot settle: what it saw, what it made of that, and the setting that would settle it."""
+
+from __future__ import annotations
+
+from charter_hook.charter.links.claims import Claim
+from charter_hook.charter.links.references import is_range
+from charter_hook.charter.model import Aspect, Entry, Notice, Status
+
+_NAMED_IN_CYCLE = 10  # entries that a notice lists
+_SETTING = "add under this charter's `corrections` in .charter-hook.yaml:"
+
+
+def dangling_notice(entry: Entry, claim: Claim, place: tuple[str, int]) -> Notice:
+    """An entry that stays in force although it names a successor becomes doubtful."""
+    name = claim.other.written
+    what = "too long a range to follow" if is_range(name) else "no entry of this charter"
+    seen = f"{entry.id} links to '{name}', which is {what}"
+    if not (claim.whole and claim.other_is_newer):
+        key = "superseded_by" if claim.whole else "amended_by"
+        older, newer = (entry.id, "ID") if claim.other_is_newer else ("ID", entry.id)
+        outcome = f"so the link changes nothing. If it means one, {_SETTING} `{older}: {{{key}: [{newer}]}}`."
+    elif entry.status is Status.SUPERSEDED:
+        outcome = f"and counts as superseded. If it still holds, {_SETTING} `{entry.id}: {{status: accepted}}`."
+    else:
+        entry.doubtful = entry.status is Status.ACCEPTED
+        entry.because(Aspect.LINK, f"its text says that '{name}' replaces it, but that is {what}", place[1], place[0])
+        outcome = f"so it stays {entry.status}. If it is dead, {_SETTING} `{entry.id}: {{status: superseded}}`."
+    return Notice(*place, "dangling link", f"{seen}, {outcome}", (entry.id,))
+
+
+def disputed_notice(older: Entry, newer: Entry, doubt: str, place: tuple[str, int]) -> Notice:
+    older.doubtful = True
+    message = (
+        f"{newer.id} says that it replaces {older.id}, but {doubt}, so {older.id} stays in force. "
+        f"If it is dead, {_SETTING} `{older.id}: {{status: superseded, superseded_by: [{newer.id}]}}`."
+    )
+    return Notice(*place, "disputed link", message, (older.id,))
+
+
+def cycle_notice(cycle: set[Entry]) -> Notice:
+    for entry in cycle:
+        entry.doubtful = entry.status is Status.ACCEPTED
+    first = min(cycle, key=lambda entry: (entry.source, entry.line))
+    ids = tuple(sorted(entry.id for entry in cycle))
+    message = (
+        f"{', '.join(ids[:_NAMED_IN_CYCLE])} supersede each other, so all stay in force. Remove the link that is "
+        f"wrong or, for each that is dead, {_SETTING} `ID: {{status: superseded}}`."
+    )
+    return Notice(first.source, first.line, "cycle", message, ids)

@@ -1,0 +1,98 @@
+"""Which passages of an entry can state a link, and how far each can reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from charter_hook.charter.links.claims import content
+from charter_hook.charter.links.clauses import is_clause
+from charter_hook.charter.model import Block, Entry, Field, Form, Kind
+from charter_hook.charter.parts.status import status_fields
+from charter_hook.charter.text.vocabulary import has, label_words, phrases
+from charter_hook.charter.text.words import GLANCE, words
+
+
+class Passage(NamedTuple):
+    field: Field
+    text: str
+    formal: bool = False  # see `claims_in`
+    only_points: bool = False  # it speaks for a row or a section, so it ends no entry
+
+
+def passages(entry: Entry) -> Iterator[Passage]:
+    stated = status_fields(entry)
+    for before, field in pairwise((None, *entry.status_notes, *entry.fields)):
+        if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in stated)):
+            continue
+        # A label or a table straight under a heading is a field of its own.
+        heading = before.label if before and not before.blocks else ""
+        blocks = [block for block in field.blocks if block.form is not Form.CODE]
+        for table in (block for block in blocks if block.form is Form.TABLE):
+            yield from _in_table(field, table)
+        blocks = [block for block in blocks if block.form is not Form.TABLE]
+        if field.kind not in (Kind.LINK, Kind.STATUS):
+            if verb := _verb_of_heading(field.label):
+                yield from (Passage(field, f"{verb} {block.text}") for block in blocks if block.marker)
+            elif verb := _verb_of_heading(heading):
+                yield from (Passage(field, f"{verb} {block.text}", only_points=True) for block in blocks[:1])
+        if blocks and _is_note_on_section(field, blocks, heading):
+            yield _spelled_out(field, blocks[:1])._replace(only_points=True)
+            blocks = blocks[1:]
+        if blocks:
+            yield _spelled_out(field, blocks)
+
+
+def _spelled_out(field: Field, blocks: list[Block]) -> Passage:
+    """The text after its label, if that is a link's verb. "Supersedes (partial)" reads as "partial supersedes"."""
+    text = (", " if field.kind is Kind.LINK else "\n\n").join(block.text for block in blocks)
+    formal = field.kind in (Kind.STATUS, Kind.LINK)
+    label = label_words(field.label) if field.kind in (Kind.LINK, Kind.AMENDMENT) else ()
+    if not has("link", label):
+        return Passage(field, text, formal)
+    name, _, aside = field.label.partition("(")
+    if field.kind is Kind.LINK and aside and has("link", label_words(name)):
+        is_limited = any(word.isalpha() for word in content(words(aside)))
+        return Passage(field, f"{' '.join(label_words(name))} {text}", formal, only_points=is_limited)
+    return Passage(field, f"{field.label if ' ' in field.label else ' '.join(label)} {text}", formal)
+
+
+def _verb_of_heading(heading: str) -> str:
+    """The verb of "Replaces", "What this reverses" or "Decisions amended by this record", with this as its subject."""
+    said = words(heading[:GLANCE])
+    if len(verbs := phrases("link").find(said)) != 1 or content(phrases("grammar.what").without(said)):
+        return ""
+    relation, start, end = verbs[0]
+    if relation.endswith("_by") and has("grammar.self", said[end:]):
+        return "supersedes" if relation == "superseded_by" else "amends"
+    # A bare participle, as in "Superseded" or "Amended", does not say by whom.
+    is_active = not relation.endswith("_by") and not has("status", said[start:end])
+    return " ".join(said[start:end]) if is_active else ""
+
+
+def _in_table(field: Field, table: Block) -> Iterator[Passage]:
+    """Each row stands alone. A heading's verb governs the first column, and a header's verb its own column."""
+    header, *rows = table.rows
+    yield Passage(field, "\n\n".join(" ".join(row.cells) for row in table.rows))
+    verbs = [_verb_of_heading(cell) for cell in header.cells]
+    if not any(verbs):
+        verbs = [_verb_of_heading(field.label)]
+    cells = (f"{verb} {cell}" for row in rows for verb, cell in zip(verbs, row.cells, strict=False) if verb)
+    yield Passage(field, "\n\n".join(cells), only_points=True)
+
+
+def _is_note_on_section(field: Field, blocks: list[Block], heading: str) -> bool:
+    """Whether "Superseded by D-2" opens one of the record's sections, and so speaks of that alone."""
+    if field.kind is Kind.STATUS:
+        return False
+    label = words(field.label[:GLANCE])
+    is_topic = field.kind is Kind.OTHER and len(blocks) > 1 and content(label, statuses=True)
+    is_numbered = is_clause(field.label) or is_clause(heading)
+    if not (is_topic or is_numbered):
+        return False
+    opening = (*(label if field.kind is Kind.LINK else ()), *words(blocks[0].text[:GLANCE]))
+    verbs = phrases("link").find(opening)
+    if not verbs or not (verbs[0][0] == "superseded_by" or opening[verbs[0][1]] == "superseded"):
+        return False
+    return is_numbered or not has("grammar.self", opening[: verbs[0][1]])
