@@ -169,6 +169,8 @@ def open_jobs(
         except CharterError as error:
             if isinstance(error, NoEntries) and not target.certain:
                 warn(f"{target.path}: skipped, as it holds no decisions. List it under `exclude` to silence this.")
+            elif target.tentative:
+                warn(f"{target.path}: skipped: {error.cause}. {error.remedy} Or list it under `exclude`.")
             else:
                 error.remedy += "" if target.certain else " If this is no charter, list it under `exclude`."
                 errors.add(error)

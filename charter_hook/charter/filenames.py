@@ -9,9 +9,13 @@ import re
 
 from charter_hook.files import modules_in
 
-_SPELLINGS = {".markdown": "md", ".mdx": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "json"}
+_SPELLINGS = {".markdown": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "json"}
+_SPELLINGS |= {".asciidoc": "adoc", ".tsv": "csv"}
 FORMATS = {f".{name}": name for name in ("md", *modules_in("charter/formats"))} | _SPELLINGS
-UNREADABLE = (".adoc", ".asciidoc", ".txt", ".org")  # records that we report rather than pass over
+SHEETS = (".csv", ".tsv")  # each is a whole charter; in a folder of records it is an attachment
+# Repositories hold such files for other ends, so one that only its name suggests never stops a run or a commit.
+TENTATIVE = (".adoc", ".asciidoc", *SHEETS)
+UNREADABLE = (".txt", ".org")  # records that we report rather than pass over
 SUMMARY, LOCK = ".summary.md", ".summary.lock"
 
 _WORDS = frozenset(
@@ -49,12 +53,16 @@ _RECORD_FOLDERS = frozenset(
 _FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
+_DATA_FOLDER = re.compile(
+    r"(?:.*[\W_]|test)?(?:data|dataset|fixture|test|seed|sample|example|resource|asset|output|result|export|log)s?_*"
+)
 _PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", *_CHARTER_FOLDERS)
 _DEEPEST_ADR_PAGE = 2  # folders; any deeper, it is a manual's page on something else called ADR
 MAX_BYTES = 20_000_000
 MAX_ENTRIES = 50_000
+MAX_COLUMNS = 100
 MAX_NESTING = 100
-MAX_ALIASED_CHARACTERS = 2_000_000  # what YAML aliases may add to a file, once expanded
+MAX_ALIASED_CHARACTERS = 2_000_000  # what YAML aliases or AsciiDoc attributes may add to a file, once expanded
 
 
 def suffix(path: str) -> str:
@@ -87,9 +95,14 @@ def is_generated(path: str) -> bool:
     return path.endswith((SUMMARY, LOCK))
 
 
+def is_document(path: str) -> bool:
+    """Whether its ending lets a file be a charter or a record."""
+    return (suffix(path) in FORMATS or suffix(path) in UNREADABLE) and not is_generated(path)
+
+
 def is_record(path: str) -> bool:
     """Whether a file inside a folder of records is part of that charter."""
-    return (suffix(path) in FORMATS or suffix(path) in UNREADABLE) and not is_generated(path)
+    return is_document(path) and suffix(path) not in SHEETS
 
 
 def looks_numbered(name: str) -> bool:
@@ -101,17 +114,18 @@ def conventional_charter(path: str) -> str | None:
     if suffix(path) not in FORMATS or is_generated(path):
         return None
     *folders, name = path.lower().split("/")
+    is_sheet = suffix(path) in SHEETS
     for depth, folder in enumerate(folders, 1):
-        if folder in _NOT_OURS:
+        if folder in _NOT_OURS or (is_sheet and _DATA_FOLDER.fullmatch(folder)):
             return None
-        if folder.lstrip("._") in _RECORD_FOLDERS:
+        if folder.lstrip("._") in _RECORD_FOLDERS and not is_sheet:
             return "/".join(path.split("/")[:depth])
     if name.startswith("adr.") and len(folders) > _DEEPEST_ADR_PAGE:
         return None
     name = name.rpartition(".")[0]
     if "charter-hook" in name or "charter_hook" in name or "template" in name or name.endswith(".schema"):
         return None
-    if folders and _FIRST_RECORD.fullmatch(name):
+    if folders and not is_sheet and _FIRST_RECORD.fullmatch(name):
         return path.rpartition("/")[0]
     if not name.isascii():
         from unicodedata import normalize

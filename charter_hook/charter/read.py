@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from charter_hook.charter.corrections import Corrector
 from charter_hook.charter.entries.context import Reading
 from charter_hook.charter.entries.misfiled import settle_misfiled
-from charter_hook.charter.filenames import MAX_ENTRIES, looks_numbered
+from charter_hook.charter.filenames import MAX_ENTRIES, SHEETS, looks_numbered, suffix
 from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.graph import resolve_links
@@ -89,6 +89,10 @@ def read_file(text: str, source: str, reading: Reading) -> list[Entry]:
         from charter_hook.charter.entries.prose import read_markdown
 
         return read_markdown(format_of(source).as_markdown(text), source, reading)
+    if suffix(source) in SHEETS:
+        from charter_hook.charter.entries.register import read_register
+
+        return read_register(format_of(source).rows(text, source), source, reading)
     from charter_hook.charter.entries.data import read_data
 
     return read_data(text, source, reading)

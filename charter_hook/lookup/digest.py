@@ -43,7 +43,7 @@ def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], byt
     try:
         return digest_of_job(Job(workspace, target, with_memo=True))
     except CharterError as error:
-        if isinstance(error, NoEntries) and not target.certain:
+        if target.tentative or (isinstance(error, NoEntries) and not target.certain):
             return empty, Shelf.holding([])
         failure = error
     except OSError as error:

@@ -6,7 +6,7 @@ import os
 import time
 from zlib import crc32
 
-from charter_hook.charter.filenames import is_generated, is_record
+from charter_hook.charter.filenames import is_document, is_generated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def _contents(folder: str) -> int:
 
 
 def _may_matter(name: str) -> bool:
-    return is_record(name) or is_generated(name) or name == ".gitignore"
+    return is_document(name) or is_generated(name) or name == ".gitignore"
 
 
 def is_unchanged(root: str, watched: Watched) -> bool:

@@ -20,15 +20,16 @@ if TYPE_CHECKING:
 class Target:
     """A charter to work on. One that only its name suggested is skipped if it holds no entries."""
 
-    def __init__(self, path: str, options: Options, *, certain: bool) -> None:
+    def __init__(self, path: str, options: Options, *, certain: bool, tentative: bool = False) -> None:
         self.path, self.options, self.certain = path, options, certain
+        self.tentative = tentative  # it is skipped whatever keeps it from being read
         self.stem = filenames.stem(path)
         self.summary, self.lock = self.stem + filenames.SUMMARY, self.stem + filenames.LOCK
 
 
 def all_charters(workspace: Workspace) -> list[Target]:
     found = _configured(workspace) if workspace.settings.charters is not None else _discovered(workspace)
-    return _distinct(found)
+    return _distinct(_giving_way(found))
 
 
 def named_charters(workspace: Workspace, typed: Sequence[str]) -> list[Target]:
@@ -76,8 +77,24 @@ def _refuse_rival(workspace: Workspace, target: Target) -> None:
     if workspace.settings.charters is None:
         for path in (target.stem + ending for ending in filenames.FORMATS):
             if path != target.path and workspace.tree.has(path) and filenames.conventional_charter(path) == path:
-                if not _is_excluded(workspace, path):
+                if not (_is_excluded(workspace, path) or _is_tentative(workspace, path)):
                     _distinct([target, Target(path, target.options, certain=False)])
+
+
+def _is_tentative(workspace: Workspace, path: str) -> bool:
+    """Whether the file has one of the tentative endings, and no summary says that it was built from it."""
+    if filenames.suffix(path) not in filenames.TENTATIVE:
+        return False
+    summary = workspace.tree.read(filenames.stem(path) + filenames.SUMMARY) or b""
+    return os.fsencode(path.rpartition("/")[2]) not in summary.replace(b"\\", b"").partition(b"\n## ")[0]
+
+
+def _giving_way(targets: Iterable[Target]) -> list[Target]:
+    """A tentative charter leaves the summary to any other of its name: it is that one's export or contents page."""
+    listed, owners = list(targets), dict[str, Target]()
+    for target in sorted(listed, key=lambda target: (target.tentative, target.path)):
+        owners.setdefault(target.summary.lower(), target)
+    return [target for target in listed if not target.tentative or owners[target.summary.lower()] is target]
 
 
 def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | None:
@@ -88,7 +105,7 @@ def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | No
             return None
         if filenames.is_generated(path):
             stems.add(generated_stem(path))
-        elif filenames.is_record(path):
+        elif filenames.is_document(path):
             stems |= {filenames.stem(path), *_folders(path)} if _may_be_charter(workspace, path) else set()
         elif any(charter["path"] == path for charter in settings.charters or []):
             stems.add(filenames.stem(path))
@@ -126,7 +143,7 @@ def renamed_charters(workspace: Workspace) -> list[Target]:
     gone = set(orphaned_stems(workspace)) if workspace.settings.charters is None else set()
     found = set()
     for old, new in workspace.git.renamed() if gone and workspace.git else ():
-        if filenames.is_record(new) and not filenames.conventional_charter(new) and not _is_excluded(workspace, new):
+        if filenames.is_document(new) and not filenames.conventional_charter(new) and not _is_excluded(workspace, new):
             inner = next((old.removeprefix(folder) for folder in _folders(old) if folder in gone), None)
             if filenames.stem(old) in gone:
                 found.add(new)
@@ -147,19 +164,27 @@ def _owner(workspace: Workspace, stem: str) -> str | None:
     tree = workspace.tree
     usual = (stem + ending for ending in filenames.FORMATS)
     files = chain(usual, (path for path in tree.starting(stem) if filenames.stem(path) == stem))
-    return next((path for path in files if tree.has(path)), None) or (stem if _records(workspace, stem) else None)
+    present = [path for path in files if tree.has(path)]
+    firm = next((path for path in present if not _is_tentative(workspace, path)), None)
+    return firm or (stem if _records(workspace, stem) else next(filter(filenames.is_record, present), None))
 
 
 def _discovered(workspace: Workspace) -> Iterator[Target]:
     tree, found = workspace.tree, dict[str, bool]()
-    summarised = []
+    summarised, firm = [], set[str]()
     for path in tree.paths():
         if path.endswith(filenames.SUMMARY):
             summarised.append(path)
-        elif (charter := filenames.conventional_charter(path)) and charter not in found:
+        elif (charter := filenames.conventional_charter(path)) and charter not in firm:
             if tree.has(path) and not _is_excluded(workspace, path):
-                found[charter] = False
-    stems = {filenames.stem(path): path for path in found}
+                if _is_tentative(workspace, path):
+                    found[charter] = False
+                elif (
+                    charter == path or filenames.suffix(path) not in filenames.TENTATIVE
+                ):  # else it has its own summary
+                    found[charter] = False
+                    firm.add(charter)
+    stems = {filenames.stem(path): path for path in found if path in firm}
     for path in summarised:
         # A charter of any name, once summarised, stays one.
         stem = generated_stem(path)
@@ -167,8 +192,9 @@ def _discovered(workspace: Workspace) -> Iterator[Target]:
             if owner := stems.get(stem) or _owner(workspace, stem):
                 found[owner] = True
     for path in sorted(found):
-        if found[path] or not any(found.get(folder) for folder in _folders(path)):
-            yield Target(path, workspace.settings.options(), certain=found[path])
+        tentative = not (found[path] or path in firm)
+        if found[path] or not any(found.get(folder) or (tentative and folder in found) for folder in _folders(path)):
+            yield Target(path, workspace.settings.options(), certain=found[path], tentative=tentative)
 
 
 def _configured(workspace: Workspace, *, strict: bool = True) -> Iterator[Target]:
@@ -177,7 +203,10 @@ def _configured(workspace: Workspace, *, strict: bool = True) -> Iterator[Target
         path = own["path"]
         if is_glob(path):
             paths = _matching(workspace, settings.translated[path])
-            yield from (Target(found, settings.options(own), certain=False) for found in paths)
+            for found in paths:
+                is_sheet = filenames.suffix(found) in filenames.SHEETS
+                if not is_sheet or filenames.suffix(path) in filenames.SHEETS:  # `docs/*` takes in no attachments
+                    yield Target(found, settings.options(own), certain=False)
             continue
         try:
             path = inside(workspace.root, path)
@@ -198,7 +227,7 @@ def _matching(workspace: Workspace, translated: str) -> list[str]:
     """The files that a glob names, and the folders: for those, the outermost that it matches."""
     found = set()
     for path in workspace.tree.paths():
-        if filenames.is_record(path) and matches(translated, path) and not _is_excluded(workspace, path):
+        if filenames.is_document(path) and matches(translated, path) and not _is_excluded(workspace, path):
             if workspace.tree.has(path):
                 found.add(next(part for part in (*_folders(path), path) if matches(translated, part)))
     return sorted(found)

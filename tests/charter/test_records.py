@@ -88,7 +88,7 @@ def test_banner_ends_a_record_whose_field_was_left_alone(banner):
     assert read_folder(records).entries[0].status == "superseded"
 
 
-@pytest.mark.parametrize("name", ["notes.md", "0002-queue.adoc"])
+@pytest.mark.parametrize("name", ["notes.md", "0002-queue.org"])
 def test_file_that_is_not_read_is_reported(name):
     charter = read_folder({**nygard("Accepted"), name: "Some words.\n"})
     assert [(notice.kind, notice.source) for notice in charter.notices] == [("unread record", f"docs/adr/{name}")]

@@ -135,7 +135,10 @@ def _index_rows(files: Mapping[str, bytes], reading: Reading) -> Iterator[tuple[
         if PurePosixPath(source).stem.lower() not in FRONT_PAGES:
             continue
         try:
-            blocks = parse_blocks(decode(files[source], source), source, lambda *_: None)
+            text = decode(files[source], source)
+            blocks = parse_blocks(
+                format_of(source).as_markdown(text) if is_markup(source) else text, source, lambda *_: None
+            )
         except CharterError:
             continue  # an index is no record, so its faults stop nothing
         for header, *rows in (block.rows for block in blocks if block.form is Form.TABLE):

@@ -1,7 +1,7 @@
 """One module a format, named after its file ending.
 
 Markup offers `as_markdown(text)`, which keeps each line on its number. Data offers `documents(text, source, report)`,
-which gives a tree of nodes. The readers find the entries in either.
+which gives a tree of nodes. A sheet offers `rows(text, source)`. The readers find the entries in each.
 """
 
 from __future__ import annotations

@@ -183,7 +183,10 @@ def _table(header: Row, lines: list[str], line: int) -> list[Block]:
     rows, count = [], 0
     while count < len(lines) and "|" in lines[count]:
         end = _row_end(lines, count, len(header.cells))
-        rows.append(Row(line + count, _cells(" ".join(lines[count:end]), len(header.cells))))
+        if lines[count] == "|":  # no row: it only keeps the table going
+            end = count + 1
+        else:
+            rows.append(Row(line + count, _cells(" ".join(lines[count:end]), len(header.cells))))
         count = end
     text = "\n".join(" | ".join(row.cells) for row in (header, *rows))
     first = header.line if header.line == line - 2 else line

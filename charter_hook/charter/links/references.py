@@ -32,7 +32,7 @@ _CANDIDATE = re.compile(
 )
 _LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
 _PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
-_EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|html|ya?ml|json)$")
+_EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|adoc|asciidoc|html|ya?ml|json)$")
 _SHORT_NUMBER = 2  # digits; "04" may count anything, but "004" is an id
 _SHORT_PREFIX = 2  # letters; "AD 7" may be anything, but "ADR 7" is a record
 _LONGEST_RANGE = 30  # entries; a longer range describes the log, unless a link's verb stands before it

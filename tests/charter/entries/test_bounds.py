@@ -3,13 +3,16 @@
 import pytest
 from support.charter_samples import read, read_folder
 
-from charter_hook.charter.filenames import FORMATS
+from charter_hook.charter.filenames import FORMATS, SHEETS
 from charter_hook.charter.model import Aspect
 
 MAPPINGS = '[{"id": "D-1", "decision": "Use cents."}, {"id": "D-2", "decision": "Use UTC."}]'
 SAMPLES = {
     "md": "## D-1 Cents\n\nUse cents.\n\n## D-2 UTC\n\nUse UTC.\n",
     "rst": "D-1 Cents\n=========\n\nUse cents.\n\nD-2 UTC\n=======\n\nUse UTC.\n",
+    "mdx": "## D-1 Cents\n\nUse cents.\n\n## D-2 UTC\n\nUse UTC.\n",
+    "adoc": "== D-1 Cents\n\nUse cents.\n\n== D-2 UTC\n\nUse UTC.\n",
+    "csv": "id,decision\nD-1,Use cents.\nD-2,Use UTC.\n",
     "json": MAPPINGS,
     "yaml": MAPPINGS,
 }
@@ -26,7 +29,7 @@ def bounds(charter):
 def test_every_format_gives_each_entry_a_reason(ending):
     text = SAMPLES[FORMATS[ending]]
     assert [bool(rule) for rule in bounds(read(text, f"decisions{ending}"))] == [True, True]
-    assert all(bounds(read_folder({f"0001-cents{ending}": text})))
+    assert ending in SHEETS or all(bounds(read_folder({f"0001-cents{ending}": text})))
 
 
 @pytest.mark.parametrize(
