@@ -17,7 +17,7 @@ _SITE_PREFIX = re.compile(r"^(?:page-|adr[-_]|rev(?=date))")
 _ANCHOR = re.compile(r"\[(?:\[|#|id=\"?)([\w:-]+)[^][]*\]\]?")
 _STYLE = re.compile(r"\[[^][]*\]")
 _SILENT = re.compile(r"//.*|(?:ifn?def|ifeval|endif|image|toc)::\S*\[.*\]|<<<|'''")
-_BYLINE = re.compile(r"[^<>:]+<\S+@\S+>.*|v?\d[\d.]*, .*")
+_BYLINE = re.compile(r"[^<>:]+<\S+@\S+>.*|v\d[\d.]*(?:, .*)?")
 _ADMONITION = re.compile(r"\[?(NOTE|TIP|IMPORTANT|WARNING|CAUTION)(?:: +|(?:,.*)?\]$)")
 _ITEM = re.compile(r"( *)(\*{1,5}|-|\.{1,5}|\d+\.) +(.*)")
 _TERM = re.compile(r"([^\s`:](?:[^`:]|:(?!:)){0,200}):{2,4}(?: +(.*))?")
@@ -92,7 +92,8 @@ class _Respeller:
         value = self.phrasing.define(name, value)
         label = re.sub("[-_]", " ", _SITE_PREFIX.sub("", name))
         is_field = self.labels.kind(label) in (BOOKKEEPING - {Kind.TITLE, Kind.ID}) | {Kind.SCOPE}
-        return f"**{label}:** {self.phrasing.respelled(value)}" if is_field and value else ""
+        bullet = "- " if self.in_header else ""  # as a paragraph, the field would take in a list that follows it
+        return f"{bullet}**{label}:** {self.phrasing.respelled(value)}" if is_field and value else ""
 
     def _text(self, line: str) -> str:
         respelled = self.phrasing.respelled

@@ -99,3 +99,10 @@ def test_index_page_gives_the_status_of_a_silent_record():
 def test_attributes_that_cite_each_other_stay_small():
     text = ":a: words\n" + ":a: {a}{a}\n" * 60 + "\n== D-1 Cents\n\nUse cents.\n"
     assert quoted(read(text, "decisions.adoc")) == "Cents Use cents."
+
+
+def test_header_is_neither_a_rule_nor_an_entry():
+    header = "= Decisions\nv0.1\n:status: accepted\n:revdate: 2024-01-02\n\n"
+    record = f"{header}* Deciders:\n** Ana\n\n== Decision\n\nUse cents.\n"
+    assert quoted(read_folder({"0001-cents.adoc": record})) == "Decisions Use cents."
+    assert overview(read(f"{header}* Use cents.\n* Use UTC.\n", "decisions.adoc")) == "use-cents, use-utc"
