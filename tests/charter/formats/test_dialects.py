@@ -23,7 +23,7 @@ def test_lookalikes_are_the_rule(rule):
 
 def test_components_give_their_text():
     text = (
-        "import Tabs from '@theme/Tabs';\n\n## D-1 Cents\n\n<Note\n  kind={{a: 1}}>\n\nReturn List<Cent>.\n\n</Note>\n\n"
+        "import Tabs from './Tabs';\n\n## D-1 Cents\n\n<Note\n  kind={{a: 1}}>\n\nReturn List<Cent>.\n\n</Note>\n\n"
         'import duties are apart.\n\n## D-2 Floats\n\n<Badge status="rejected" />\n\n'
         "<Tabs>\n    ## D-3 UTC\n\n    Use UTC.\n</Tabs>\n"
     )
