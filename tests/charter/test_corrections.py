@@ -1,4 +1,5 @@
 import pytest
+from support.agent_events import read, start
 from support.repos import CHARTER, LOCK, SUMMARY, record
 
 from charter_hook.charter.corrections import Corrector
@@ -86,7 +87,7 @@ def test_a_correction_is_the_last_word_and_the_rest_follows_from_it(repo, lines,
     repo.write(CHARTER, LOG)
     correct(repo, *lines)
     wanted = {f"D-{number}": "accepted" for number in range(1, 8)} | AS_READ | changes
-    assert reading(repo) == {id_: read for id_, read in wanted.items() if read}
+    assert reading(repo) == {id_: said for id_, said in wanted.items() if said}
     repo.ok("run")
     repo.ok("check")
 
@@ -108,6 +109,15 @@ def test_a_correction_holds_on_every_route_though_their_caches_are_warm(repo):
     assert repo.tool("show", "D-4").code == 2
 
 
+def test_an_agent_is_told_of_a_correction_before_the_summary_is_rewritten(repo):
+    repo.write("letters.py", "# See D-3.\n")
+    repo.start(LOG)
+    assert "on paper" not in read(repo, "letters.py", session_id="earlier")
+    correct(repo, "D-3: {status: accepted}", "D-6: {superseded_by: [D-2]}")
+    assert "Invoices go out on paper." in read(repo, "letters.py")
+    assert "D-6 (replaced by D-2)" in start(repo, session_id="later")
+
+
 def decisions_in(answer):
     return [each for part in answer.get("files", [answer]) for each in part["decisions"]]
 
@@ -123,7 +133,7 @@ def test_the_summary_is_stale_when_a_correction_comes_changes_or_goes_but_not_wh
     repo.ok("check")
     correct(repo)
     assert repo.tool("check").code == 1
-    repo.ok("run")
+    repo.ok("run", "--force")  # or its former successors would keep the rank that they took over
     assert repo.read(LOCK) == lock
 
 

@@ -1,4 +1,5 @@
 import pytest
+from support.agent_events import read
 from support.model_server import NOTHING_FOUND
 from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
@@ -33,6 +34,7 @@ def test_a_mark_on_an_entry_that_the_summary_leaves_out_shows_wherever_it_is_giv
     assert "D-40" not in repo.read(SUMMARY)
     for route in (["for", "ferry.py"], ["search", "ferry"], ["titles"], ["show", "D-40"], ["list"]):
         assert "reversed by D-41" in repo.ok(*route).out, route
+    assert "[reversed by D-41]" in read(repo, "ferry.py")
     repo.append(CHARTER, entry(42))
     repo.ok("run")
     assert "marked already: D-40 by D-41." in [call for call in models.calls if call.step == "review"][-1].prompt
