@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from charter_hook.agents import may_hold_copy
+from charter_hook.charter.filenames import SHEETS, suffix
 from charter_hook.errors import CharterError
 from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
 from charter_hook.repo.workspace import Workspace
@@ -31,6 +32,9 @@ class Scope:
         else:
             self.targets = named_charters(workspace, [] if arguments.all else arguments.paths)
             self.stems = {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
+        if arguments.staged or (arguments.command == "check" and not arguments.paths):
+            # Only a person can tell a register from a data set for sure, so a sheet binds once they have run `run`.
+            self.targets = [t for t in self.targets if not (t.tentative and suffix(t.path) in SHEETS)]
         if self.stems is None or (self.stems and arguments.staged):
             known = {target.stem for target in self.targets}
             self.targets += [target for target in renamed_charters(workspace) if target.stem not in known]

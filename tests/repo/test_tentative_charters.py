@@ -58,3 +58,13 @@ def test_summarised_file_stays_the_charter(repo, name):
     if name == "docs/adr.adoc":
         repo.write("docs/adr/0001-cents.adoc", PAGE)
     assert (found(repo), repo.tool("check").code) == ([name], 0)
+
+
+def test_sheet_binds_once_it_has_been_summarised(repo):
+    repo.write("docs/decisions.csv", REGISTER)
+    repo.git("add", ".")
+    assert [repo.tool(*line).code for line in (["check", "--staged"], ["check"])] == [0, 0]
+    repo.ok("run", "--offline")
+    repo.append("docs/decisions.csv", "D-3,Use tabs.\n")
+    repo.git("add", ".")
+    assert [repo.tool(*line).code for line in (["check", "--staged"], ["check"])] == [1, 1]

@@ -31,6 +31,7 @@ def read_register(rows: Sequence[Row], source: str, reading: Reading) -> list[En
     table = read_table(Block(Form.TABLE, "", header.line, rows=(header, *full)), heads, reading)
     if not table or not (reading.shapes or _states_decisions(table)):
         return []
+    table = _with_verdicts(table, reading)
     for row in body:
         if any(cell and n >= written.get(header.line, n + 1) for n, cell in zip(used, row.cells, strict=True)):
             message = "this row has more cells than the header, so they may be read under the wrong names."
@@ -72,8 +73,23 @@ def _states_decisions(table: Table) -> bool:
     columns = {table.statement, *(n for n, kind in enumerate(table.kinds) if kind is Kind.TITLE)}
     said = {tuple(row.cells[n] for n in columns) for row in rows}
     phrased = any(" " in cell or not cell.isascii() for cells in said for cell in cells)
+    phrased = phrased or {Kind.TITLE, Kind.DECISION, Kind.STATUS} <= set(table.kinds)  # "Database, Postgres, accepted"
     named = table.is_log or bool({Kind.DECISION, Kind.TITLE, Kind.STATUS, Kind.ID, Kind.DATE} & set(table.kinds))
     return named and phrased and len(said) > len(rows) * MAJORITY
+
+
+def _with_verdicts(table: Table, reading: Reading) -> Table:
+    """Where "Decision" holds only "Approved" or "Rejected", it is the status of what another column says."""
+    kinds = list(table.kinds)
+    for column in (n for n, kind in enumerate(kinds) if kind is Kind.DECISION and Kind.STATUS not in kinds):
+        said = [reading.statuses.opening(cell) for row in table.block.rows[1:GLANCE] if (cell := row.cells[column])]
+        others = [
+            n for kind in (Kind.DECISION, Kind.TITLE) for n, own in enumerate(kinds) if own is kind and n != column
+        ]
+        if others and said and all(opening and not opening[1] for opening in said):
+            kinds[column] = Kind.STATUS
+            return table._replace(kinds=kinds, statement=others[0])
+    return table
 
 
 def _entries(table: Table, body: Sequence[Row], source: str, heads: HeadReader, reading: Reading) -> Iterator[Entry]:

@@ -117,7 +117,7 @@ def parse_blocks(text: str, source: str, report: Report) -> list[Block]:
                     message = "this code fence is never closed, so the text after it was read as code."
                     report(line, message)
             case "html_block":
-                _, closed, after = token.content.rpartition("-->")
+                _, closed, after = token.content.partition("-->")
                 found = _paragraph(after.strip(), end, None) if closed else []
                 if not closed:
                     message = "this comment is never closed, so the text after it was not read."

@@ -71,6 +71,7 @@ class _Respeller:
     def _line(self, line: str) -> str:
         if not line:
             self.margin, self.in_header = "", False
+            self.style = "" if self.style == "[comment]" else self.style
         elif attribute := _ATTRIBUTE.fullmatch(line):
             return self._attribute(attribute[1], attribute[2] or "")
         elif anchor := _ANCHOR.fullmatch(line):
@@ -82,9 +83,9 @@ class _Respeller:
         elif not (
             _SILENT.fullmatch(line) or _CONTAINER.fullmatch(line) or (self.in_header and _BYLINE.fullmatch(line))
         ):
-            hidden, self.style = self.style == "[comment]", ""
-            text, self.anchor = "" if hidden else self._text(line), ""
-            return text
+            if self.style != "[comment]":
+                text, self.style, self.anchor = self._text(line), "", ""
+                return text
         return ""
 
     def _attribute(self, name: str, value: str) -> str:

@@ -23,6 +23,10 @@ Store cents.
 Status:: Accepted
 Why:: Nobody pays in cents.
 
+[comment]
+Ask finance
+and legal.
+
 // ask finance
 Store *whole* units for {days} days, [line-through]#in cash# as https://example.com/x[the bank] does.
 

@@ -43,3 +43,7 @@ def test_components_give_their_text():
 def test_inline_field_and_wiki_link_end_a_note(said):
     charter = read_folder({"Use queues.md": f"# Queues\n\n{said}\n\nYes.", "Use tables.md": "# Tables\n\nYes."})
     assert overview(charter) == "queues superseded by tables, tables"
+
+
+def test_words_between_comments_are_kept():
+    assert quoted(read("## D-1 Cents\n\n<!-- a --> Never <!-- b --> round.\n")) == "Cents Never round."

@@ -55,3 +55,15 @@ def test_unclosed_quote_is_refused_with_its_line():
 def test_data_set_is_no_register():
     with pytest.raises(NoEntries):
         read("id,decision,reason\n" + "".join(f"{n},manual review,Income of {n}\n" for n in range(9)), "decisions.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,description,decision\nD-1,Use cents,Approved\nD-2,Use floats,Declined\n",
+        "id,topic,decision\nD-1,Use cents,Approved\nD-2,Use floats,Declined\n",
+        "id,title,decision,status\nD-1,Prices,Cents,accepted\nD-2,Rates,Floats,rejected\n",
+    ],
+)
+def test_decision_column_may_hold_a_verdict_or_one_word(text):
+    assert overview(read(text, "decisions.csv")) == "D-1, D-2 rejected"
