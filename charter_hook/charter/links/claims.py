@@ -29,6 +29,7 @@ _LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
 _TOKEN = re.compile(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
 _SUPERSEDED_BY = re.compile(r"(?i)(?:^|\n\n)(?P<subject>[^\n.:]{0,40}?)super[sc]eded by (?P<name>[^\n;,(]{1,80})")
+_CLAUSE_ID = re.compile(r"d\d{1,2}")
 _ENDS_LIST = frozenset(";)")
 _OPENS_ASIDE = frozenset(":(—–")
 _PAUSES = frozenset(",:—–")
@@ -142,7 +143,12 @@ class Objects(NamedTuple):
         at, plainly, limits_all = start, True, False
         while at < stop:
             if not (reference := self.sentence.references.get(at)):
-                if tokens[at] in _ENDS_LIST or len(gap) >= REACH or (found and tokens[at] in _OPENS_ASIDE):
+                closes_aside = tokens[at] == ")" and gap[:1] == ("(",)  # "Supersedes (in part) D-1"
+                if (
+                    (tokens[at] in _ENDS_LIST and not closes_aside)
+                    or len(gap) >= REACH
+                    or (found and tokens[at] in _OPENS_ASIDE)
+                ):
                     break
                 gap, at = (*gap, tokens[at]), at + 1
                 continue
@@ -179,13 +185,22 @@ class Objects(NamedTuple):
     def _limits(self, qualifier: Words) -> bool:
         if has("grammar.extent", qualifier) or "'s" in qualifier[:1] or "§" in qualifier:
             return True
-        if not self.passive and has("grammar.section", qualifier[:_SECTION_WITHIN]):
-            return True  # "Supersedes D-1, section on refunds"
+        if not self.passive and _narrows_after_pause(qualifier):
+            return True
         if not qualifier or phrases("grammar.onward").at(qualifier) or qualifier[0] in _PAUSES:
             return has("grammar.survival", qualifier) and not self.formal
         if self.passive and qualifier[0] == "(":
             return False
         return bool(content(qualifier[: first_of(qualifier, _PAUSES)]))
+
+
+def _narrows_after_pause(qualifier: Words) -> bool:
+    """A pause ends the link, unless what follows is ", section on refunds", ": D2" or ", where they conflict"."""
+    if has("grammar.section", qualifier[:_SECTION_WITHIN]) or _CLAUSE_ID.fullmatch("".join(qualifier[1:2])):
+        return True
+    rest = phrases("grammar.entirety").without(qualifier[1:])
+    says_where = qualifier[:1] == (",",) and phrases("grammar.scope").at(rest) and content(rest[1:])
+    return bool(phrases("grammar.narrowing").at(rest) or (says_where and not has("grammar.excuse", rest)))
 
 
 def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:

@@ -13,8 +13,9 @@ from charter_hook.charter.text.vocabulary import any_of, phrases
 from charter_hook.charter.text.words import GLANCE, fold
 
 _NUMBER = r"#?(?:\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?)(?![^\W_]|-\d\d-)"
+_SHORT_CLAUSE = re.compile(r"[A-Z]\d{1,2}[.:) ]")
 _AFTER_RECORD = re.compile(r"(?:['’]s|[\s*_`,:(/—–-])*")
-_OTHER_DOCUMENT = re.compile(r"[A-Z]{2,}[- ]?\d")
+_ACRONYM_ID = re.compile(r"[A-Z]{2,}[- ]?\d")
 
 
 @cache
@@ -31,8 +32,8 @@ def _before_record() -> re.Pattern[str]:
 
 
 def is_clause(label: str) -> bool:
-    """Whether a heading inside a record opens a numbered part of it."""
-    return bool(_clause().match(label))
+    """Whether a heading inside a record opens a numbered part of it: "Decision 2", "§2" or "D2"."""
+    return bool(_clause().match(label) or _SHORT_CLAUSE.match(label))
 
 
 def without_clauses(text: str, references: list[Reference], speaker: Entry, directory: Directory) -> list[Reference]:
@@ -40,6 +41,8 @@ def without_clauses(text: str, references: list[Reference], speaker: Entry, dire
     starts = [reference.start for reference in references]
     numbers: set[int] = set()
     records: set[int] = set()
+    # Who writes ADR-5 for a record means something else by "Decision 2".
+    has_acronym = any(_ACRONYM_ID.match(each.written) and speaker not in each.entries for each in references)
     for clause in _clause().finditer(text):
         first, last = bisect_left(starts, clause.start()), bisect_left(starts, clause.end())
         word = fold(clause["word"] or "").strip()
@@ -53,8 +56,8 @@ def without_clauses(text: str, references: list[Reference], speaker: Entry, dire
         owners = set(_owners(text, clause, references, first - 1, last))
         records |= owners
         leads_on = _before_record().match(text, clause.end())
-        is_elsewhere = leads_on and _OTHER_DOCUMENT.match(text, leads_on.end())
-        if owners or is_elsewhere or word not in phrases("id.prefix") or _is_own(clause, speaker):
+        is_elsewhere = leads_on and _ACRONYM_ID.match(text, leads_on.end())
+        if owners or has_acronym or is_elsewhere or word not in phrases("id.prefix") or _is_own(clause, speaker):
             numbers.update(range(first, last))
     return [
         reference._replace(in_part=True, loose=False) if at in records else reference

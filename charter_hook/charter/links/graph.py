@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from charter_hook.charter.links.claims import Claim, claims_in, unnamed_successor
 from charter_hook.charter.links.doubts import cycle_notice, dangling_notice, disputed_notice
-from charter_hook.charter.links.passages import passages
+from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
@@ -117,7 +117,8 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]
     # "Postgres replaces D-3" in a title is the entry speaking of itself.
     for claim in claims_in(entry.heading, entry, directory, formal=False):
         yield (entry.source, entry.line), claim
-    for field, text, formal, only_points in passages(entry):
+    for passage in passages(entry):
+        field, text, formal, only_points, _ = passage
         found = list(claims_in(text, entry, directory, formal=formal))
         if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
             # The entry says that it is dead, so the words after its successor's id limit nothing.
@@ -126,6 +127,8 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]
             found = [claim._replace(formal=True) for claim in found or _by_name(field, entry, directory)]
         if not found and not only_points and entry.status is Status.ACCEPTED and field.kind is not Kind.STATUS:
             found = list(unnamed_successor(text))
+        if any(claim.whole and claim.other_is_newer for claim in found) and is_note_on_a_part(passage, entry):
+            found = [claim.partial() if claim.other_is_newer else claim for claim in found if claim.other.entries]
         for claim in found:
             if field.kind is not Kind.CONTEXT or claim.whole or not claim.other_is_newer:
                 place = field.index_row or (entry.source, field.line or field.blocks[0].line)

@@ -3,31 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from charter_hook.charter.links.claims import content
 from charter_hook.charter.links.clauses import is_clause
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.status import status_fields
+from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, label_words, phrases
-from charter_hook.charter.text.words import GLANCE, words
+from charter_hook.charter.text.words import GLANCE, Words, words
 
 
 class Passage(NamedTuple):
     field: Field
     text: str
     formal: bool = False  # see `claims_in`
-    only_points: bool = False  # it speaks for a row or a section, so it ends no entry
+    only_points: bool = False  # it speaks for a row or a part, so it ends no entry
+    heading: str = ""  # over a field that has a label of its own
 
 
 def passages(entry: Entry) -> Iterator[Passage]:
-    stated = status_fields(entry)
-    for before, field in pairwise((None, *entry.status_notes, *entry.fields)):
+    stated, fields = status_fields(entry), [*entry.status_notes, *entry.fields]
+    # A label or a table straight under a heading is a field of its own.
+    headings = ["", *("" if field.blocks else field.label for field in fields)]
+    for heading, field in zip(headings, fields, strict=False):
         if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in stated)):
             continue
-        # A label or a table straight under a heading is a field of its own.
-        heading = before.label if before and not before.blocks else ""
         blocks = [block for block in field.blocks if block.form is not Form.CODE]
         for table in (block for block in blocks if block.form is Form.TABLE):
             yield from _in_table(field, table)
@@ -37,11 +38,8 @@ def passages(entry: Entry) -> Iterator[Passage]:
                 yield from (Passage(field, f"{verb} {block.text}") for block in blocks if block.marker)
             elif verb := _verb_of_heading(heading):
                 yield from (Passage(field, f"{verb} {block.text}", only_points=True) for block in blocks[:1])
-        if blocks and _is_note_on_section(field, blocks, heading):
-            yield _spelled_out(field, blocks[:1])._replace(only_points=True)
-            blocks = blocks[1:]
         if blocks:
-            yield _spelled_out(field, blocks)
+            yield _spelled_out(field, blocks)._replace(heading=heading)
 
 
 def _spelled_out(field: Field, blocks: list[Block]) -> Passage:
@@ -82,17 +80,30 @@ def _in_table(field: Field, table: Block) -> Iterator[Passage]:
     yield Passage(field, "\n\n".join(cells), only_points=True)
 
 
-def _is_note_on_section(field: Field, blocks: list[Block], heading: str) -> bool:
-    """Whether "Superseded by D-2" opens one of the record's sections, and so speaks of that alone."""
+def is_note_on_a_part(passage: Passage, entry: Entry) -> bool:
+    """Whether the "Superseded by D-2" of this passage speaks only of the section, row or struck words beside it."""
+    field = passage.field
     if field.kind is Kind.STATUS:
         return False
-    label = words(field.label[:GLANCE])
-    is_topic = field.kind is Kind.OTHER and len(blocks) > 1 and content(label, statuses=True)
-    is_numbered = is_clause(field.label) or is_clause(heading)
-    if not (is_topic or is_numbered):
-        return False
-    opening = (*(label if field.kind is Kind.LINK else ()), *words(blocks[0].text[:GLANCE]))
-    verbs = phrases("link").find(opening)
-    if not verbs or not (verbs[0][0] == "superseded_by" or opening[verbs[0][1]] == "superseded"):
-        return False
-    return is_numbered or not has("grammar.self", opening[: verbs[0][1]])
+    if is_clause(field.label) or is_clause(passage.heading):
+        return True
+    notes = [(block, lead) for block in field.blocks if (lead := _before_successor(block)) is not None]
+    if not notes or any(end - start > 1 for _, lead in notes for _, start, end in phrases("grammar.self").find(lead)):
+        return False  # "This record is superseded by D-2"
+    last, _ = notes[-1]
+    others = [block for block in field.blocks if block is not last and inline.standing(block.text)]
+    if others and inline.is_struck(last.text):
+        return True
+    is_topic = field.kind is Kind.OTHER and content(words(field.label[:GLANCE]), statuses=True)
+    # A note that was added at the end of the record falls under its last heading, whatever that is.
+    is_appended = field is entry.fields[-1] and last is field.blocks[-1]
+    is_row = last.line == field.line
+    return bool(is_topic and (others or is_row) and not is_appended)
+
+
+def _before_successor(block: Block) -> Words | None:
+    said = words(block.text)
+    verbs = phrases("link").find(said)
+    return next(
+        (said[:at] for relation, at, _ in verbs if relation == "superseded_by" or said[at] == "superseded"), None
+    )

@@ -92,11 +92,12 @@ def _has_digits(entry: Entry, digits: str) -> bool:
     return len(digits) > _SHORT_NUMBER or entry.written_id.lstrip(ascii_letters + "-_ #") == digits
 
 
-def _is_anchor_of_clause(fragment: str, entry: Entry) -> bool:
-    """As in 0005-api.md#decision-2. The anchor of its own title may look the same."""
-    kind, number, *_ = *words(fragment), "", ""
-    is_numbered = number.isdigit() and (kind in phrases("grammar.item") or kind in phrases("grammar.section"))
-    return is_numbered and not entry.written_id.endswith(number)
+def _is_anchor_of_section(fragment: str, entry: Entry) -> bool:
+    """As in 0005-api.md#retries. The anchors of its title and its status stand for all of it."""
+    said = words(fragment)
+    is_its_own = fold(fragment) in map(fold, entry.aliases) or has("field.status", said)
+    own = {*words(entry.written_id), *words(entry.title[:GLANCE])}
+    return not is_its_own and own.isdisjoint(said) and bool(said)
 
 
 class Directory:
@@ -116,7 +117,7 @@ class Directory:
                 self._keys[key].append(entry)
                 self._numbers[key.number].append(entry)
                 # 0002-council.rst may call itself "XEP 2".
-                spoken = (name := _OWN_NAME.match(entry.title)) and key_of(name[0])
+                spoken = key_of(own[0]) if (own := _OWN_NAME.match(entry.title)) else None
                 if spoken and not key.prefix and spoken.number == key.number:
                     self._keys[spoken].append(entry)
             elif not entry.written_id:
@@ -216,7 +217,7 @@ class Directory:
             found = self._named(spelled[0])
         found = found or self.by_title(text)
         dangles = spelled and (self._is_ours(spelled[0]) or (path.endswith(".md") and "/" not in path))
-        in_part = bool(path and found) and _is_anchor_of_clause(fragment, found[0])
+        in_part = "§" in text or (bool(path and found) and _is_anchor_of_section(fragment, found[0]))
         return Reference(*match.span(), text, tuple(found), in_part=in_part) if found or dangles else None
 
     def _with_name(self, name: str) -> list[Entry]:

@@ -33,6 +33,9 @@ def changed(charter):
         *("Supersedes [ADR-0003 §2](0003.md).", "Decision 2 of ADR-0003 is superseded by this decision."),
         *("Reemplaza la decisión 2 de la ADR-0003.", "Ersetzt Entscheidung 2 von ADR-0003."),
         *("**Supersedes (partial):** ADR-0003", "**Supersedes (retries):** ADR-0003"),
+        *("Supersedes ADR-0003: D2.", "Supersedes ADR-0003, where they differ.", "Supersedes (in part) ADR-0003."),
+        *("Supersedes ADR-0003, specifically its limit.", "Supersedes [the limit](0003-topic.md#retries)."),
+        *("Amends ADR-0003: replaces Decision 2.", "Supersedes [ADR-0003 §Retries](0003-topic.md)."),
         "ADR-0003 holds for mail; its retry half is superseded par ADR-0004.",
         "### What this reverses\n\n| Record | Then | Today |\n|-|-|-|\n| ADR-0003 | one | two |",
         "| Topic | Replaces | Since |\n|-|-|-|\n| Queues | ADR-0003 | May |\n| Mail | | June |",
@@ -47,6 +50,7 @@ def test_link_to_a_part_amends_its_record_and_no_other(said, prefix):
     [
         *("Supersedes Decision 3.", r"Supersedes ADR\-0003\.", "ADR-0003 is superseded by ADR-0004."),
         *("**Supersedes (in full):** ADR-0003", "### What this replaces\n\n- ADR-0003"),
+        *("Supersedes ADR-0003, for cost reasons.", "Supersedes [ADR-0003](0003-topic.md#adr-0003-topic)."),
         "This needs TLS, and it replaces ADR-0003.",
     ],
 )
@@ -72,6 +76,10 @@ def test_what_only_looks_like_a_link_changes_nothing(said):
     [
         ("### Decision 2: Retries\n\n*Superseded by ADR-0004.*", ([], [3])),
         ("### Retries\n\nSuperseded by ADR-0004.\n\nRetry twice.", ([], [3])),
+        ("### Retries\n\nRetry twice.\n\n> Superseded by ADR-0004.\n\n### Mail\n\nSend it.", ([], [3])),
+        ("### D2. Retries\n\nRetry twice. Superseded by ADR-0004.", ([], [3])),
+        ("1. Wait.\n2. ~~Retry twice.~~ Superseded by ADR-0004.", ([], [3])),
+        ("### Retries\n\nRetry twice.\n\nSuperseded by ADR-0004.", ([3], [])),
         ("### Notice\n\nThis ADR is superseded by ADR-0004.\n\nRead that.", ([3], [])),
     ],
 )
