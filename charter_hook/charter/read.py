@@ -16,7 +16,10 @@ from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Entry, Hints
 from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.ids import assign_ids
+from charter_hook.charter.parts.openings import settle_openings
 from charter_hook.charter.parts.status import set_updates_apart, settle_statuses, settle_updates
+from charter_hook.charter.parts.status_data import set_data_apart
+from charter_hook.charter.parts.status_doubts import doubt_statuses
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 
@@ -45,6 +48,7 @@ def read_charter(
         entries = read_folder(path, files, reading, memo)
     _refuse_too_many(len(entries), path)
     for entry in entries:
+        set_data_apart(entry)
         settle_updates(entry, reading.statuses)
         settle_title(entry)
         if not entry.title:
@@ -58,10 +62,12 @@ def read_charter(
     notices = [*reading.notices, *assign_ids(entries)]
     corrector = Corrector(path, entries, hints.corrections)
     entries = corrector.kept
-    notices += settle_statuses(entries, reading.statuses)
+    settle_statuses(entries, reading.statuses)
+    settle_openings(entries, reading.statuses)
     notices += settle_misfiled(entries, reading.statuses)
     corrector.before_links()
     notices += resolve_links(entries, reading.statuses, memo)
+    notices += doubt_statuses(entries, reading.statuses)
     corrector.after_links()
     notices = sorted(corrector.unsettled(notices), key=lambda notice: (notice.source, notice.line))
     sample = "\n".join(entry.text[:_SAMPLE_LENGTH] for entry in entries[:_SAMPLE_ENTRIES])

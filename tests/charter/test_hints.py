@@ -35,12 +35,14 @@ def test_statuses_setting_names_sections():
 
 
 @pytest.mark.parametrize(
-    ("label", "kind", "expected"), [("Tausta", "context", "Cents Do."), ("Why", "exception", "Cents Do. Why So.")]
+    ("label", "kind", "expected"), [("Taust", "context", "Cents Do."), ("Why", "exception", "Cents Do. Why So.")]
 )
 def test_fields_setting_decides_what_is_quoted(label, kind, expected):
     assert quoted(read(f"## D-1 Cents\n\nDo.\n\n**{label}:** So.\n", fields={label: kind})) == expected
 
 
 def test_fields_setting_names_the_status_field():
-    charter = read("## D-1 Cash\n\nTila: hylätty\n", fields={"tila": "status"}, statuses={"hylätty": "rejected"})
+    charter = read(
+        "## D-1 Cash\n\nOlek: tagasi lükatud\n", fields={"olek": "status"}, statuses={"tagasi lükatud": "rejected"}
+    )
     assert overview(charter) == "D-1 rejected"

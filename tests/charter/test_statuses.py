@@ -12,14 +12,33 @@ WORDS = {
         *("Accepted; floats were rejected", "Accepted, not implemented", "Accepted (was proposed)", "Aceita"),
         *("[ ] Proposed [x] Accepted [ ] Rejected", "Propuesta aceptada", "Proposal accepted", "Angenommen"),
         *("Accepted. The old cache is deprecated.", "Superseded in part", "Amended", "Accepted, not superseded"),
+        *("Accepted. Follows ADR-7, now obsolete.", "Accepted instead of ADR-7 (deprecated)", "✅ Good to go"),
+        *("Accepted. The previous decision is deprecated.", "Accepted. The first importer is\nobsolete."),
+        *("Partially\nsuperseded", "Superseded\nin part", "Proposed | **Accepted** | Superseded", "Appliquée"),
+        *("[x] Proposed [x] Accepted [ ] Rejected", "Widened in part by a later one", "Published"),
+        *("Proposed, then built", "This ADR replaced the queue", "Accepted (superseded the queue)"),
         *("Proposed 2025-03-01, accepted 2025-03-04", "![accepted](https://example.org/badge.svg)"),
     ],
-    "rejected": ["Rejected", "❌", "🚫 rejected", "Won't do", "Not accepted", "Descartada", "Proposal rejected"],
+    "rejected": [
+        "Rejected",
+        "❌",
+        "🚫 rejected",
+        "Won't do",
+        "Not accepted",
+        "Descartada",
+        "Proposal rejected",
+        *("Accepted, later withdrawn", "Tried and dropped", "☐ Accepted ☒ Rejected", "Not\naccepted"),
+        *(
+            '<font color="red" size="2" face="serif">Rejected</font>',
+            "![](https://example.org/badge/status-rejected-red)",
+        ),
+    ],
     "proposed": ["Proposed", "draft", "🚧", "Not yet accepted", "Pending approval", "En attente", "under_review"],
     "superseded": [
         *("Superseded", "deprecated", "Obsolète", "Accepted, then deprecated", "~~Accepted~~ Superseded"),
         *("No longer in force", "Reemplazada", "Accepted → Superseded", "Superseded (was accepted)"),
-        *("Accepted (superseded)", "~~Accepted~~"),
+        *("Accepted (superseded)", "~~Accepted~~", "Overruled", "Tried and reverted"),
+        *("Accepted, but superseded.", "This ADR is deprecated."),
     ],
 }
 
@@ -48,6 +67,11 @@ def test_status_field_is_understood(said, status):
         "## D-1 Take cash\n\n### Status\n\nRejected\n",
         "## D-1 Take cash\n\n| Status | Date |\n|-|-|\n| Rejected | 2025-03-01 |\n",
         "## D-1 Take cash (rejected)\n",
+        "## D-1 Take cash (decided against for the MVP, maybe later)\n",
+        "## D-1 Take cash — tried and dropped (v2)\n",
+        "## D-1 Take cash (v1.2, rejected)\n",
+        "## D-1 Take cash\n\n### Status\n\n- [ ] Accepted\n- [x] Rejected\n",
+        "## D-1 Take cash\n\n### Status\n\n| Day | Status |\n|-|-|\n| 1 May | Draft |\n| 2 May | Rejected |\n",
         "## D-1 [REJECTED] Take cash\n",
         "## D-1 Take cash — Rejected\n",
         "## ❌ D-1 Take cash\n",
@@ -86,6 +110,7 @@ def test_status_is_found_wherever_it_is_written(entry):
         "## Rejected payments\n\n- **D-1** Retry twice.\n",
         "## D-1 `deprecated` fields stay for a year\n",
         "## D-1 ❌ No floats\n",
+        "## D-1 Cheques (rejected for guests)\n",
         "- **D-1** Use v2, not v1 (deprecated)\n",
         "## D-1 Cents\n\n**Rejected**\n\n- Floats\n",
         "- **D-1** We tried floats. Rejected.\n",
@@ -125,13 +150,15 @@ def test_struck_words_with_a_correction_stay_in_force():
     assert overview(read("- **D-1** ~~Ten~~ Twenty items fit in a cart.")) == "D-1"
 
 
-@pytest.mark.parametrize("said", ["Parked", "🦄", "To be approved", "Proposed | Accepted | Superseded"])
-def test_unclear_status_is_never_taken_for_accepted(said):
+@pytest.mark.parametrize(
+    "said", ["Parked", "Not yet ratified", "In review", "To be approved", "Proposed | Accepted | Superseded"]
+)
+def test_status_that_means_not_yet_decided_is_a_proposal(said):
     assert overview(read(f"## D-1 Cents\n\nStatus: {said}\n")) == "D-1 proposed"
 
 
 def test_unknown_status_is_reported_with_its_line():
-    assert notices(read("## D-1 Cents\n\nStatus: parked\n")) == [("unknown status", 3)]
+    assert notices(read("## D-1 Cents\n\nStatus: simmering\n")) == [("unknown status", 3)]
 
 
 @pytest.mark.parametrize(("drafts", "word"), [(3, "draft"), (1, None)])

@@ -24,6 +24,6 @@ def test_entry_with_no_text_is_reported():
 
 
 def test_notice_names_its_file_and_line():
-    assert str(read("## D-1 Cents\n\nStatus: parked\n").notices[0]).startswith(
-        "DECISIONS.md:3: unknown status 'parked'"
+    assert str(read("## D-1 Cents\n\nStatus: simmering\n").notices[0]).startswith(
+        "DECISIONS.md:3: unknown status 'simmering'"
     )

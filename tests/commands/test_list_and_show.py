@@ -36,7 +36,7 @@ def test_list_says_why_each_decision_is_in_the_summary_or_not(repo):
 
 def test_list_gives_each_notice_in_full(repo):
     repo.write(CHARTER, "## D-1 Shard\n\nStatus: simmering\n")
-    assert f"{CHARTER}:3: unknown status 'simmering'; D-1 is listed as undecided." in repo.ok("list").out
+    assert f"{CHARTER}:3: unknown status 'simmering'; D-1 is kept in force." in repo.ok("list").out
 
 
 def test_list_still_shows_the_ids_when_a_pin_is_wrong(repo):

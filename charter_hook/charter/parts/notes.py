@@ -6,17 +6,19 @@ import re
 from collections.abc import Sequence
 
 from charter_hook.charter.model import Block, Form, Status
-from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.parts.status import Statuses, after_version
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
+from charter_hook.charter.text.decoration import undecorated
 from charter_hook.charter.text.vocabulary import any_of, has, phrases
-from charter_hook.charter.text.words import GLANCE, OPENING, words
+from charter_hook.charter.text.words import GLANCE, OPENING, Words, words
 
 _BANNER = re.compile(
     r"[^\n:：]{1,60}?(?:\.[*_]*\s+|$|(?<=[*_`])(?:\n| [—–-] )|:\** (?=[Ss]ee )|(?<=\d\*\*)(?::| (?=\())|(?<=\d):\*\* )"
 )
 _CLOSING = re.compile(r"\s[*_]*[(\[]([^][()]{1,40})[)\]][*_.]*$|(?:\s[—–-]|(?<=\.))\s[*_]*([^.*_—–]{1,40})[*_.]*$")
 _STATUS_LABEL = re.compile(rf"(?i)^\W*{any_of('spelling.status')}\s*:")
+_RELEASE_NUMBER = re.compile(r"v?\d+")
 _CROSSES = "❌✗✖"
 _ID_WITHIN = 3  # words after a verb in which a number makes a link: "replaces the ADR 7"
 _LIMIT_WITHIN = 4  # words after a banner in which "only" or "partly" still limits it
@@ -24,7 +26,7 @@ _LIMIT_WITHIN = 4  # words after a banner in which "only" or "partly" still limi
 
 def is_note(text: str, statuses: Statuses) -> bool:
     """Whether the words state a status or a link, and are not a title that opens with such a word."""
-    text = _STATUS_LABEL.sub("", text)
+    text = after_version(_STATUS_LABEL.sub("", undecorated(text)))
     first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
     bare = phrases("grammar.extent").without(words(undated(inline.unlinked(first[:GLANCE]))))
     link = phrases("link").at(bare)
@@ -34,7 +36,15 @@ def is_note(text: str, statuses: Statuses) -> bool:
         return False
     if said[0].status is Status.SUPERSEDED and link and link[0] == "superseded_by":
         return True
-    return not phrases("grammar.filler").without(said[1])
+    is_put_off = said[0].status in (Status.REJECTED, Status.PROPOSED) and _names_a_release(said[1])
+    return is_put_off or not phrases("grammar.filler").without(said[1])
+
+
+def _names_a_release(rest: Words) -> bool:
+    """The end of "decided against for V1" or "deferred to phase 2", but not of "rejected for guests"."""
+    if not (until := phrases("grammar.until").at(rest)) or not (when := rest[until[1] :]):
+        return False
+    return all(map(_RELEASE_NUMBER.fullmatch, phrases("grammar.release").without(when)))
 
 
 def crosses(text: str, id_: str, *, at_end: bool) -> list[str]:

@@ -10,9 +10,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from charter_hook.charter.model import Block, Entry, Field, Form, Kind, Notice, Status
+from charter_hook.charter.model import Block, Entry, Field, Form, Kind, Status
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date, undated
+from charter_hook.charter.text.decoration import undecorated
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import Phrases, any_of, has, listed, phrases
 from charter_hook.charter.text.words import GLANCE, OPENING, PASSAGE, Words, words
@@ -25,12 +26,18 @@ _EMOJI = {
 }
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
 _CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
+_SENTENCE_END = re.compile(r"[;\n→]|->|\.(?!\w)")
+_WRAP = re.compile(r"(?<!\n)\n(?=[*_`(]*[^\W\dA-ZÀ-ÞА-Я_])|(?<= by)\n(?!\n)")
+_VERSION = re.compile(r"(?i)^[*_ ]*v\d[\d.]* ?[,;:·—–] ")
+_CHECKBOX = re.compile(r"\[[ xX]\]|[☐☒]")
+_STAGES = (Status.PROPOSED, Status.ACCEPTED, Status.REJECTED, Status.SUPERSEDED)
 _PART = re.compile(rf"[/&(,:;—–·]| - | {any_of('spelling.and')} ")
 _SHORTCODE = re.compile(r":[a-z_]+:")
-_TICKED = re.compile(r"\[[xX]\]\s*([^[\n]+)")
+_TICKED = re.compile(r"(?:\[[xX]\]|[☑☒])\s*([^[\n☐☑☒]+)")
 _START = re.compile(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
 _LEAD = re.compile(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
 _SHOWN_STATUS = 40  # characters of a status that a message repeats
+_NAMING_WORDS = 3  # of an unknown status: enough to name it, and few enough for entries to share
 _STATUS_WITHIN = 6  # words; a status word that comes later in its clause is about something else
 _EXTENT_WITHIN = 2  # words after a status in which "in part" limits it
 _LINK_WITHIN = 3  # words in which a link's verb can stand for a status
@@ -38,6 +45,9 @@ _AGENT_LINK_WITHIN = 8  # the same where the newer entry comes before the verb, 
 _LIMITING_CLAUSES = 2  # the status and the clause after it; later ones tell the story
 _LIMIT_WORDS = 8  # a longer clause that ends in "only" is an explanation, and no limit
 _FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # of the entries: more proposals than this are a habit
+
+# The reason of an entry that is a proposal only while the links are read, so that it ends no other.
+UNKNOWN_WORD = "its status is not a known one"
 
 
 class StatedStatus(NamedTuple):
@@ -62,22 +72,54 @@ class Statuses:
         if inline.is_struck(written) and not inline.standing(written):
             struck = self.opening(written)
             return StatedStatus(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
-        text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(inline.unstruck(written)))
-        if ticked := _TICKED.search(text):
-            text = ticked[1]
-        clauses = [found for clause in _CLAUSE.split(text) if (found := words(clause))]
-        if not clauses:
-            signs = {**_EMOJI, **self._own_signs}
-            return next((StatedStatus(Status(signs[sign]), sign) for sign in signs if sign in text), None)
+        text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(_bare(text)))
+        text = self._chosen(text) or text
+        by_sentence = [_clauses(part) for part in _SENTENCE_END.split(text)]
+        if not (clauses := [clause for sentence in by_sentence for clause in sentence]):
+            return self._of_sign(text)
         reading = self._in_clause(clauses[0])
         if not reading:
-            return None
+            # "✅ Good to go" is in force, but "❌ Not started" may be too.
+            sign = self._of_sign(text.lstrip("*_ ")[:1])
+            return sign if sign and sign.status is Status.ACCEPTED else None
         if reading.status is Status.SUPERSEDED:
             return self._reading(reading.status, words(reading.word), partly=_is_limited(clauses))
-        for later in filter(None, map(self._alone, clauses[1:])):
-            if _follows(later, reading, written):
+        for clause in [clause for sentence in by_sentence for clause in self._about_entry(sentence)][1:]:
+            if (later := self._alone(clause)) and _follows(later, reading, written):
                 reading = later
         return reading
+
+    def _of_sign(self, text: str) -> StatedStatus | None:
+        signs = {**_EMOJI, **self._own_signs}
+        return next((StatedStatus(Status(signs[sign]), sign) for sign in signs if sign in text), None)
+
+    def _chosen(self, text: str) -> str:
+        """The last ticked box, the last row of a history table, or the one choice in bold. Else nothing."""
+        if _CHECKBOX.search(text.partition("\n")[0]):
+            return next((item for item in reversed(_TICKED.findall(text)) if self.opening(item)), "")
+        if " | " not in text and " / " not in text:
+            return ""
+        header, *rows = (row.split(" | ") for row in text.partition("\n\n")[0].split("\n"))
+        column = next((n for n, name in enumerate(header) if phrases("field.status").exactly(words(name))), None)
+        if column is not None and rows:
+            cells = [row[column] for row in rows if column < len(row) and self.opening(row[column])]
+            # The newest row may be the first or the last, and a proposal is always the oldest.
+            return max(cells, key=self._stage, default="")
+        choices = re.split(" [|/] ", text)
+        bold = [choice for choice in choices if choice.startswith("**") and choice.endswith("**")]
+        return bold[0] if len(bold) == 1 and all(map(self.is_alone, choices)) else ""
+
+    def _stage(self, text: str) -> int:
+        said = self.opening(text)
+        return _STAGES.index(said[0].status) if said else 0
+
+    def _about_entry(self, sentence: Sequence[Words]) -> Iterator[Words]:
+        """Its clauses, until one names something else: "Builds on ADR-1, now deprecated" is about ADR-1."""
+        for clause in sentence:
+            yield clause
+            names_record = any(has("id.prefix", (word,)) and number.isdigit() for word, number in pairwise(clause))
+            if names_record or (_rest(clause) and not self.opening(" ".join(_rest(clause)))):
+                return
 
     def is_alone(self, text: str) -> bool:
         """Whether the text says no more than a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
@@ -85,7 +127,7 @@ class Statuses:
 
     def _opening(self, text: str) -> tuple[StatedStatus, Words] | None:
         """The status that the text begins with, and the words after it."""
-        sequence = words(undated(inline.unlinked(text[:GLANCE])))
+        sequence = _after_attempt(words(undated(inline.unlinked(undecorated(text[:GLANCE])))))
         extent = phrases("grammar.extent").at(sequence)
         start = extent[1] if extent else 0
         hit = self._own.at(sequence, start) or phrases("status").at(sequence, start)
@@ -111,23 +153,31 @@ class Statuses:
         return next((meaning for meaning in meanings if meaning is not Status.PROPOSED), Status.PROPOSED)
 
     def _in_clause(self, clause: Words) -> StatedStatus | None:
-        for table in (self._own, phrases("status")):
+        clause = _after_attempt(clause)
+        for table in (self._own, phrases("status"), phrases("field_status")):
             for meaning, start, end in table.find(clause[:_STATUS_WITHIN]):
                 before = clause[:start]
                 if has("grammar.negation", before) or has("grammar.doubt", before) or has("grammar.pending", before):
-                    return None
+                    # "Not yet ratified" and "to be approved" are undecided. "To be replaced" is not.
+                    is_awaited = meaning != Status.REJECTED and meaning != Status.SUPERSEDED
+                    is_awaited = is_awaited and (has("grammar.pending", clause) or not has("prose.binding", before))
+                    return StatedStatus(Status.PROPOSED, " ".join(clause[:end])) if is_awaited else None
                 partly = has("grammar.extent", (*before, *clause[end : end + _EXTENT_WITHIN]))
                 # "Peer range superseded" speaks of a part of the entry.
-                partly = partly or bool(_rest(before) and not has("grammar.agent", clause))
+                subject = _rest(phrases("grammar.self").without(before) if is_final(clause[end:]) else before)
+                partly = partly or bool(subject and not has("grammar.agent", clause))
                 return self._reading(meaning, clause[start:end], partly)
         # A link alone, such as "Amended by D-2", leaves the outcome to the links.
         opening = clause[:_LINK_WITHIN]
         if has("grammar.agent", opening):
             opening = clause[:_AGENT_LINK_WITHIN]
-        return StatedStatus(Status.ACCEPTED, clause[0]) if has("link", opening) else None
+        is_link = has("link", opening) or has("link", phrases("grammar.extent").without(clause)[:_LINK_WITHIN])
+        return StatedStatus(Status.ACCEPTED, clause[0]) if is_link else None
 
     def _alone(self, clause: Words) -> StatedStatus | None:
-        sequence = _rest(clause)
+        if has("grammar.other", clause):
+            return None
+        sequence = phrases("grammar.and").without(_rest(clause))
         meaning = self._own.exactly(sequence) or phrases("status").exactly(sequence)
         return self._reading(meaning, sequence, partly=False) if meaning else None
 
@@ -141,6 +191,34 @@ class Statuses:
 @lru_cache(maxsize=16)  # the charters of a monorepo share them
 def _heading_phrases(own: tuple[tuple[str, str], ...]) -> Phrases:
     return Phrases([*own, *listed("section"), *listed("status")])
+
+
+def _bare(text: str) -> str:
+    """A field's words as if they were typed plainly, on one line a paragraph, with no label of their own."""
+    text = inline.unlinked(undecorated(inline.unstruck(text[:PASSAGE])))
+    label, colon, value = text.partition(":")
+    text = value if colon and phrases("field.status").exactly(words(label)) else text
+    return _WRAP.sub(" ", after_version(text))
+
+
+def after_version(text: str) -> str:
+    """The text without the release that opens it, as in "v1.2, rejected"."""
+    return _VERSION.sub("", text)
+
+
+def is_final(after: Words) -> bool:
+    """Whether these words after a status leave it one. In "replaced the old queue", it is a verb."""
+    return not after or any(phrases(f"grammar.{name}").at(after) for name in ("by", "onward", "entirety"))
+
+
+def _clauses(text: str) -> list[Words]:
+    return [found for clause in _CLAUSE.split(text) if (found := words(clause))]
+
+
+def _after_attempt(sequence: Words) -> Words:
+    """In "tried and reverted", the second word is the status."""
+    attempt = phrases("grammar.attempt").at(sequence)
+    return sequence[attempt[1] :] if attempt and phrases("status").at(sequence, attempt[1]) else sequence
 
 
 def _rest(sequence: Words) -> Words:
@@ -178,7 +256,9 @@ def _follows(later: StatedStatus, earlier: StatedStatus, text: str) -> bool:
     if "|" in text or "/" in undated(text):
         return False
     settles_proposal = earlier.status is Status.PROPOSED and bool(first_date(text))
-    return later.status is Status.SUPERSEDED or settles_proposal
+    is_next_step = later.status is Status.REJECTED or earlier.status is Status.PROPOSED
+    is_next_step = is_next_step and has("grammar.afterwards", words(text.partition("\n")[0]))
+    return later.status is Status.SUPERSEDED or settles_proposal or is_next_step
 
 
 def status_fields(entry: Entry) -> list[Field]:
@@ -196,7 +276,7 @@ def _ends_entry(field: Field) -> bool:
     return bool(phrases("status.superseded").at(words(field.text[:OPENING])))
 
 
-def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
     """What each entry says of itself. Links between entries come after this."""
     for entry in entries:
         fields = status_fields(entry)
@@ -209,14 +289,10 @@ def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[No
             source, line = field.index_row or (entry.source, field.line)
             entry.settle(reading.status, _as_reason(entry, field, reading), line, source)
         elif fields and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
-            entry.status_word = _CLAUSE.split(inline.plain(fields[0].text))[0].strip()[:_SHOWN_STATUS]
-            rule = f"its status '{entry.status_word}' is not a known one, so it counts as undecided"
-            entry.settle(Status.PROPOSED, rule, fields[0].line)
-            message = (
-                f"unknown status '{entry.status_word}'; {entry.id} is listed as undecided. "
-                "Say what it means under `statuses` in .charter-hook.yaml."
-            )
-            yield Notice(entry.source, fields[0].line, "unknown status", message)
+            said = _CLAUSE.split(inline.unbold(_bare(fields[0].text)).strip("*_`( "))[0]
+            said = " ".join(undated(said).split()[:_NAMING_WORDS]) or inline.plain(fields[0].text)
+            entry.status_word = said[:_SHOWN_STATUS]
+            entry.settle(Status.PROPOSED, UNKNOWN_WORD, fields[0].line)
         elif entry.section_status:
             entry.settle(entry.section_status, f"it stands among the {entry.section_status} entries")
         else:

@@ -17,7 +17,7 @@ def reasons(entry, aspect):
         ("## D-1 Cents\n\nStatus: Declined", "3 its status says 'Declined'"),
         ("## D-1 Cents\n\nStatus: Declined, after a very long talk with the bank", "3 its status says 'declined'"),
         ("## D-1 Cents (obsolete)\n\nStatus: Accepted", "1 a note on it says 'obsolete'"),
-        ("## D-1 Cents\n\nStatus: Parked", "3 its status 'Parked' is not a known one, so it counts as undecided"),
+        ("## D-1 Cents\n\nStatus: Simmering", "3 its status 'Simmering' is not a known one, so it is kept in force"),
         ("## D-1 Cents\n\nStatus: ~~Accepted~~", "3 its status is struck out"),
         ("## D-1 Cents\n\nStatus: Partly void", "3 its status says 'Partly void', which ends only a part of it"),
         ("## ~~D-1 Cents~~\n\nUse cents.", "1 it is struck out"),
