@@ -1,9 +1,10 @@
 """What the reader did not understand is told once by a commit, always by `check`, and can fail CI."""
 
-from support.repos import CHARTER, entry, log, record
+from support.repos import CHARTER, SUMMARY, entry, log, record
 
 ODD = "## D-{0} Keys\n\n**Status:** frobbed\n\n**Decision:** Key {0} is rotated monthly.\n\n"
 NOTICE = "frobbed"
+SETTINGS = ".charter-hook.yaml"
 
 
 def told_by_a_commit(repo, command="run"):
@@ -53,3 +54,22 @@ def test_renamed_record_brings_no_new_notice(repo):
     repo.commit_all()
     repo.git("mv", "docs/adr/0003-part.md", "docs/adr/0003-third-part.md")
     assert told_by_a_commit(repo) == []
+
+
+def test_no_command_states_a_doubtful_status_as_certain_until_it_is_corrected(repo):
+    pending = "## D-4 Dark mode\n\n**Status:** pending\n\n**Decision:** Screens may be dark.\n\n"
+    misfiled = "## D-5 Keys\n\n**Decision:** Keys are rotated monthly.\n\n**Decided by:** the team\n"
+    repo.write("keys.py", "# See D-5.\n")
+    repo.start(f"{log()}# Pending\n\n{pending}{misfiled}")
+    questions = (["titles"], ["show", "D-5"], ["search", "keys"], ["for", "keys.py"], ["list"], ["why", "D-5"])
+
+    def marks():
+        answers = [repo.read(SUMMARY), *(repo.ok(*words).out for words in questions)]
+        return {answer.count("status in doubt") for answer in answers}
+
+    assert marks() == {1}
+    assert repo.ok("show", "D-5", "--json").json["entries"][0]["doubtful"]
+    repo.write(SETTINGS, f"charters:\n  - path: {CHARTER}\n    corrections: {{D-5: {{status: accepted}}}}\n")
+    repo.ok("run")
+    assert marks() == {0}
+    repo.ok("check", "--fail-on-notices")
