@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from charter_hook.charter.model import Aspect, Entry, Reason, Status
+from charter_hook.charter.model import Aspect, Entry, Kind, Reason, Status
 from charter_hook.explanation.remedy import correction_for
 from charter_hook.explanation.routes import routes_of
-from charter_hook.explanation.subjects import Dossier, Span, Subject, span_of, span_of_field
+from charter_hook.explanation.subjects import Dossier, Span, Subject
 from charter_hook.lock import OFFLINE
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.appearances import Marks
@@ -26,7 +26,7 @@ def account_of(subject: Subject) -> Facts:
 
 
 def _of_entry(entry: Entry, dossier: Dossier) -> Facts:
-    charter, span = dossier.job.charter, span_of(entry)
+    charter, span = dossier.job.charter, dossier.spans[entry]
     notices = [n for n in charter.notices if entry.id in n.about or (n.source == entry.source and span.holds(n.line))]
     reasons = [
         *sorted(entry.reasons, key=lambda reason: list(Aspect).index(reason.aspect)),
@@ -70,25 +70,27 @@ def _fate(entry: Entry, dossier: Dossier) -> Facts:
         "shown": summary.shown(entry.id),
         "why": dossier.placings[entry.id],
         "excerpts": ways.rule.excerpts,
-        "fields": list(_fields(entry, row.marks.restore)),
+        "fields": list(_fields(entry, dossier, row.marks.restore)),
         "routes": [route._asdict() for route in routes_of(entry, dossier)],
         "successors": [other.id for other in job.charter.successors(entry) if other is not entry],
     }
 
 
-def _fields(entry: Entry, restored: tuple[str, ...]) -> Iterator[Facts]:
+def _fields(entry: Entry, dossier: Dossier, restored: tuple[str, ...]) -> Iterator[Facts]:
     """Each with how much of it a quote of the rule holds."""
     is_dead = entry.status is Status.SUPERSEDED
     kept = set() if is_dead else {block for field in kept_fields(entry, restored) for block in field.blocks}
     for field in entry.fields:
+        if field.kind in (Kind.ID, Kind.TITLE):  # they open every quote
+            continue
         if field.blocks and not field.index_row:
-            count, span = sum(block in kept for block in field.blocks), span_of_field(field)
+            count, span = sum(block in kept for block in field.blocks), dossier.span_in(entry, field)
             quoted = "whole" if count == len(field.blocks) else "part" if count else "none"
             yield {"label": field.label, "kind": field.kind, "line": span.first, "end": span.last, "quoted": quoted}
 
 
 def _of_stray_line(source: str, line: int, dossier: Dossier) -> Facts:
-    spans = [(span_of(entry), entry.id) for entry in dossier.entries if entry.source == source]
+    spans = [(span, entry.id) for entry, span in dossier.spans.items() if entry.source == source]
     before = max((each for each in spans if each[0].last < line), default=None)
     after = min((each for each in spans if each[0].first > line), default=None)
     gap = Span(before[0].last + 1 if before else 0, after[0].first - 1 if after else len(dossier.lines(source)) + 1)

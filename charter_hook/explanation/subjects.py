@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from charter_hook.charter.formats import is_markup
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Entry, Field
@@ -29,18 +32,24 @@ class Span(NamedTuple):
         return self.first <= line <= self.last
 
 
-def span_of_field(field: Field) -> Span:
+def _span_of_field(field: Field) -> Span:
     return _span([field.line, *(line for block in field.blocks for line in (block.line, block.end))])
 
 
-def span_of(entry: Entry) -> Span:
+def _span_of(entry: Entry) -> Span:
     own = (field for field in entry.fields if not field.index_row)
-    return _span([entry.line, *(line for field in own for line in span_of_field(field))])
+    return _span([entry.line, *(line for field in own for line in _span_of_field(field))])
 
 
 def _span(lines: list[int]) -> Span:
     """A line of 0 is one that the reader did not keep."""
     return Span(min(filter(None, lines), default=0), max(lines))
+
+
+def _run_on(span: Span, starts: Sequence[int]) -> Span:
+    """In YAML, JSON or a sheet, only the line on which a value starts is known. It runs to whatever starts next."""
+    following = bisect_right(starts, span.last)
+    return Span(span.first, starts[following] - 1) if following < len(starts) else span
 
 
 class Dossier:
@@ -66,6 +75,23 @@ class Dossier:
     @cached_property
     def directory(self) -> Directory:
         return Directory(self.entries)
+
+    @cached_property
+    def spans(self) -> dict[Entry, Span]:
+        spans, starts = {entry: _span_of(entry) for entry in self.entries}, defaultdict(list)
+        places = [(entry.source, span.first) for entry, span in spans.items()]
+        for source, line in sorted([*places, *((notice.source, notice.line) for notice in self.job.charter.notices)]):
+            starts[source].append(line)
+        data = {entry.source for entry in spans if not is_markup(entry.source)}
+        for source in data:
+            starts[source].append(len(self.lines(source)) + 1)
+        return {e: _run_on(span, starts[e.source]) if e.source in data else span for e, span in spans.items()}
+
+    def span_in(self, entry: Entry, field: Field) -> Span:
+        if is_markup(entry.source):
+            return _span_of_field(field)
+        starts = sorted(_span_of_field(other).first for other in entry.fields)
+        return _run_on(_span_of_field(field), [*starts, self.spans[entry].last + 1])
 
     def lines(self, source: str) -> list[str]:
         if source not in self._lines:
@@ -109,8 +135,8 @@ def _at_line(typed: str, line: int, dossiers: Sequence[Dossier]) -> Iterator[Sub
     for dossier in owners:
         if (count := len(dossier.lines(source))) and not 1 <= line <= count:
             raise CharterError(f"there is no line {line}", f"The file has {counted(count, 'line')}.", path=source)
-        around = (entry for entry in dossier.entries if entry.source == source and span_of(entry).holds(line))
-        yield Subject(dossier, max(around, key=span_of, default=None), source, line)
+        around = {entry: span for entry, span in dossier.spans.items() if entry.source == source and span.holds(line)}
+        yield Subject(dossier, max(around, key=around.__getitem__, default=None), source, line)
 
 
 def _owns(dossier: Dossier, source: str) -> bool:

@@ -66,7 +66,7 @@ def _entry(facts: Facts) -> Iterator[str]:
     if asked := facts["asked_line"]:
         holding = [f for f in facts.get("fields", ()) if Span(f["line"], f["end"]).holds(asked["line"])]
         parts = "; ".join(f"{_field(field)}, {_QUOTED[field['quoted']]}" for field in holding)
-        yield from _row("This line", f"is in {parts}" if parts else "is in this entry, but in none of its fields")
+        yield from _row("This line", f"is in {parts}" if parts else "is in this entry")
         yield _evidence(asked, facts["source"])
     yield from _reading(facts, facts["source"])
     if not facts["ignored"]:

@@ -34,6 +34,23 @@ def test_line_in_no_entry_is_placed_among_them_from_any_folder(repo):
         assert (account["id"], account["after"], account["before"]) == (None, None, "D-1")
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("log.csv", 'ID,Title,Decision\nD-1,Logs,"Logs are JSON.\nAll of them.\nAlways."\nD-2,Keys,Keys rotate.\n'),
+        (
+            "log.yaml",
+            "- id: D-1\n  decision: |\n    Logs are JSON.\n    Always.\n- id: D-2\n  decision: Keys rotate.\n",
+        ),
+    ],
+)
+def test_value_of_several_lines_belongs_to_its_entry_to_the_end(repo, name, content):
+    repo.write(name, content)
+    out = repo.ok("why", f"{name}:4", "--charter", name).out
+    assert out.startswith("=== D-1")
+    assert "which a quote holds" in out
+
+
 def test_record_is_found_by_its_line_or_by_a_loose_id(repo):
     for number in (1, 2):
         repo.write(f"docs/adr/000{number}-part.md", record(number))
