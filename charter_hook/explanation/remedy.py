@@ -13,8 +13,9 @@ _PLAIN = re.compile(r"\w[\w./-]*")
 
 
 def correction_for(entry: Entry, job: Job) -> str:
-    """YAML for the likeliest misreading: a live entry is dead, or any other is live."""
-    status = Status.SUPERSEDED if entry.status is Status.ACCEPTED else Status.ACCEPTED
+    """YAML that confirms a doubtful status, or else mends the likeliest misreading: live for dead, or the reverse."""
+    opposite = Status.SUPERSEDED if entry.status is Status.ACCEPTED else Status.ACCEPTED
+    status = entry.status if entry.doubtful else opposite
     path, settings = job.target.path, job.workspace.settings
     lines = [
         "charters:",

@@ -74,7 +74,7 @@ def _entry(facts: Facts) -> Iterator[str]:
     if correction := facts["correction"]:
         yield from _row("Corrected", f"at {FILE_NAME}:{correction['line']}, which has the last word")
     else:
-        yield from _remedy(facts["to_correct"])
+        yield from _remedy(facts["to_correct"], "To confirm it" if facts["doubtful"] else "For example")
 
 
 def _field(field: Facts) -> str:
@@ -110,14 +110,14 @@ def _fate(facts: Facts) -> Iterator[str]:
         yield from _row("", lack + means * (facts["status"] == "accepted"))
 
 
-def _remedy(settings: str) -> Iterator[str]:
+def _remedy(settings: str, purpose: str) -> Iterator[str]:
     places = (place for start, place in _WHERE_TO_PASTE.items() if settings.lstrip().startswith(start))
     where = next(places, f"add under this charter's `corrections` in {FILE_NAME}")
     yield from _row(
         "Misread?",
         "A correction sets `status` (accepted, rejected, proposed or superseded),",
         "`superseded_by: [ID]`, `amended_by: [ID]` or `ignore: true`.",
-        f"For example, {where}, and run `charter-hook run`:",
+        f"{purpose}, {where}, and run `charter-hook run`:",
     )
     yield f"\n{settings}"
 

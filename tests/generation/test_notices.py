@@ -69,7 +69,8 @@ def test_no_command_states_a_doubtful_status_as_certain_until_it_is_corrected(re
 
     assert marks() == {1}
     assert repo.ok("show", "D-5", "--json").json["entries"][0]["doubtful"]
-    repo.write(SETTINGS, f"charters:\n  - path: {CHARTER}\n    corrections: {{D-5: {{status: accepted}}}}\n")
+    repo.write(SETTINGS, repo.ok("why", "D-5").out.rpartition("\n\n")[2])
     repo.ok("run")
+    assert repo.entries()["D-5"]["status"] == "accepted"
     assert marks() == {0}
     repo.ok("check", "--fail-on-notices")
