@@ -21,6 +21,7 @@ from charter_hook.charter.text.vocabulary import label_words, phrases
 from charter_hook.charter.text.words import words
 
 _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
+_SEARCHED_BLOCKS = 100  # of a field, for the line of a link; this only bounds the time
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
 
 # All that `_said_by` may look at in the other entries. A memo's results hold for as long as these stay the same.
@@ -131,8 +132,14 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]
             found = [claim.partial() if claim.other_is_newer else claim for claim in found if claim.other.entries]
         for claim in found:
             if field.kind is not Kind.CONTEXT or claim.whole or not claim.other_is_newer:
-                place = field.index_row or (entry.source, field.line or field.blocks[0].line)
+                place = field.index_row or (entry.source, _line_of(claim, field))
                 yield place, claim.partial() if only_points else claim
+
+
+def _line_of(claim: Claim, field: Field) -> int:
+    """Where the field's first paragraph that names the other entry begins."""
+    naming = (block.line for block in field.blocks[:_SEARCHED_BLOCKS] if claim.other.written in block.text)
+    return next(naming, field.line or field.blocks[0].line)
 
 
 def _amends(field: Field) -> bool:

@@ -144,6 +144,7 @@ def test_successor_that_cannot_be_found_leaves_the_entry_in_doubt(said):
     (notice,), (entry,) = charter.notices, charter.entries
     assert (entry.status, entry.doubtful, notice.about) == ("accepted", True, ("D-1",))
     assert "`D-1: {status: superseded}`" in notice.message
+    assert notice.line == 5
 
 
 @pytest.mark.parametrize(
