@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from charter_hook.charter.model import Hints, Notice
 from charter_hook.charter.read import read_charter
@@ -22,10 +23,10 @@ def added_notices(job: Job) -> list[Notice]:
         before = read_charter(job.target.path, files, Hints(options.statuses, options.fields, tuple(options.entries)))
     except CharterError:  # it is new, or could not be read
         return job.charter.notices
-    known, staged, added = Counter(_keys(before.notices, files)), set(git.staged()), []
-    for notice, key in zip(job.charter.notices, _keys(job.charter.notices, job.files), strict=True):
-        known[key] -= 1
-        if known[key] < 0 and (notice.source in job.files or notice.source in staged):
+    known, staged, added = Counter(chain(*_keys(before.notices, files))), set(git.staged()), []
+    for notice, keys in zip(job.charter.notices, _keys(job.charter.notices, job.files), strict=True):
+        known.subtract(keys)
+        if any(known[key] < 0 for key in keys) and (notice.source in job.files or notice.source in staged):
             added.append(notice)
     return added
 
@@ -42,11 +43,11 @@ def _at_head(git: Git, job: Job) -> dict[str, bytes]:
     return dict(zip(names, git.blobs([objects[name] for name in names]), strict=True))
 
 
-def _keys(notices: Iterable[Notice], files: Mapping[str, bytes]) -> Iterator[object]:
-    """What a line says, and not its number. A message won't do: it may hold line numbers and sizes."""
+def _keys(notices: Iterable[Notice], files: Mapping[str, bytes]) -> Iterator[list[object]]:
+    """For each entry that a notice is about, what its line says. Its message may hold line numbers and sizes."""
     lines: dict[str, list[bytes]] = {}
     for notice in notices:
         if notice.source not in lines:
             lines[notice.source] = files.get(notice.source, b"").split(b"\n")
         said = b"".join(lines[notice.source][notice.line - 1 : notice.line]).strip()
-        yield notice.source, notice.kind, notice.about, said
+        yield [(subject, notice.kind, said) for subject in notice.about or [notice.source]]

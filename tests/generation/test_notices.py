@@ -36,9 +36,17 @@ def test_commit_shows_only_the_notices_that_it_adds(repo):
     repo.start(log() + ODD.format(4))
     repo.replace(CHARTER, "## D-1 ", entry(9) + "## D-1 ")
     assert told_by_a_commit(repo) == []
-    repo.append(CHARTER, ODD.format(5))
+    repo.append(CHARTER, ODD.format(5).replace(NOTICE, f"un{NOTICE}"))
     for command in ("run", "check"):
         assert [line.split(": ")[0] for line in told_by_a_commit(repo, command)] == [f"{CHARTER}:35"]
+
+
+def test_notice_about_several_entries_comes_again_when_it_gains_one_and_not_when_it_loses_one(repo):
+    repo.start(log(9) + ODD.format(11) + ODD.format(12))
+    repo.replace(CHARTER, ODD.format(11), "")
+    assert told_by_a_commit(repo) == []
+    repo.append(CHARTER, ODD.format(13))
+    assert len(told_by_a_commit(repo)) == 1
 
 
 def test_first_commit_shows_a_screenful_and_counts_the_rest(repo):
