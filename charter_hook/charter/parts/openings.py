@@ -20,6 +20,7 @@ _QUOTED = re.compile(r"\n *>.*")
 _SET_OFF = re.compile(rf"{BOX.pattern}|[*_]*[⚠⛔🚫🛑❗]|\[?!\[|<(?!!|del>|s>|strike>)\w")
 _STATEMENT_END = re.compile(r"\n\n|[.!?][*_]*(?:\s|$)|。|(?<=\*\*)\n|\n(?=\W*\w+\**:)")
 _LEAD = re.compile(r"([^:：—–(;,]*)(.?)(.*)", re.DOTALL)
+_PAUSE = re.compile(r"[:：—–]")
 _LABELLED = re.compile(r"\W*(\w+(?: \w+)?)[*_]*(?: ?[:：]+)(.+)", re.DOTALL)
 _TOP_BLOCKS = 30  # this only bounds time: a header of many fields, and a box
 
@@ -49,19 +50,23 @@ def sign_of_death(entry: Entry) -> tuple[str, int] | None:
     """The word and line of a box that may say that the entry has ended, or may speak of something else."""
     for passage in _passages(entry):
         for statement in _statements(passage.text) if passage.boxed else ():
-            said = words(undated(statement))
-            for _, start, end in phrases("status.superseded").find(said):
-                before = said[:start]
-                names_entry = any(stop - first > 1 for _, first, stop in phrases("grammar.self").find(before))
-                is_hedged = any(has(f"grammar.{name}", before) for name in ("negation", "doubt"))
-                is_verb = has("grammar.article", said[end : end + 1])
-                if (
-                    (names_entry or not _subject(before))
-                    and not (is_hedged or is_verb)
-                    and not has("grammar.extent", said)
-                ):
-                    return " ".join(said[start:end]), passage.line
+            word = next(filter(None, map(_dead_word, _PAUSE.split(undated(statement)))), "")
+            if word and not has("grammar.extent", words(statement)):
+                return word, passage.line
     return None
+
+
+def _dead_word(clause: str) -> str:
+    said = words(clause)
+    for _, start, end in phrases("status.superseded").find(said):
+        before, after = said[:start], said[end:]
+        is_about_entry = _end_of_own_name(before) or not _subject(before)
+        is_hedged = has("grammar.negation", before) or has("grammar.doubt", before)
+        # In "replaced the queue" and "archived copies", the word is no status.
+        is_status = is_final(after) or has("grammar.scope", after[:1]) or has("grammar.doubt", after[:1])
+        if is_about_entry and is_status and not is_hedged:
+            return " ".join(said[start:end])
+    return ""
 
 
 def _limits(fields: Sequence[Field], statuses: Statuses) -> bool:
@@ -123,42 +128,56 @@ def _verdict(passage: TopText, statuses: Statuses) -> str:
     for statement in statements:
         pair = _LABELLED.match(statement)
         if pair and phrases("field.status").exactly(words(pair[1])):
-            return pair[2].strip()
+            if (value := statuses.opening(pair[2])) and is_final(value[1]):
+                return pair[2].strip()
     if has("grammar.survival", said) or has("grammar.extent", phrases("grammar.harmless").without(said)):
+        return ""
+    if any(map(_says_it_holds, statements[1:])):
         return ""
     opens = passage.boxed
     for statement in statements:
         while (lead := _LEAD.match(statement)) and lead[2] and not _subject(words(undated(lead[1]))):
             statement = lead[3]  # "Update (2025-03-01): ..."
-        if verdict := _said_of_entry(statement, statuses, opens_box=opens):
+        if verdict := _said_of_entry(statement, opens_box=opens):
             return verdict
         opens = opens and not _subject(words(undated(statement)))
     return ""
 
 
-def _said_of_entry(statement: str, statuses: Statuses, *, opens_box: bool) -> str:
+def _said_of_entry(statement: str, *, opens_box: bool) -> str:
     """ "This ADR was overruled" anywhere, or a bare "Superseded by ..." that opens a box."""
     lead = _LEAD.match(statement)
     assert lead
     said = phrases("grammar.alert").without(words(undated(lead[1])))
-    hit = next(iter(phrases("status").find(said)), None)
-    if not hit:
+    own = _end_of_own_name(said)
+    if not (hit := next((hit for hit in phrases("status").find(said) if hit[1] >= own), None)):
         return ""
     meaning, start, end = hit
     before, after = said[:start], phrases("grammar.entirety").without(said[end:])
-    own = next((stop for _, first, stop in phrases("grammar.self").find(before) if stop - first > 1), 0)
+    is_dated = undated(lead[1]) != lead[1]
     if own:
-        is_about_entry = meaning in _DEAD and not _subject(
-            phrases("grammar.entirety").without(phrases("grammar.self").without(before))
-        )
-        # "This decision replaced the old queue" has the entry do the replacing.
-        is_about_entry = is_about_entry and (own < start or is_final(after))
+        between = phrases("grammar.entirety").without(phrases("grammar.self").without(before))
+        is_about_entry = meaning in _DEAD and not _subject(between)
     else:
-        # "Rejected: floats" is a label for what follows.
-        is_label = lead[2] in (":", "：") and not after and undated(lead[1]) == lead[1]
-        is_about_entry = opens_box and not before and not is_label and (meaning in _DEAD or not after)
+        # "Rejected: floats" is a label for what follows, and "Replaced, once a year, ..." a sentence.
+        runs_on = lead[2] in (":", "：", ",") and not after and not is_dated
+        is_about_entry = opens_box and not before and not runs_on and (meaning in _DEAD or not after)
     link = phrases("link").at(said, start)
-    names_successor = link and link[0] == "superseded_by"
-    goes_on = names_successor or not _subject(after) or phrases("grammar.onward").at(after)
-    has_object = after[:1] and has("id.prefix", after[:1]) and not names_successor
-    return " ".join(said[start:]) if is_about_entry and goes_on and not has_object else ""
+    is_status = is_final(after) or (link and link[0] == "superseded_by") or (is_dated and not _subject(after))
+    rest = phrases("grammar.harmless").without(words(statement))
+    is_limited = has("prose.scoping", after) or has("grammar.section", rest)
+    return " ".join(said[start:]) if is_about_entry and is_status and not is_limited else ""
+
+
+def _end_of_own_name(said: Words) -> int:
+    """Where "this ADR" ends, or 0. A lone "this" or "it" may be anything."""
+    return next((stop for _, first, stop in phrases("grammar.self").find(said) if stop - first > 1), 0)
+
+
+def _says_it_holds(statement: str) -> bool:
+    """Whether it keeps something in force, as "The schema below is current" does."""
+    said = words(statement)
+    return any(
+        meaning == Status.ACCEPTED and start > 0 and end == len(said)
+        for meaning, start, end in phrases("status").find(said)
+    )

@@ -85,7 +85,7 @@ class Statuses:
         if reading.status is Status.SUPERSEDED:
             return self._reading(reading.status, words(reading.word), partly=_is_limited(clauses))
         for clause in [clause for sentence in by_sentence for clause in self._about_entry(sentence)][1:]:
-            if (later := self._alone(clause)) and _follows(later, reading, written):
+            if (later := self._alone(clause)) and _follows(later, reading, written, clause):
                 reading = later
         return reading
 
@@ -247,7 +247,7 @@ def _names_a_respect(clause: Words) -> bool:
     return bool(respect) and not is_time and not has("grammar.excuse", respect)
 
 
-def _follows(later: StatedStatus, earlier: StatedStatus, text: str) -> bool:
+def _follows(later: StatedStatus, earlier: StatedStatus, text: str, clause: Words) -> bool:
     """Whether a second status took the place of the first. In a list of choices, it did not."""
     if later.status in (Status.PROPOSED, earlier.status):
         return False
@@ -257,7 +257,7 @@ def _follows(later: StatedStatus, earlier: StatedStatus, text: str) -> bool:
         return False
     settles_proposal = earlier.status is Status.PROPOSED and bool(first_date(text))
     is_next_step = later.status is Status.REJECTED or earlier.status is Status.PROPOSED
-    is_next_step = is_next_step and has("grammar.afterwards", words(text.partition("\n")[0]))
+    is_next_step = is_next_step and has("grammar.afterwards", clause)
     return later.status is Status.SUPERSEDED or settles_proposal or is_next_step
 
 

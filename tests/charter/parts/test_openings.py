@@ -24,6 +24,7 @@ def record(top):
         ),
         ("<p><b>Status:</b> Withdrawn</p>", "rejected"),
         ("<details><summary>Status</summary>Rejected</details>", "rejected"),
+        ("Status: proposed\n\n> This proposal was declined.", "rejected"),
         ("owner:: Ana\nstatus:: draft", "proposed"),
         (
             "Status: accepted\n\n> [!WARNING]\n> Please note that this decision was overturned in May 2025.",
@@ -50,6 +51,8 @@ def test_status_at_the_top_is_read_through_its_decoration(top, status):
         "> This decision replaced the telex.",
         "This ADR deprecated the telex.",
         "> **Rejected:** telex and post.",
+        "> **Historical note:** we began with telex.",
+        "> Archived copies are in the cellar.",
         "> Rejected orders are faxed back.",
         "![Build](https://example.org/badge/build-cancelled-grey)",
         "![The rejected design](sketch.png)",
@@ -63,7 +66,13 @@ def test_box_about_something_else_leaves_the_entry_in_force(top):
 
 @pytest.mark.parametrize(
     "box",
-    ["> The modem named in this ADR has been replaced by a gateway.", "> Obsolete since May. The number still works."],
+    [
+        "> The modem named in this ADR has been replaced by a gateway.",
+        "> Obsolete since May. The number still works.",
+        "> **Obsolete:** we now use mail.",
+        "> This decision is replaced by the shop when it opens.",
+        "> Deprecated. The price list is current.",
+    ],
 )
 def test_unsettled_sign_of_death_is_kept_in_force_and_reported(box):
     charter = read(f"## D-1 Fax\n\nStatus: accepted\n\n{box}\n\nKeep the fax line.\n")
