@@ -290,7 +290,7 @@ def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
             entry.settle(reading.status, _as_reason(entry, field, reading), line, source)
         elif fields and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
             said = _CLAUSE.split(inline.unbold(_bare(fields[0].text)).strip("*_`( "))[0]
-            said = " ".join(undated(said).split()[:_NAMING_WORDS]) or inline.plain(fields[0].text)
+            said = " ".join(undated(said).strip("*_` ").split()[:_NAMING_WORDS]) or inline.plain(fields[0].text)
             entry.status_word = said[:_SHOWN_STATUS]
             entry.settle(Status.PROPOSED, UNKNOWN_WORD, fields[0].line)
         elif entry.section_status:
