@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from charter_hook.errors import Exit
-from charter_hook.terminal import say, say_json, warn
+from charter_hook.terminal import say, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 def report(lookup: Lookup, matches: Sequence[Match], text: str | None) -> Exit:
     """With no text, the matches go out as JSON."""
     if text is None:
+        import json
+
         failures = [error.as_json() for error in lookup.errors]
-        say_json({"decisions": [match.as_json() for match in matches], "errors": failures})
+        # Indenting thousands of decisions would take longer than all the rest.
+        print(json.dumps({"decisions": [match.as_json() for match in matches], "errors": failures}), flush=True)
     elif lookup.has_rules:
         say(text)
     return verdict(lookup, lookup.errors)

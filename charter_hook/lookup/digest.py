@@ -124,8 +124,7 @@ class Digest:
         return card, names, _scope_of(entry), packed(postings_of(0, counts)), counts.total()
 
     def _ranked(self, job: Job) -> Iterator[str]:
-        """An entry that the lock has yet to see comes first: it is news."""
-        ids = (*job.target.options.pin, *job.lock.unseen(job.hashes)[::-1], *job.lock.order)
+        ids = (*job.target.options.pin, *job.placed.order)
         return (id_ for id_ in dict.fromkeys(ids) if id_ in self._positions)
 
     def _link_rejections(self, tables: list[bytes]) -> None:

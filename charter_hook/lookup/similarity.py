@@ -23,7 +23,7 @@ CHANCE = 1.0  # times the length of a text's weights: what so much text scores w
 MOST_TEXT = 40_000  # characters of a text that are compared
 PASSAGE = 2_500  # a rule often governs one function of a long file
 _FINALISTS = 20  # entries that are also compared with each passage
-_MOST_ROWS = 20_000  # past this much work, the commoner terms are passed over
+_MOST_ROWS = 10_000  # past this much work, the commoner terms are passed over
 _ENTRY_BITS = LARGEST_ENTRY << ENTRY_AT
 
 
