@@ -7,15 +7,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
 
-from charter_hook.charter.entries.context import GLANCE, HABIT, NAME_WORDS, NAMING_CELLS, SHORT_LINE, Reading
+from charter_hook.charter.entries.context import (
+    GLANCE,
+    HABIT,
+    LABEL_WORDS,
+    MAJORITY,
+    NAME_WORDS,
+    NAMING_CELLS,
+    SHORT_LINE,
+    Reading,
+)
 from charter_hook.charter.entries.folds import Folds
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.parts.heads import Head, HeadReader
+from charter_hook.charter.parts.ids import is_of_decisions
 from charter_hook.charter.parts.labels import Label
 from charter_hook.charter.text import inline
-from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.vocabulary import any_of, has, phrases
 from charter_hook.charter.text.words import Words, words
 
 BOLD_LINE = 7  # the level of a bold line that serves as a heading
@@ -26,14 +36,30 @@ _LOG_NAME_WORDS = 2  # beside "decisions" and its fillers
 _REASON_LABEL_WORDS = 5  # a longer "Why ..." is a title
 _FIELD_ROWS = 12  # a table of an entry's own fields shows them early
 _OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
+_JOINED = re.compile(rf"(?i)[&+/]| {any_of('spelling.and')} ")
 _VERSION = re.compile(r"[Vv]\d+(?:\.\d+)+")
 _LIMITING = frozenset({Kind.EXCEPTION, Kind.SCOPE, Kind.AMENDMENT})
 TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION})
 
 
 def formalised(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> list[Block]:
-    lines = [part for block in blocks for part in _one_entry_a_line(block, heads)]
+    lines = [part for block in _with_bold_titles(blocks, reading) for part in _one_entry_a_line(block, heads)]
     return list(_with_bold_headings(list(_with_group_headings(lines, heads, reading)), heads))
+
+
+def _with_bold_titles(blocks: Sequence[Block], reading: Reading) -> list[Block]:
+    """A bold line is a title where a "Decision" follows it, or a list in a file that has no other titles."""
+    is_flat = sum(block.form is Form.HEADING for block in blocks) <= 1
+    titles = set()
+    for block, following in pairwise(blocks):
+        lead = inline.bold_lead(block.text) if block.form is Form.TEXT and not block.depth else None
+        if lead and not lead[1] and lead[0][-1] != ":" and not reading.labels.kind(lead[0]):
+            label = reading.fields.label(following.text)
+            is_statement = is_flat and following.marker and len(words(lead[0])) > LABEL_WORDS
+            if is_statement or (label and label.kind is Kind.DECISION):
+                titles.add(block.line)
+    titles = titles if len(titles) >= HABIT else set()
+    return [block._replace(form=Form.HEADING, level=BOLD_LINE) if block.line in titles else block for block in blocks]
 
 
 def _one_entry_a_line(block: Block, heads: HeadReader) -> list[Block]:
@@ -175,13 +201,16 @@ def outline(folds: Folds, reading: Reading) -> tuple[Section, HeadReader]:
             continue
         head = heads.heading(block.text)
         kind = None if head.identified else _field_kind(block, head, reading)
-        status = None if head.identified else reading.statuses.of_section(block.text)
+        status = None if head.identified else _section_status(block.text, reading)
         sections.append(Section(block, head, block.level, kind, status))
     _drop_cited_ids(sections)
+    _drop_tags(sections)
+    sections = _without_repeated_labels(sections)
     _nest(sections)
     for section in sections:
         _free_questions(section)
     for section in sections:
+        _indent_series(section, heads)
         _survey(section, heads, reading)
         _drop_versions(section)
     recurring = Counter(label for section in sections for label in section.labels)
@@ -190,6 +219,61 @@ def outline(folds: Folds, reading: Reading) -> tuple[Section, HeadReader]:
         shared = sum(recurring[label] >= HABIT for label in section.labels)
         section.has_fields = bool(TELLING & section.kinds.keys()) or shared >= _SHARED_LABELS
     return root, heads
+
+
+def _section_status(heading: str, reading: Reading) -> Status | None:
+    """ "Decisions and rejected options" heads both, so it gives its status to neither."""
+    first, *others = _JOINED.split(heading[:GLANCE])
+    # Not "Decisions considered and rejected".
+    two_things = others and (has("heading.log", words(first)[-1:]) or len(words(others[-1])) > 1)
+    heads_both = two_things and has("heading.log", words(first)) and not reading.statuses.of_section(first)
+    return None if heads_both else reading.statuses.of_section(heading)
+
+
+def _drop_tags(sections: Sequence[Section]) -> None:
+    """An "[M2]" that opens heading after heading is their milestone, and the id of none."""
+    tagged = [s for s in sections if s.head.identified and s.head.date and not is_of_decisions(s.head.id)]
+    uses = Counter(section.head.id for section in tagged)
+    if uses.total() >= len(uses) * HABIT:
+        for section in tagged:
+            section.head.id = ""
+
+
+def _without_repeated_labels(sections: Sequence[Section]) -> list[Section]:
+    """Headings "Decision", "Why", "Decision", "Why" are the labels of several entries that have no titles."""
+    kept: list[Section] = []
+    for (is_label, _), group in groupby(sections, lambda s: (bool(s.kind) and not _lists_entries(s), s.level)):
+        run = list(group)
+        decisions = Counter(s.words for s in run if s.kind is Kind.DECISION and _is_field(s) and not s.head.id)
+        repeats = 1 < max(decisions.values(), default=0) <= sum(s.kind in EXPLANATION for s in run)
+        if not (is_label and repeats) or kept[-1].head.id or any(s.head.id or s.head.date for s in run):
+            kept += run
+            continue
+        for section in run:
+            assert section.heading
+            label = f"**{inline.plain(section.heading.text).rstrip(':')}:**"
+            kept[-1].blocks += [Block(Form.TEXT, label, section.heading.line, section.heading.end), *section.blocks]
+    return kept
+
+
+def _indent_series(section: Section, heads: HeadReader) -> None:
+    """Where what follows "1." runs up to "2.", or "- D-1" to "- D-2", it belongs there though nobody indented it."""
+    if section.head.id or section.head.date:
+        return
+    blocks = section.blocks
+    starts = [at for at, block in enumerate(blocks) if block.depth == 1 and block.marker[:1].isdigit()]
+    numbers = [int(blocks[at].marker[:-1]) for at in starts]
+    if any(later != number + 1 for number, later in pairwise(numbers)):
+        return
+    if not starts:
+        starts = [at for at, block in enumerate(blocks) if block.depth == 1 and block.marker]
+        if not all(heads.statement(blocks[at].text).identified for at in starts):
+            return
+    spans = [range(start + 1, end) for start, end in pairwise([*starts, len(blocks)])]
+    loose = [next((range(at, span.stop) for at in span if not blocks[at].outer_depth), range(0)) for span in spans]
+    if sum(map(bool, loose[:-1])) >= max(len(loose[:-1]) * MAJORITY, 1):
+        for at in chain(*loose):
+            blocks[at] = blocks[at]._replace(depth=blocks[at].depth + 1)
 
 
 def _drop_cited_ids(sections: Sequence[Section]) -> None:
@@ -212,13 +296,18 @@ def _nest(sections: Sequence[Section]) -> None:
     stack = [sections[0]]
     last_id = max((at for at, section in enumerate(sections) if section.head.identified), default=0)
     parts = {section.words for section in sections[:last_id] if not section.head.identified}
+    titles = _flat_titles(sections)
+    uses = Counter(section.words for section in sections) if titles else {}
     for at, section in enumerate(sections[1:], 1):
+        is_part = section not in titles and (section.kind or uses.get(section.words, 0) > 1)
         # A heading with a deeper id right under it starts a group, and what follows the last id is an appendix.
         between_ids = at < last_id and not (sections[at + 1].head.identified and sections[at + 1].level > section.level)
         # But the last entry has the parts that the others have, and its own limits.
         may_go_on = between_ids or (at > last_id and (section.kind in _LIMITING or section.words in parts))
         while stack[-1].level >= section.level and not (
-            _is_field_of(section, stack[-1]) or (may_go_on and _goes_on(section, stack[-1]))
+            _is_field_of(section, stack[-1])
+            or (may_go_on and _goes_on(section, stack[-1]))
+            or (is_part and stack[-1] in titles and stack[-1].level == section.level and not _lists_entries(section))
         ):
             stack.pop()
         stack[-1].children.append(section)
@@ -229,8 +318,20 @@ def _goes_on(section: Section, entry: Section) -> bool:
     """An entry whose "Context" stands at its own level has its other headings there too."""
     if not entry.head.identified or not entry.children or section.head.identified or section.head.date:
         return False
-    is_list_of_entries = section.status and section.kind is not Kind.ALTERNATIVES
-    return entry.children[-1].level <= min(entry.level, section.level) and not is_list_of_entries
+    return entry.children[-1].level <= min(entry.level, section.level) and not _lists_entries(section)
+
+
+def _lists_entries(section: Section) -> bool:
+    return bool(section.status) and section.kind is not Kind.ALTERNATIVES
+
+
+def _flat_titles(sections: Sequence[Section]) -> set[Section]:
+    """Titles with no id, where each is followed by the same field, such as "Context", at its own level."""
+    first = next((s for s in sections if _is_field(s)), None)
+    before = [title for title, field in pairwise(sections) if first and field.words == first.words]
+    titles = {t for t in before if first and t.level == first.level and not (t.kind or t.status or t.head.identified)}
+    is_habit = len({title.words for title in titles}) > max(len(before) * MAJORITY, 1)
+    return titles if is_habit and before[0] in titles else set()
 
 
 def _free_questions(title: Section) -> None:
@@ -253,9 +354,12 @@ def _field_kind(block: Block, head: Head, reading: Reading) -> Kind | None:
 
 def _is_field_of(section: Section, entry: Section) -> bool:
     """Some logs put "## Context" at the level of "## ADR-3", or above it."""
-    if not entry.head.identified or section.kind not in TELLING or section.status:
-        return False
-    return not (section.kind is Kind.DECISION and section.head.text.lower().endswith("s"))
+    return entry.head.identified and _is_field(section)
+
+
+def _is_field(section: Section) -> bool:
+    is_list = section.status or (section.kind is Kind.DECISION and section.head.text.lower().endswith("s"))
+    return section.kind in TELLING and not is_list
 
 
 def _openings(blocks: Sequence[Block]) -> Iterator[str]:

@@ -199,7 +199,7 @@ class _Walk:
         self.entries: list[Entry] = []
         self.headed: set[Entry] = set()
         self.unread: list[list[Block]] = []
-        self.passed_over: list[Section] = []  # they follow an entry at its level, and hold none
+        self.passed_over: list[Section] = []  # they come after an entry, and hold none
         self._group(signs.root, _Place(weak=weak))
         self.entries.sort(key=lambda entry: entry.line)
 
@@ -219,25 +219,26 @@ class _Walk:
         rules = {child: self._heading_rule(child, place, among_entries=among_entries) for child in section.children}
         for child in self.signs.rest_of_series(peers, {child for child in rules if rules[child]}):
             rules[child] = "its heading is numbered or dated, like the entries beside it"
-        entry_levels = set()
+        for child in self.signs.only_named_like_furniture(section.children, {child for child in rules if rules[child]}):
+            rules[child] = "its heading stands between entries, and is shaped as theirs are"
         for child, rule in rules.items():
             if rule:
                 self._add_section(child, place, rule)
-                entry_levels.add(child.level)
                 continue
             is_day = among_entries and self.signs.is_day_of_points(child)
             lists = not place.aside and (is_day or self.signs.lists_decisions(child, among_groups=among_groups))
-            found = len(self.entries)
+            found, passed = len(self.entries), len(self.passed_over)
             self._group(child, place._replace(weak=True) if lists else place)
             is_plain = not (place.aside or child.kind or self.reading.shapes) and self.signs.may_be_entry(child)
-            if child.level in entry_levels and is_plain and len(self.entries) == found:
-                self.passed_over.append(child)
+            if is_plain and len(self.entries) == found > 0:
+                self.passed_over[passed:] = [child]
 
     def _inside(self, section: Section, place: _Place) -> _Place:
         is_top, status = section is self.signs.top, section.status
         if section.kind is Kind.ALTERNATIVES and not (status or is_top or place.aside):
             status = Status.REJECTED
-        about_the_log = section.is_furniture or section.kind in (Kind.CONTEXT, Kind.METADATA)
+        is_period = section.kind is Kind.METADATA and any(map(str.isdigit, section.words))  # "Sprint 2"
+        about_the_log = section.is_furniture or (section.kind in (Kind.CONTEXT, Kind.METADATA) and not is_period)
         aside = (about_the_log and not is_top) or (place.aside and not section.names_log)
         only_list = section.names_log and not is_top and not self.signs.holds_strong(self.signs.root)
         given = status or (None if is_top else self._noted_status(section))
@@ -308,21 +309,28 @@ class _Walk:
     def _paragraph_items(self, section: Section) -> Iterator[Item]:
         """Entries with no heading of their own: each "Decision:" label, or else bold lead, starts the next."""
         item: Item | None = None
+        leading = self._leading_kind(section)
         for block in section.blocks:
             if block.form is Form.TEXT and block.depth <= 1:
                 label = self.reading.fields.label(block.text)
                 kind = label.kind if label else None
                 opens = _opens_point(block, is_first=not item) if self.plain else inline.bold_lead(block.text)
-                if kind is Kind.DECISION or (self.paragraphs and not kind and opens):
-                    head = self.signs.heads.statement(block.text[label.end if label and kind else 0 :])
+                if kind is leading or (self.paragraphs and not kind and opens):
+                    head = self.signs.heads.statement(block.text[label.end if label and kind is Kind.DECISION else 0 :])
                     item = Item([], head, section.kinds)
                     yield item
             if item:
                 item.blocks.append(block)
 
+    def _leading_kind(self, section: Section) -> Kind:
+        """The kind of label that starts each entry: the first, such as "Date:", if every decision has one."""
+        labels = (self.reading.fields.label(b.text) for b in section.blocks if b.form is Form.TEXT and b.depth <= 1)
+        kinds = [label.kind for label in labels if label and label.kind]
+        return kinds[0] if kinds and 1 < kinds.count(kinds[0]) == section.kinds[Kind.DECISION] else Kind.DECISION
+
     def _opener(self, item: Item) -> str:
         label = self.reading.fields.label(item.blocks[0].text)
-        if label and label.kind is Kind.DECISION:
+        if label and label.kind:
             return "it opens with a label such as `Decision:`"
         return "it is a paragraph in a log without headings or lists" if self.plain else "it opens in bold"
 

@@ -25,7 +25,7 @@ from charter_hook.charter.model import EXPLANATION, Form, Kind
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import is_of_decisions, key_of
 from charter_hook.charter.text import inline
-from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import is_unspaced, words
 
 BY_SETTING = "it has a shape that `entries` names in .charter-hook.yaml"
@@ -63,7 +63,8 @@ class Signs:
         states = section.kinds[Kind.DECISION] or section.kinds[Kind.STATUS]
         if head.identified:
             return "its heading has an id" if states or not self._groups_other_ids(section) else ""
-        names_a_group = section.status or section.kind or section.names_log
+        is_label = section.kind and not (section.kind is Kind.METADATA and states)  # "Sprint 2" may hold one decision
+        names_a_group = section.status or is_label or section.names_log
         if (names_a_group and not (head.id and states)) or repeats_fields(section):
             return ""
         if self.has_id_headings and not (head.date or TELLING & section.kinds.keys()):
@@ -174,6 +175,19 @@ class Signs:
         if self.reading.shapes or len(series) < _SHORTEST_SERIES or taken < len(series) * CLEAR_MAJORITY:
             return set()
         return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
+
+    def only_named_like_furniture(self, siblings: list[Section], entries: set[Section]) -> list[Section]:
+        """Between two entries, "Template engine" and "3. License" are decisions. "Entry template" is not."""
+        places = [at for at, sibling in enumerate(siblings) if sibling in entries]
+        if not places or self.reading.shapes or any(entry.head.identified or entry.head.date for entry in entries):
+            return []
+        return [
+            section
+            for section in siblings[places[0] : places[-1]]
+            if section.is_furniture and section.blocks and not section.head.is_template
+            if section.head.numbered or not phrases("heading.furniture").exactly(section.words)
+            if not (has("id.prefix", section.words) or has("grammar.self", section.words) or self.holds_strong(section))
+        ]
 
     def _holds_entries(self, section: Section) -> bool:
         """Whether the parts of a section are decisions beyond doubt."""

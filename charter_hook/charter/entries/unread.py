@@ -100,12 +100,13 @@ def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Re
 def report_passed_over(sections: Sequence[Section], source: str, reading: Reading) -> None:
     """One notice for the sections that stand among the entries, and are too short to have had their own."""
     told = {notice.line for notice in reading.notices if notice.source == source}
-    silent = [s for s in sections if not any(block.line in told for part in s.walk() for block in part.blocks)]
+    filled = [s for s in sections if s.blocks or s.children]
+    silent = [s for s in filled if not any(block.line in told for part in s.walk() for block in part.blocks)]
     if headings := [section.heading for section in silent if section.heading]:
         others = f" and {len(headings) - 1} more, the last at line {headings[-1].line}," if headings[1:] else ""
         message = (
             f"the section '{silent[0].head.text[:SHORT_LINE]}'{others} belong{'' if others else 's'} to no entry. If "
-            f"it is a decision, give it an id or set `entries: [h{min(headings[0].level, 6)}]` in .charter-hook.yaml."
+            "there are decisions in there, give them ids or set `entries` in .charter-hook.yaml."
         )
         reading.report(source, headings[0].line, "unread text", message)
 

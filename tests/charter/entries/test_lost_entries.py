@@ -132,3 +132,45 @@ def test_row_stored_under_a_slug_passes_to_the_entrys_own_id():
     assert list(before) == ["p-1-fog", "p-2-rain"]
     lock = Lock({id_: LockRow(hash_, rank) for rank, (id_, hash_) in zip((9, 4), before.items(), strict=True)})
     assert with_entries(lock, entry_hashes(read(text.format("P-"))), lambda _: {}).order == ["P-2", "P-1"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"),
+    [("Design decisions & rejected options", "accepted"), ("Decisions considered and rejected", "rejected")],
+)
+def test_title_that_names_decisions_and_rejections_buries_nothing(heading, status):
+    assert statuses(read(f"# {heading}\n\n## D-1 Fog\n\n## D-2 Rain\n")) == [status, status]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "Date: 2025-01-0{n}\nDecision: {rule}\nWhy: It is safer.\nException: Not at sea.",
+        "## 2025-01-0{n} {rule}\n## Context\nIt is safer.\n## Decision\nDo so.\n## Exception\nNot at sea.",
+        "## {rule}\n## Status\nAccepted\n## Decision\nDo so.\n## Rollout\nNot at sea.",
+        "### Decision\n{rule}\n### Why\nIt is safer.\n### Exception\nNot at sea.",
+        "{n}. {rule}\n\nNot at sea.",
+        "{n}. {rule}\n- Not at sea.",
+        "- **D-{n}** {rule}\n\nNot at sea.",
+        "- Date: 2025-01-0{n}\n- Decision: {rule}\n- Why: It is safer.\n- Exception: Not at sea.",
+        "**{rule}**\n- Decision: Do so. Not at sea.\n- Why: It is safer.",
+        "## Sprint {n}\n\n### {rule}\n\nNot at sea.",
+    ],
+)
+def test_entries_with_no_id_and_no_nesting_are_each_read_whole(shape):
+    rules = ["Carts go by day", "Boats go by night", "Riders go alone"]
+    charter = read("# Decisions\n\n" + "\n\n".join(shape.format(n=n, rule=rule) for n, rule in enumerate(rules, 1)))
+    assert titles(charter) == rules
+    assert all("Not at sea." in quoted(charter, n) and "safer" not in quoted(charter, n) for n in range(3))
+    assert not charter.notices
+
+
+def test_milestone_that_tags_many_headings_is_no_id():
+    charter = read("".join(f"## [M{n // 3 + 1}] Fog {n} (2025-01-0{n + 1})\n\nIt lifts.\n\n" for n in range(6)))
+    assert overview(charter) == ", ".join(f"fog-{n}" for n in range(6))
+
+
+def test_decision_between_others_may_open_as_a_section_about_the_log_does():
+    headings = ["Fog lifts", "Template engine", "How to add an entry", "Rain falls", "Related pages"]
+    text = "# Decisions\n\n" + "".join(f"## {heading}\n\nSo it is.\n\n" for heading in headings)
+    assert titles(read(text)) == ["Fog lifts", "Template engine", "Rain falls"]
