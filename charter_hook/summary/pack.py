@@ -143,7 +143,7 @@ class _Packer:
         first = self.decisions[0]
         if first.entry.id not in self.page.lines and not self._title(first).passage:
             whole = [first.named] if first.named.cost <= LONE_QUOTE * self.fair else []
-            self._put_any([*whole, first.begun(self.fair), first.begun(LEAST_ROOM)])
+            self._put_any([*whole, first.begun(self.fair)])
 
     def _put_any(self, lines: Iterable[Line]) -> bool:
         return any(self.page.put([line], self.budget) for line in lines)

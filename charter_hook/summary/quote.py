@@ -23,6 +23,7 @@ from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 _INDENT = "  "
 _IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
 _STOPS = ".!?:;,。！？：—–"
+_RUNAWAY_TITLE = 1_000  # characters; a title or first sentence this long is a whole entry with no full stop
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
 _TERSE_SENTENCES = 2  # so that one comes along
 
@@ -87,12 +88,14 @@ def opening(entry: Entry) -> Passage:
 
 
 def beginning(entry: Entry, size: int) -> Passage:
-    """The title and the sentences that fit in `size` characters. Only where not one does is it cut, after a word."""
+    """The title and the sentences that fit in `size` characters. Only a runaway title is cut, after a word."""
     said = list(sentences(statement(entry)))
     ends = accumulate(len(sentence) + 1 for sentence in said)
     if fitting := [sentence for sentence, end in zip(said, ends, strict=True) if len(entry.heading) + end <= size]:
         return _as_passage(entry, fitting)
-    text = entry.title if len(entry.title) <= size else entry.title[:size].rpartition(" ")[0] or entry.title[:size]
+    if len(entry.title) <= max(size, _RUNAWAY_TITLE):
+        return title_only(entry)
+    text = entry.title[:size].rpartition(" ")[0] or entry.title[:size]
     writer = _Writer(replace(entry, heading=""))
     return Passage((writer.paste(text),), tuple(writer.excerpts), whole=False)
 
