@@ -5,6 +5,7 @@ from __future__ import annotations
 from charter_hook.agents import may_hold_copy
 from charter_hook.charter.filenames import SHEETS, suffix
 from charter_hook.errors import CharterError
+from charter_hook.repo.amendment import amended_paths
 from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
 from charter_hook.repo.workspace import Workspace
 
@@ -24,7 +25,7 @@ class Scope:
         if arguments.staged and workspace.git and not arguments.all:
             # A hook manager passes the changed files. With `--all-files`, they are all that tells us so.
             passed = (path.replace("\\", "/").removeprefix("./") for path in arguments.paths)
-            changed = [*workspace.git.staged(), *passed]
+            changed = [*workspace.git.staged(), *amended_paths(workspace.git), *passed]
             self.stems = touched_stems(workspace, changed)
             self._touches_copy = any(_holds_copy(workspace, path) for path in changed)
             if self.stems != set():

@@ -40,7 +40,7 @@ def _at_head(git: Git, job: Job) -> dict[str, bytes]:
     rows = (row.split("\t", 1) for row in git.names("ls-tree", "-r", "HEAD"))
     objects = {renamed.get(name, name): facts.split()[2] for facts, name in rows if facts.split()[1] == "blob"}
     names = [name for name in objects if name in job.files or (name in gone and name.startswith(f"{path}/"))]
-    return dict(zip(names, git.blobs([objects[name] for name in names]), strict=True))
+    return git.texts({name: objects[name] for name in names})
 
 
 def _keys(notices: Iterable[Notice], files: Mapping[str, bytes]) -> Iterator[list[object]]:

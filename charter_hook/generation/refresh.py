@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from charter_hook.agents.copies import Copies, lost_routes, size_warnings
 from charter_hook.errors import CharterError
+from charter_hook.generation.late_edits import caught_up, reopened
 from charter_hook.generation.lock_policy import Policy, decide, remember, without_models
 from charter_hook.generation.outcome_line import Report
 from charter_hook.generation.saver import Saver
@@ -66,9 +67,15 @@ class Refresh:
 
     def write(self, policy: Policy) -> list[Report]:
         reports = []
-        for job, ranked in decide(self.jobs, policy).items():
+        waits = any(without_models(job, policy)[1] for job in self.jobs) if policy.team.ranker else False
+        decided = decide(self.jobs, policy)
+        if waits:
+            self.workspace = self.saver.workspace = reopened(self.workspace, self.jobs)
+            self.removed = [path for path in orphans(self.workspace) if path in self.removed]
+        for job, ranked in decided.items():
             try:
-                reports.append(self._save(job, ranked, policy))
+                current = caught_up(self.workspace, job, ranked) if waits else (job, ranked)
+                reports.append(self._save(*current, policy))
             except CharterError as error:
                 self.errors.add(error)
                 self.removed = []

@@ -12,12 +12,13 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text, read_bytes, unlinked_path, write_atomically
 from charter_hook.job import refuse_foreign
 from charter_hook.lock import CONFLICT_MARKERS
+from charter_hook.repo.git import Git
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import warn
 
 
 class Saver:
-    """For a run by hand. The git hook's savers are in `staging`."""
+    """For a run by hand. The git hook's savers are in `hook_saver`."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -45,6 +46,7 @@ class Saver:
         else:
             write_atomically(full, text.encode(), git.directory if git else None)
             self.workspace.cache.put("written", path, text)
+            self.workspace.cache.put("written by name", os.path.basename(path), text)
 
     def save_copy(self, stale: Stale) -> None:
         """Renew the block in an agent's file, and leave the rest of that file as it is on disk."""
@@ -70,8 +72,18 @@ class Saver:
         strange -= {*new.split("\n"), *(written or "").split("\n")}
         for revision in ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"):
             strange -= set((as_text(git.committed(revision, path)) or "").split("\n")) if strange else set()
+        if strange and path.endswith(filenames.SUMMARY):
+            strange -= self._lines_before_move(git, path)
         if strange:
             name = f"{zlib.crc32(old.encode()):08x}-{os.path.basename(path)}"
             copy = os.path.join(git.directory, "charter-hook-backups", name)
             write_atomically(copy, old.encode())
             warn(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}.")
+
+    def _lines_before_move(self, git: Git, path: str) -> set[str]:
+        """A summary that moved with its charter was written or committed under another path."""
+        listed = os.fsdecode(git.maybe("ls-tree", "-r", "-z", "--name-only", "HEAD") or b"").split("\0")
+        gone = (old for old in listed if old.endswith(filenames.SUMMARY) and not self.workspace.work_tree.has(old))
+        texts = [as_text(git.committed("HEAD", old)) for old in gone]
+        texts.append(self.workspace.cache.get("written by name", os.path.basename(path)))
+        return {line for text in texts if text for line in text.split("\n")}

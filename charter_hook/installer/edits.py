@@ -132,7 +132,7 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
         else:
             warn(f"{edit.path} has unstaged text of yours. The command below stages only charter-hook's part.")
             mode = entry[0] if entry else "100755" if edit.program else "100644"
-            partly += ["--cacheinfo", f"{mode},{store(git, wanted)},{edit.path}"]
+            partly += ["--cacheinfo", f"{mode},{store(git, wanted, edit.path)},{edit.path}"]
     lines = []
     if plain:
         force = ["--force"] if any(map(git.is_ignored, plain)) else []

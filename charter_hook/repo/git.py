@@ -8,7 +8,7 @@ from charter_hook.errors import CharterError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
     from subprocess import CompletedProcess
 
 
@@ -19,6 +19,13 @@ def _run(arguments: Sequence[str], cwd: str, stdin: bytes = b"") -> CompletedPro
     for name in ("LITERAL", "GLOB", "NOGLOB", "ICASE"):  # editors set these, and they change what a pathspec means
         environment.pop(f"GIT_{name}_PATHSPECS", None)
     return subprocess.run(["git", *arguments], cwd=cwd, input=stdin, capture_output=True, env=environment, check=False)
+
+
+def failure(arguments: Sequence[str], said: str) -> CharterError:
+    """Names the subcommand, which may follow options for git itself."""
+    while arguments[0].startswith("-") and arguments[1:]:
+        arguments = arguments[2 if arguments[0] in ("-c", "-C") else 1 :]
+    return CharterError(f"`git {arguments[0]}` failed: {said}")
 
 
 def literal(path: str) -> str:
@@ -69,7 +76,7 @@ class Git:
         # In a linked worktree a hook has GIT_DIR set, and git takes any other directory for the root.
         done = _run(arguments, self.root, stdin)
         if done.returncode:
-            raise CharterError(f"`git {arguments[0]}` failed: {done.stderr.decode(errors='replace').strip()}")
+            raise failure(arguments, done.stderr.decode(errors="replace").strip())
         return done.stdout
 
     def maybe(self, *arguments: str) -> bytes | None:
@@ -96,7 +103,27 @@ class Git:
         return self.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
 
     def committed(self, revision: str, path: str) -> bytes | None:
-        return self.maybe("cat-file", "blob", f"{revision}:{path}")
+        content = self.maybe("cat-file", "blob", name := f"{revision}:{path}")
+        return self.ask("cat-file", "--filters", name) if content and self.filtered([path]) else content
+
+    def attribute(self, name: str, paths: Sequence[str]) -> dict[str, str]:
+        """Its value for each path that .gitattributes gives one."""
+        answer = self.ask("check-attr", "-z", "--stdin", name, stdin=os.fsencode("".join(f"{p}\0" for p in paths)))
+        rows = os.fsdecode(answer).split("\0")
+        return {path: value for path, value in zip(rows[:-1:3], rows[2::3], strict=True) if value != "unspecified"}
+
+    def filtered(self, paths: Sequence[str]) -> list[str]:
+        """The paths for which git stores a filter's output and not the text, as with git-crypt or LFS."""
+        return [path for path, value in self.attribute("filter", paths).items() if value != "unset"]
+
+    def smudged(self, blob: str, path: str) -> bytes:
+        """The text that a checkout would give the file."""
+        return self.ask("cat-file", "--filters", f"--path={path}", blob)
+
+    def texts(self, objects: Mapping[str, str]) -> dict[str, bytes]:
+        """The text of each path, given its blob."""
+        stored = dict(zip(objects, self.blobs(list(objects.values())), strict=True))
+        return stored | {path: self.smudged(objects[path], path) for path in self.filtered(list(objects))}
 
     def sizes(self, objects: Sequence[str]) -> list[int]:
         lines = self.ask("cat-file", "--batch-check", stdin="\n".join(objects).encode()).splitlines()

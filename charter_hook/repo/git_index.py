@@ -8,8 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from charter_hook.errors import CharterError
-from charter_hook.repo.git import Git, literal
+from charter_hook.repo.git import Git, failure, literal
 
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 
@@ -27,7 +26,7 @@ def change(git: Git, *arguments: str) -> str:
         except GitCommandError as error:
             said = " ".join(str(error.stderr).replace("stderr:", "", 1).split()).strip("'")
             if "index.lock" not in said or not (pause := next(pauses, None)):
-                raise CharterError(f"`git {arguments[0]}` failed: {said}") from None
+                raise failure(arguments, said) from None
             time.sleep(pause)  # an editor, or a second run, holds the index for a moment
 
 
@@ -38,11 +37,13 @@ def staged_entry(git: Git, path: str) -> tuple[str, bytes] | None:
     return None if content is None else (rows[0].split()[0], content)
 
 
-def store(git: Git, content: bytes) -> str:
+def store(git: Git, content: bytes, path: str | None = None) -> str:
+    """Given the path, the blob goes through that file's clean filter: an encrypted file must stay so."""
+    filters = f"--path={path}" if path and git.filtered([path]) else "--no-filters"
     with tempfile.TemporaryDirectory() as folder:
         with open(draft := os.path.join(folder, "blob"), "wb") as file:
             file.write(content)
-        return change(git, "hash-object", "-w", "--no-filters", "--", draft)
+        return change(git, "hash-object", "-w", filters, "--", draft)
 
 
 def stage(git: Git, path: str, content: bytes | None, mode: str = "100644") -> None:
@@ -50,19 +51,22 @@ def stage(git: Git, path: str, content: bytes | None, mode: str = "100644") -> N
         change(git, "update-index", "--force-remove", "--", path)
         return
     hidden = git.names("ls-files", "-t", "--", literal(path)) == [f"S {path}"]
-    change(git, "update-index", "--add", "--cacheinfo", f"{mode},{store(git, content)},{path}")
+    change(git, "update-index", "--add", "--cacheinfo", f"{mode},{store(git, content, path)},{path}")
     if hidden and not os.path.lexists(os.path.join(git.root, path)):  # or a sparse checkout would show it as deleted
         change(git, "update-index", "--skip-worktree", "--", path)
 
 
 @contextmanager
 def using_index(file: str) -> Iterator[None]:
-    """For a hook that git has pointed at a temporary index."""
-    temporary, os.environ["GIT_INDEX_FILE"] = os.environ["GIT_INDEX_FILE"], file
+    """Points our git commands at another index."""
+    before, os.environ["GIT_INDEX_FILE"] = os.environ.get("GIT_INDEX_FILE"), file
     try:
         yield
     finally:
-        os.environ["GIT_INDEX_FILE"] = temporary
+        if before is None:
+            del os.environ["GIT_INDEX_FILE"]
+        else:
+            os.environ["GIT_INDEX_FILE"] = before
 
 
 def as_typed(paths: Sequence[str], here: str) -> list[str]:

@@ -63,10 +63,13 @@ class StagedTree:
         return self.read_all(path, [path])[path] if self.has(path) else None
 
     def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
-        objects = [self.objects[path] for path in paths]
-        if (size := sum(self.git.sizes(objects))) > MAX_BYTES:
+        objects = {path: self.objects[path] for path in paths}
+        if (size := sum(self.git.sizes(list(objects.values())))) > MAX_BYTES:
             raise _too_large(name, size)
-        return dict(zip(paths, self.git.blobs(objects), strict=True))
+        texts = self.git.texts(objects)
+        if (size := sum(map(len, texts.values()))) > MAX_BYTES:  # a small blob may be an LFS pointer
+            raise _too_large(name, size)
+        return texts
 
 
 class WorkTree:

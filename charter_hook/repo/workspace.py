@@ -29,7 +29,7 @@ class Workspace:
 
     def _read_settings(self) -> Settings:
         real = inside(self.root, FILE_NAME)
-        content = self.git.committed(":0", real) if self.staged and self.git else None
+        content = self.git.maybe("cat-file", "--filters", f":0:{real}") if self.staged and self.git else None
         if content is None:  # settings that were never added to git still hold for their owner's commits
             content = read_bytes(os.path.join(self.root, real), _LARGEST_SETTINGS + 1)
         if content is None:
