@@ -1,4 +1,4 @@
-"""Adds and removes items of a list in a JSON file by editing its text, so that the rest keeps its layout."""
+"""Adds and removes parts of a JSON file by editing its text, so that the rest keeps its layout."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from charter_hook.errors import CharterError
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_STRINGS = re.compile(rf"\[(?:\n\s*{_STRING},?)+\s*\]")
 _TOKEN = re.compile(rf'{_STRING}|[][{{}}]|[^][{{}}\s,:"]+')
 
 
@@ -65,8 +66,12 @@ class JsonText:
 
     def append(self, keys: Sequence[str], item: object) -> None:
         trail = self._trail(keys)
-        parent, missing, text = trail[-1], keys[len(trail) - 1 :], self.text
-        value: object = [item] if missing else item
+        missing = keys[len(trail) - 1 :]
+        self._add(trail[-1], missing, [item] if missing else item)
+
+    def _add(self, parent: _Node, missing: Sequence[str], value: object) -> None:
+        """Under the `missing` keys, each inside the one before."""
+        text = self.text
         for key in reversed(missing[1:]):
             value = {key: value}
         step = next(iter(re.findall(r'(?m)^[ \t]+(?=")', self._bare)), "  ")
@@ -77,7 +82,7 @@ class JsonText:
             return
         ending, outer = line_ending(text), self._margin(parent.start)
         margin = self._margin(last.start) if last else outer + step
-        added = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", ending + margin)
+        added = f"\n{label}{_laid_out(value, step)}".replace("\n", ending + margin)
         if last:
             self._load(f"{text[: last.end]},{added}{text[last.end :]}")
         else:
@@ -119,6 +124,29 @@ class JsonText:
     def _margin(self, at: int) -> str:
         line = self.text[self.text.rfind("\n", 0, at) + 1 : at]
         return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+class JsonMembers(JsonText):
+    """Edits a member of an object."""
+
+    def has(self, key: str, name: str) -> bool:
+        self._trail((key, ""))  # refuses anything but an object there
+        return name in self.value.get(key, {})
+
+    def put(self, key: str, name: str, value: object) -> None:
+        trail = self._trail((key, name))
+        self._add(trail[-1], (key, name)[len(trail) - 1 :], value)
+
+    def drop(self, key: str, name: str) -> None:
+        """By way of a list that stands in its place."""
+        node = self._trail((key, name, ""))[-1]
+        self._load(f"{self.text[: node.opens]}[null]{self.text[node.end :]}")
+        self.remove((key, name), lambda _: True)
+
+
+def _laid_out(value: object, step: str) -> str:
+    """As Prettier would: a short list of strings keeps to one line."""
+    return _STRINGS.sub(lambda found: json.dumps(json.loads(found[0])), json.dumps(value, indent=step))
 
 
 def _parse(valid: str) -> _Node:

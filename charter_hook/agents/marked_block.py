@@ -21,6 +21,7 @@ _MARKERS = re.compile(_LINE_START + _MARKER, re.MULTILINE)
 _OUTSIDE_CODE = re.compile(
     rf"^(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)^(?P=fence)[`~]*[ \t]*\r?$|{_LINE_START}{_MARKER}", re.MULTILINE
 )
+_TOP = re.compile(rf"\A{BOM}?(?:---\r?\n(?:.*\n)*?---\r?\n(?:\r?\n)?)?")  # what must stay first in a file
 _LABEL = re.compile(r" (?P<kind>\w+) for (?P<agents>[\w, ]+)")
 
 
@@ -89,8 +90,16 @@ def find_block(content: bytes | None, path: str) -> MarkedBlock | None:
     )
 
 
-def with_block(content: bytes | None, path: str, block: MarkedBlock, opening: str = "") -> bytes:
-    """`opening` starts the file, if it is new."""
+def block_end(content: bytes | None, path: str) -> int:
+    """The bytes of the file up to the end of our block, or 0 if it has none."""
+    text = decoded(content, path)
+    return len(encoded(text[: found[1].end()], content)) if (found := _locate(text, path)) else 0
+
+
+def with_block(
+    content: bytes | None, path: str, block: MarkedBlock, opening: str = "", *, at_top: bool = False
+) -> bytes:
+    """`opening` starts the file, if it is new. A first block goes to the end of the user's text, unless `at_top`."""
     text = decoded(content, path)
     ending = line_ending(text)
     ours = block.text().replace("\n", ending)
@@ -100,6 +109,8 @@ def with_block(content: bytes | None, path: str, block: MarkedBlock, opening: st
         start, stop = found[0].start(), found[1].end()
         if text[start:stop].replace("\r\n", "\n") != block.text():
             text = text[:start] + ours + text[stop:]
+    elif at_top and (rest := _TOP.sub("", text, count=1)).strip():
+        text = text.removesuffix(rest) + ours + ending * 2 + rest
     elif text.endswith("\n") or not text:
         text += ending + ours + ending
     else:  # our last line lacks its end as theirs did, which tells `without_block` what to give back
@@ -111,7 +122,8 @@ def with_front_matter(content: bytes | None, path: str, matter: str, *, wanted: 
     """Only above a block that opens its file: other text there is the user's."""
     text = decoded(content, path)
     matter = matter.replace("\n", line_ending(text))
-    if not (rest := text.removeprefix(matter)).startswith("<!-- charter-hook:begin"):
+    rest = text.removeprefix(matter.rstrip()).lstrip("\r\n") if text.startswith(matter.rstrip()) else text
+    if not rest.startswith("<!-- charter-hook:begin"):
         return content
     return encoded(matter + rest if wanted else rest, content)
 
@@ -122,10 +134,14 @@ def without_block(content: bytes | None, path: str, opening: str = "") -> bytes 
     if not (found := _locate(text, path)):
         return content
     before, after = text[: found[0].start()], text[found[1].end() :]
-    if before.replace("\r\n", "\n") == opening and not after.strip():
+    # The first release left no blank line after front matter.
+    if before.replace("\r\n", "\n") in (opening, opening.removesuffix("\n")) and not after.strip():
         return None
+    gap = line_ending(text[found[0].start() : found[1].end()]) * 2
     if not after:
-        before = re.sub(r"(?:\r?\n){2}\Z", "", before)
+        before = before.removesuffix(gap)
+    elif _TOP.fullmatch(before) and after.startswith(gap):
+        after = after.removeprefix(gap)
     else:
         after = re.sub(r"\A\r?\n", "", after)
         if not after or after[0] in "\r\n":

@@ -11,6 +11,7 @@ from contextlib import suppress
 from charter_hook.agents.marked_block import BOM, decoded, without_block
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
+from charter_hook.repo.git import literal
 from charter_hook.repo.workspace import Workspace
 
 _IMPORT = re.compile(
@@ -18,29 +19,54 @@ _IMPORT = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _DEEPEST_IMPORT = 5
+_LINK_MODE, _LONGEST_LINK, _MOST_LINKS = "120000", 4096, 40
 
 
 class View:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.root = workspace, workspace.root
+    def __init__(self, workspace: Workspace, *, follows_stubs: bool = True) -> None:
+        """With `core.symlinks` off, git checks a link out as a stub: a file that holds its target."""
+        self.workspace, self.root, self._follows_stubs = workspace, workspace.root, follows_stubs
         self._real: dict[str, str | None] = {}
         self._imports: dict[str, list[str]] = {}
         self._personal: dict[str, bool] = {}
+
+    @property
+    def asked_about(self) -> set[str]:
+        """Each path that an answer so far depends on."""
+        return {*self._real, *filter(None, self._real.values())}
 
     def real(self, path: str) -> str | None:
         """The path with its symlinks resolved, or None if it leads outside the work tree."""
         if path not in self._real:
             self._real[path] = None
             with suppress(CharterError):
-                self._real[path] = inside(self.root, path)
+                self._real[path] = self._past_stubs(inside(self.root, path))
         return self._real[path]
+
+    def _past_stubs(self, path: str) -> str | None:
+        for _ in range(_MOST_LINKS):
+            parts = path.split("/")
+            stubs = ((at, self._stub_target("/".join(parts[: at + 1]))) for at in range(len(parts)))
+            if not (self._follows_stubs and (stub := next((each for each in stubs if each[1]), None))):
+                return path
+            at, target = stub
+            path = inside(self.root, posixpath.join(*parts[:at], target, *parts[at + 1 :]))
+        return None
+
+    def _stub_target(self, path: str) -> str:
+        git, target = self.workspace.git, (read_bytes(os.path.join(self.root, path), _LONGEST_LINK) or b"").strip()
+        if git and target and b"\n" not in target:
+            rows = git.names("ls-files", "--stage", "--", literal(path))
+            if rows and rows[0].startswith(_LINK_MODE) and git.committed(":0", path) == target:
+                return os.fsdecode(target)
+        return ""
 
     def read(self, path: str) -> bytes | None:
         real = self.real(path)
         return read_bytes(os.path.join(self.root, real)) if real else None
 
     def exists(self, path: str) -> bool:
-        return os.path.exists(os.path.join(self.root, path))
+        return os.path.exists(os.path.join(self.root, self.real(path) or path))
 
     def is_personal(self, path: str) -> bool:
         """Whether the file is here but not in git, so that teammates lack it."""

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from charter_hook.agents.json_edit import JsonText
+from charter_hook.agents.json_edit import JsonMembers
 from charter_hook.agents.marked_block import BOM, line_ending
 from charter_hook.errors import CharterError
 
@@ -28,38 +28,20 @@ class JsonConfig(NamedTuple):
     def with_server(self, text: str) -> str:
         """An entry that the user has adjusted stays as it is."""
         text += "" if text.lstrip(BOM).strip() else self.blank
-        config = _JsonMembers(text, self.path, comments=self.comments)
+        config = JsonMembers(text, self.path, comments=self.comments)
         if not config.has(self.key, NAME):
             config.put(self.key, NAME, self.entry)
         return config.text
 
     def without_server(self, text: str) -> str:
-        config = _JsonMembers(text, self.path, comments=self.comments)
+        config = JsonMembers(text, self.path, comments=self.comments)
         if not config.has(self.key, NAME) or config.value[self.key][NAME] != self.entry:
             return text
         config.drop(self.key, NAME)
         return "" if "".join(config.text.lstrip(BOM).split()) == "".join(self.blank.split()) else config.text
 
     def lists_server(self, text: str) -> bool:
-        return _JsonMembers(text, self.path, comments=self.comments).has(self.key, NAME)
-
-
-class _JsonMembers(JsonText):
-    """Edits a member of an object, by way of a list that stands in its place."""
-
-    def has(self, key: str, name: str) -> bool:
-        self._trail((key, ""))  # refuses anything but an object there
-        return name in self.value.get(key, {})
-
-    def put(self, key: str, name: str, value: object) -> None:
-        self.append((key, name), None)
-        node = self._trail((key, name))[-1]
-        self._load(self.text[: node.opens] + json.dumps(value) + self.text[node.end :])
-
-    def drop(self, key: str, name: str) -> None:
-        node = self._trail((key, name, ""))[-1]
-        self._load(f"{self.text[: node.opens]}[null]{self.text[node.end :]}")
-        self.remove((key, name), lambda _: True)
+        return JsonMembers(text, self.path, comments=self.comments).has(self.key, NAME)
 
 
 class TomlConfig(NamedTuple):

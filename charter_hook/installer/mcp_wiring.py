@@ -9,6 +9,7 @@ from charter_hook.agents.registry import Agent
 from charter_hook.agents.view import View
 from charter_hook.installer.edits import Edit, Rewrite
 from charter_hook.installer.mcp_configs import CONFIGS, NAME, JsonConfig, TomlConfig
+from charter_hook.installer.originals import original
 
 _NOBODY = "--mcp found no agent to give the server to. Name one with --agent."
 _FIRST_USE = "An agent may ask you to approve the MCP server, or to trust this folder, before it starts it."
@@ -37,7 +38,7 @@ class McpWiring:
         self.edits = [*(edit for edit in others if edit.path not in self._mine), *self._mine.values()]
 
     def note_originals(self) -> None:
-        """The text can't tell whether an empty `{}` was there before we filled it."""
+        """For `original`."""
         for path, (before, stripped) in self._first_wired.items():
             self._view.workspace.cache.put("unserved", path, before, stripped)
 
@@ -55,10 +56,12 @@ class McpWiring:
     def _remove(self, config: JsonConfig | TomlConfig, path: str) -> None:
         other = self._others.get(path)
 
+        def round_trip(earlier: bytes) -> bytes | None:
+            return _stripped(config, encoded(config.with_server(decoded(earlier, path)), earlier))
+
         def rewrite(content: bytes | None) -> bytes | None:
             if (stripped := _stripped(config, content)) != content:
-                before = self._view.workspace.cache.get("unserved", path, stripped)
-                content = stripped if before is None else before
+                content = original(self._view.workspace, "unserved", path, stripped, round_trip)
             return other.rewrite(content) if other else content
 
         content = self._view.read(path)

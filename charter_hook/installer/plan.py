@@ -23,6 +23,7 @@ from charter_hook.agents.view import View
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError, nearest
 from charter_hook.installer.edits import Edit
+from charter_hook.installer.originals import original
 from charter_hook.installer.placement import Layout
 
 _FALLBACK = "other"
@@ -143,6 +144,8 @@ class Plan:
         changed = agent.with_hooks(content, path, self.layout.entries.get(agent))
         if agent in self.layout.entries or changed == content:
             return changed
-        # The text can't tell whether an empty `{}` or `[]` was there before we filled it, so `apply` made a note.
-        before: bytes | None = self._workspace.cache.get("unwired", path, changed)
-        return changed if before is None else before
+
+        def round_trip(earlier: bytes) -> bytes | None:
+            return agent.with_hooks(agent.with_hooks(earlier, path, agent.hooks), path, None)
+
+        return original(self._workspace, "unwired", path, changed, round_trip)

@@ -75,6 +75,21 @@ def test_a_first_claude_file_that_hides_the_copy_is_noticed_and_init_mends_it(re
     assert (holders(repo), repo.ok("check").err) == ({"AGENTS.md", CLAUDES_RULE}, "")
 
 
+@pytest.mark.parametrize("layout", ["links", "links back"])
+def test_a_link_that_is_checked_out_as_a_file_is_followed_and_never_written(repo, tmp_path, layout):
+    lay_out(repo, layout)
+    repo.write("shared/keep", "")
+    (repo.path / ".codex").symlink_to("shared")
+    repo.commit_all()
+    repo.git("clone", "-q", "-c", "core.symlinks=false", ".", str(tmp_path / "plain"))
+    plain = Repo(tmp_path / "plain")
+    for clone in (repo, plain):
+        init(clone, "claude", "codex", "gemini")
+        clone.git("add", "-A")
+    assert plain.git("write-tree") == repo.git("write-tree")
+    assert plain.ok("check").err == ""
+
+
 def test_a_double_that_no_layout_avoids_is_reported(repo):
     lay_out(repo, "links")
     assert "Copilot reaches AGENTS.md by more than one" in init(repo, "codex", "copilot").err

@@ -88,6 +88,7 @@ def test_agents_are_found_by_their_files(logged):
 
 
 TEXTS = [b"", b"\n", b"No end", b"a\n\n\n", b"a\r\nb\r\n", b"a\r\nb\nc", b"\xef\xbb\xbf", b"caf\xe9\n", b"```\nopen\n"]
+TEXTS += [b"Old\rMac\r", b"a\r\nb\r"]
 TEXTS += ["Año\r\n".encode("utf-16"), b"```\n<!-- charter-hook:begin -->\n```\n"]
 JSONS = [b"", b"{}", b"{\n}\n", b'{"a":1.50}', b'{"hooks": {}}', b'{\r\n\t"hooks": {"SessionStart": [ ]}\r\n}']
 JSONS += [b'\xef\xbb\xbf{\n    "hooks": {\n        "PostToolUse": [\n            {"hooks": []}\n        ]\n    }\n}\n']
@@ -112,6 +113,20 @@ def test_undo_gives_back_every_byte(logged, name, content):
     logged.append(CHARTER, entry(4))
     logged.ok("run")
     logged.git("checkout", CHARTER, "*.summary.*")
+    logged.ok("init", "--undo")
+    assert snapshot(logged.path) == before
+
+
+@pytest.mark.parametrize("theirs", ['{"hooks": {}}\n', "{}", None])
+def test_undo_in_a_teammates_clone_removes_only_the_files_that_init_made(logged, theirs):
+    if theirs:
+        logged.write(SETTINGS, theirs)
+        logged.write(".mcp.json", "{ }\n")
+        logged.commit_all()
+    before = snapshot(logged.path)
+    init(logged, "claude", options=["--mcp", "--no-git-hook"])
+    logged.commit_all()
+    shutil.rmtree(logged.path / ".git/charter-hook")
     logged.ok("init", "--undo")
     assert snapshot(logged.path) == before
 

@@ -6,7 +6,7 @@ needs it, the copy goes to a rule that is always on, `.agents/rules/charter-hook
 
 from charter_hook.agents.registry import SHARED, Agent, Home
 
-_RULE = Home(".agents/rules/charter-hook.md", opening="---\ntrigger: always_on\n---\n")
+_RULE = Home(".agents/rules/charter-hook.md", opening="---\ntrigger: always_on\n---\n\n")
 
 
 class Wiring(Agent):

@@ -19,7 +19,7 @@ class Wiring(Agent):
     expands = (_OWN.path, SHARED.path, "CLAUDE.md")
     reads = (*expands, "GEMINI.md")
     choices = (SHARED, _OWN)
-    skips = dict.fromkeys([CLAUDES_RULE.path], "---\napplyTo: no-file # Copilot has its own copy\n---\n")
+    skips = dict.fromkeys([CLAUDES_RULE.path], "---\napplyTo: no-file # Copilot has its own copy\n---\n\n")
     settings = ".github/hooks/charter-hook.json"
     blank_settings = VERSION_1
     hooks = bare_hook_entries("sessionStart", "userPromptSubmitted", "postToolUse", "preCompact")

@@ -8,7 +8,7 @@ Hooks, in `.cursor/hooks.json`: the start, each prompt, each tool, and compactio
 
 from charter_hook.agents.registry import SHARED, VERSION_1, Agent, Home, bare_hook_entries
 
-_RULE = Home(".cursor/rules/charter-hook.mdc", opening="---\nalwaysApply: true\n---\n")
+_RULE = Home(".cursor/rules/charter-hook.mdc", opening="---\nalwaysApply: true\n---\n\n")
 
 
 class Wiring(Agent):
