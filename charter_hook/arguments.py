@@ -273,6 +273,7 @@ def _parse_command(name: str, words: list[str]) -> Namespace:
     )
     _COMMANDS[name](parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--quiet", "-q", action="store_true", help="show no progress, and no word of what went well")
     if "--staged" in words:
         # Hook managers pass file names with no `--` before them.
         words = [f"./{word}" if word.startswith("-") and os.path.isfile(word) else word for word in words]

@@ -21,20 +21,25 @@ def main(words: list[str] | None = None) -> int:
         # Past the argument parser, whose exit code 2 would block the agent's tool.
         from charter_hook.commands.hook import answer
 
-        return answer()
+        outcome = answer()
+        terminal.release()
+        return outcome
+    outcome = _guarded(words)
+    return outcome if terminal.release() else Exit.ERROR
+
+
+def _guarded(words: list[str]) -> int:
     try:
         return _dispatch(words)
-    except CharterError as error:
-        terminal.warn(error)
-        if "--json" in words:
-            terminal.say_json({"errors": [error.as_json()]})
+    except SystemExit as stop:  # after the help, a mistake in the flags, or a signal
+        return int(stop.code or 0)
     except KeyboardInterrupt:
         terminal.warn("Interrupted. Every file is whole; `charter-hook run` finishes the job.")
         return Exit.INTERRUPTED
-    except BrokenPipeError:  # as after `| head`; Python would complain again when it flushes at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as after `| head`
+        pass
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
+        place = f"{terminal.one_line(str(error.filename))}: " if error.filename else ""
         terminal.warn(f"{place}{error.strerror or error}\nCheck its permissions and the free space, then run again.")
     except Exception as error:
         if os.environ.get("CHARTER_HOOK_DEBUG"):
@@ -50,5 +55,17 @@ def _dispatch(words: list[str]) -> int:
     from charter_hook.arguments import parse
 
     arguments = parse(words)
-    outcome: int = import_module(f"charter_hook.commands.{arguments.command}").main(arguments)
+    terminal.quiet = arguments.quiet
+    if terminal.is_watched(sys.stderr) and not arguments.quiet and arguments.command not in ("mcp", "action"):
+        terminal.ticker.start(f"charter-hook {arguments.command}")
+    try:
+        outcome: int = import_module(f"charter_hook.commands.{arguments.command}").main(arguments)
+    except CharterError as error:
+        from charter_hook.display import Tone, line
+
+        problem, newline, remedy = str(error).partition("\n")
+        line((problem, Tone.BAD), newline, remedy, stderr=True)
+        if arguments.json:
+            terminal.say_json({"errors": [error.as_json()]})
+        return Exit.ERROR
     return outcome

@@ -24,7 +24,8 @@ class CharterError(Exception):
         self.cause, self.remedy, self.path, self.line = cause, remedy, path, line
 
     def __str__(self) -> str:
-        place = f"{self.path}:{self.line}" if self.line else self.path
+        path = "?".join(self.path.splitlines())  # its second line could pass for a message of ours
+        place = f"{path}:{self.line}" if self.line else path
         problem = f"{place}: {self.cause}" if place else self.cause
         return f"{problem}\n{self.remedy}" if self.remedy else problem
 

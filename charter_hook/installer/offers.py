@@ -16,7 +16,7 @@ from charter_hook.job import Job
 from charter_hook.repo.settings_file import parse_settings
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.terminal import warn
+from charter_hook.terminal import ask
 
 STARTER = "DECISIONS.md"
 _STARTER_TEXT = b"""\
@@ -41,8 +41,7 @@ class Consent:
     def __call__(self, question: str) -> bool:
         if self._yes or not self._may_ask:
             return self._yes
-        warn(f"{question} [y/N]")
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
+        return ask(f"{question} [y/N]").lower() in ("y", "yes")
 
 
 def starter(workspace: Workspace, consent: Consent) -> Edit:

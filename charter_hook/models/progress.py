@@ -10,7 +10,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from charter_hook.terminal import harmless
+from charter_hook import terminal as screen
+from charter_hook.terminal import harmless, one_line, warn
 
 if TYPE_CHECKING:
     import rich.progress
@@ -25,16 +26,20 @@ class Progress:
     def tell(self, text: str) -> None:
         if self._live:
             self._live.console.print(harmless(text), markup=False, soft_wrap=True)
+        elif self._terminal:
+            print(harmless(text), file=self._terminal, flush=True)
         else:
-            print(harmless(text), file=self._terminal or sys.stderr, flush=True)
+            warn(text)
 
     @contextmanager
     def step(self, label: str) -> Iterator[None]:
+        label = one_line(label)
         if not self._live:
-            self.tell(f"{label} ...")
+            if not screen.quiet:
+                self.tell(f"{label} ...")
             yield
             return
-        task, start = self._live.add_task(harmless(label), total=None), time.monotonic()
+        task, start = self._live.add_task(label, total=None), time.monotonic()
         try:
             yield
         finally:
@@ -44,7 +49,11 @@ class Progress:
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
+    if screen.quiet:
+        yield Progress()
+        return
     with ExitStack() as stack:
+        stack.enter_context(screen.ticker)
         # In colour, pre-commit captures output through a terminal of its own, so `isatty` proves nothing.
         terminal = _own_terminal(stack) or (sys.stderr if sys.stderr.isatty() else None)
         if terminal is None:
