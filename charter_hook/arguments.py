@@ -211,6 +211,17 @@ def _mcp(parser: ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", default=os.curdir, metavar="FOLDER", help="the repository (default: here)")
 
 
+def _merge(parser: ArgumentParser) -> None:
+    """Merge the generated text of one file, for git. `init` wires it; exit 1 leaves the rest to git.
+
+    examples:
+      charter-hook merge base.tmp ours.tmp theirs.tmp AGENTS.md
+    """
+    for side in ("base", "ours", "theirs"):
+        parser.add_argument(side, metavar=side.upper(), help="a temporary copy of that version; it is overwritten")
+    parser.add_argument("path", metavar="PATH", help="the file's path from the root")
+
+
 def _action(parser: ArgumentParser) -> None:
     """Do the GitHub Action's work. `action.yml` calls this, with its inputs in the environment.
 
@@ -233,6 +244,7 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "eval": _eval,
     "hook": _hook,
     "mcp": _mcp,
+    "merge": _merge,
     "action": _action,
 }
 

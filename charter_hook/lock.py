@@ -138,6 +138,19 @@ def _better(one: LockRow, other: LockRow, current: str | None) -> LockRow:
     return best._replace(marks=one.marks | other.marks)
 
 
+def merged_lock(base: Lock, ours: Lock, theirs: Lock) -> Lock:
+    """Each side's changes, entry by entry."""
+    rows = {}
+    for id_ in {**ours.rows, **theirs.rows}:
+        old, one, other = (lock.rows.get(id_) for lock in (base, ours, theirs))
+        if one and other and old not in (one, other):
+            rows[id_] = _better(one, other, other.hash if old and one.hash == old.hash else one.hash)
+        elif row := other if one == old else one if other == old else one or other:
+            rows[id_] = row
+    ranker = theirs.ranker if ours.ranker in (base.ranker, OFFLINE) else ours.ranker
+    return Lock(rows, ranker, theirs.reviewer if ours.reviewer in (base.reviewer, NO_REVIEWER) else ours.reviewer)
+
+
 def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]) -> Lock:
     """A row for each entry and no others. Known entries keep their rank; new ones are placed offline."""
     lock = lock._replace(rows=under_own_ids(lock.rows, hashes))

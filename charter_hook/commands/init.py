@@ -16,6 +16,7 @@ from charter_hook.installer import offers
 from charter_hook.installer.edits import Edit, staging_command, unstaged_files
 from charter_hook.installer.git_hook import GitHook
 from charter_hook.installer.mcp_wiring import McpWiring
+from charter_hook.installer.merge_setup import MergeSetup
 from charter_hook.installer.plan import Plan, choose_agents
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
@@ -46,7 +47,8 @@ class _Setup:
             if refresh.errors.raised and not self.reports:
                 return self._tell([], None, self.accepted, [], None)
             plan, server = self._plan(refresh.copies(self.reports), agents)
-        wiring = [*plan.edits, *(hook.edits if hook else [])]
+        merges = self._merge_setup()
+        wiring = [*plan.edits, *(hook.edits if hook else []), *(merges.edits if merges else [])]
         line = None
         if not arguments.dry_run:
             plan.apply(Saver(self.workspace).keep_hand_edits)
@@ -54,6 +56,8 @@ class _Setup:
                 server.note_originals()
             if hook:
                 hook.apply()
+            if merges:
+                merges.apply()
             if self.refresh:
                 self.refresh.warm(expects_agents=True)
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
@@ -84,6 +88,12 @@ class _Setup:
         else:
             hook.install(self.consent)
         return hook
+
+    def _merge_setup(self) -> MergeSetup | None:
+        arguments, git = self.arguments, self.workspace.git
+        if not git or (arguments.undo and (arguments.agent or arguments.mcp)):
+            return None
+        return MergeSetup(View(self.workspace), git, wanted=not arguments.undo)
 
     def _open(self) -> Refresh:
         self.workspace = workspace = Workspace()

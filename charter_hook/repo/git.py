@@ -72,10 +72,11 @@ class Git:
     def __init__(self, root: str, directory: str) -> None:
         self.root, self.directory = root, directory
 
-    def ask(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    def ask(self, *arguments: str, stdin: bytes = b"", also_fine: int = 0) -> bytes:
+        """`also_fine` is an exit code by which the command answers rather than fails."""
         # In a linked worktree a hook has GIT_DIR set, and git takes any other directory for the root.
         done = _run(arguments, self.root, stdin)
-        if done.returncode:
+        if done.returncode not in (0, also_fine):
             raise failure(arguments, done.stderr.decode(errors="replace").strip())
         return done.stdout
 

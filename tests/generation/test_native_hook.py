@@ -156,7 +156,7 @@ def test_conflicts_in_generated_text_need_no_hand(wired, ran_by_hand):
         wired.replace(CHARTER, "within 2 seconds", f"within {number}0 seconds")
         assert commit(wired, "-a").code == 0
     assert wired.call("git", "merge", "side").code == 1
-    assert "<<<<<<<" in wired.read("AGENTS.md")
+    assert wired.git("diff", "--name-only", "--diff-filter=U").split() == [CHARTER]
     wired.write(CHARTER, log() + entry(4, RULE) + entry(5, "Logs are kept a year."))
     if ran_by_hand:
         wired.ok("run")

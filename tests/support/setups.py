@@ -31,7 +31,7 @@ def snapshot(folder):
     found = {}
     for path in Path(folder).rglob("*"):
         name = path.relative_to(folder).as_posix()
-        if not name.startswith(".git/") or name.startswith((".git/hooks/", ".git/config")):
+        if not name.startswith(".git/") or name.startswith((".git/hooks/", ".git/config", ".git/info/")):
             if path.is_symlink():
                 found[name] = os.readlink(path)
             else:

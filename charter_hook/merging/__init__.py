@@ -1,0 +1,1 @@
+"""Git's merge driver for the files that we generate."""
