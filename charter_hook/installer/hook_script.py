@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import re
+from enum import Enum
 
 from charter_hook.errors import CharterError
 
-PROGRAM_KEY = "charter-hook.program"
+PROGRAM_KEY, SKIP_KEY = "charter-hook.program", "charter-hook.skip"
 ASIDE = ".before-charter-hook"
 SAME_NAME = "before-charter-hook"
 _BEGIN, _END = b"# charter-hook:begin", b"# charter-hook:end\n"
 _BLOCK = re.compile(rb"^# charter-hook:begin.*?^# charter-hook:end[ \t]*\r?(?:\n|\Z)", re.DOTALL | re.MULTILINE)
-_SHEBANG = b"#!/bin/sh\n"
-_SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|z|k|a)?sh(?:[ \t][^\n\r]*)?\n")
+_GUEST = b"added to your hook; "  # so that a hook of theirs that was only a `#!` line is not taken for ours
+# On Windows pre-commit can't start /bin/sh, but it looks up on PATH what `env` names.
+_SHEBANG, _RELEASED_SHEBANG = b"#!/usr/bin/env sh\n", b"#!/bin/sh\n"
+_SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|z|k|a)?sh(?:[ \t][^\n\r]*)?\r?\n")
+# Up to version 8, husky's line runs the whole script again, so what stands above it runs twice.
+_HUSKY_LINE = re.compile(rb"\s*\. [^\n]*/husky\.sh\"?\r?\n")
+_CALLS_US = re.compile(rb"^[^#\n]*charter[-_]hook run\b", re.MULTILINE)
 
 # A desktop client's PATH may lack the tool, so `init` notes its place in the clone's own git settings.
 _FIND = f"charter_hook=$(command -v charter-hook || git config --local {PROGRAM_KEY} || true)"
@@ -32,6 +38,13 @@ if [ -x "$charter_hook_next" ]; then exec "$charter_hook_next" "$@"; fi
 """
 
 
+class Guard(Enum):
+    """What a clone must have said for the lines to act."""
+
+    OPT_IN = f"git config --local {PROGRAM_KEY} >/dev/null"  # in a hook that other repositories share
+    OPT_OUT = f"! git config --local {SKIP_KEY} >/dev/null"  # in a hook that the team commits
+
+
 def is_shell(script: bytes) -> bool:
     """Git and husky give a script with no `#!` line to the shell."""
     return bool(_SHELL.match(script)) or not (script.startswith(b"#!") or b"\0" in script)
@@ -41,25 +54,38 @@ def has_lines(script: bytes | None) -> bool:
     return _BEGIN in (script or b"")
 
 
-def with_lines(script: bytes | None, path: str, *, opt_in: bool, chain: bool) -> bytes:
-    """Ours come first, as theirs may end in `exit` or `exec`. `opt_in` is for a hook that other repositories share."""
-    run = re.sub(r"(?m)^  ", "", _RUN)
-    guarded = f"if git config --local {PROGRAM_KEY} >/dev/null; then\n  {_FIND}\n{_RUN}fi\n"
-    lines = (guarded if opt_in else f"{_FIND}\n{run}") + (_CHAIN if chain else "")
-    block = _BEGIN + b" (`charter-hook init --undo` removes these lines)\n" + lines.encode() + _END
-    if script is None:
-        return _SHEBANG + block
-    if found := _find(script, path):
-        return script[: found.start()] + block + script[found.end() :]
-    at = shebang.end() if (shebang := _SHELL.match(script)) else 0
-    return script[:at] + block + script[at:]
+def calls_us(script: bytes | None) -> bool:
+    """In a line of the user's own."""
+    return bool(_CALLS_US.search(script or b""))
+
+
+def with_lines(script: bytes | None, path: str, *, guard: Guard | None, chain: bool) -> bytes:
+    """Ours come first, as theirs may end in `exit` or `exec`."""
+    theirs = without_lines(script, path)
+    run = f"if {guard.value}; then\n  {_FIND}\n{_RUN}fi\n" if guard else f"{_FIND}\n" + re.sub(r"(?m)^  ", "", _RUN)
+    note = b" (%s`charter-hook init --undo` removes these lines)\n" % (b"" if theirs is None else _GUEST)
+    block = _BEGIN + note + (run + (_CHAIN if chain else "")).encode() + _END
+    if script is None or theirs is None:
+        renewed = _SHEBANG + block
+    elif found := _find(script, path):
+        renewed = script[: found.start()] + block + script[found.end() :]
+    else:
+        at = shebang.end() if (shebang := _SHELL.match(script)) else 0
+        at = husky.end() if (husky := _HUSKY_LINE.match(script, at)) else at
+        renewed = script[:at] + block + script[at:]
+    return script if script and _with_lf(script) == _with_lf(renewed) else renewed
 
 
 def without_lines(script: bytes | None, path: str) -> bytes | None:
     if script is None or not (found := _find(script, path)):
         return script
     rest = script[: found.start()] + script[found.end() :]
-    return None if rest == _SHEBANG else rest
+    return None if _with_lf(rest) in (_SHEBANG, _RELEASED_SHEBANG) and _GUEST not in found[0] else rest
+
+
+def _with_lf(script: bytes) -> bytes:
+    """On Windows git checks a committed hook out with CRLF."""
+    return script.replace(b"\r\n", b"\n")
 
 
 def _find(script: bytes, path: str) -> re.Match[bytes] | None:
