@@ -30,6 +30,7 @@ from charter_hook.installer.hook_script import (
     Guard,
     calls_us,
     has_lines,
+    is_chained,
     is_shell,
     with_lines,
     without_lines,
@@ -115,7 +116,7 @@ class GitHook:
             return
         aside, runs = os.path.lexists(folder.at(hook + ASIDE)), folder.runs(name)
         guard = Guard.OPT_IN if folder.shared else Guard.OPT_OUT if folder.in_tree else None
-        put = partial(with_lines, path=path, guard=guard, chain=aside)
+        put = partial(with_lines, path=path, guard=guard, chain=aside and (script is None or is_chained(script)))
         if has_lines(script) or calls_us(script):
             renews = has_lines(script) and not linked
             if renews and not runs and without_lines(script, path) is None:

@@ -24,7 +24,7 @@ _NEAR_THE_ROOT = (":(glob)*", ":(glob)*/*")  # where a Makefile, a set-up script
 
 class HookFolder:
     def __init__(self, git: Git, full: str, *, husky: bool = False, activation: tuple[str, ...] = ()) -> None:
-        """`activation` is the command without which git runs nothing from here."""
+        """`activation` is the command that is still to be run before git finds the hooks here."""
         self.full, self.husky, self.activation, self._root = full, husky, activation, git.root
         self.in_tree = False
         with suppress(CharterError):
@@ -68,7 +68,7 @@ def current_folder(git: Git) -> HookFolder:
     full = _place(git, "--git-path", "hooks")
     above, name = os.path.split(full)
     if name != _HUSKY_STUBS:
-        return HookFolder(git, full, husky=name == _HUSKY)
+        return HookFolder(git, full)
     # husky rewrites its stubs, which run the scripts above them. Git ignores them, so a new worktree has none.
     activation = () if os.path.exists(os.path.join(full, HOOKS[0])) else _husky_command(git, above)
     return HookFolder(git, above, husky=True, activation=activation)
@@ -79,13 +79,11 @@ def awaited_folder(view: View, git: Git, current: HookFolder) -> HookFolder | No
     if current.in_tree or current.disabled:
         return None
     if path := _husky_folder(view, git):
-        full = os.path.join(git.root, os.path.normpath(path))
-        return HookFolder(git, full, husky=True, activation=_husky_command(git, full))
+        return HookFolder(git, os.path.join(git.root, os.path.normpath(path)), husky=True)
     for mentions in git.files_with(r"core\.hooks[Pp]ath", _NEAR_THE_ROOT):
         for found in _SETS_HOOKS_PATH.finditer(_text(view, mentions)):
             if (path := view.real(found["at"])) and _holds_hooks(os.path.join(git.root, path)):
-                full = os.path.join(git.root, os.path.normpath(path))
-                return HookFolder(git, full, activation=("git", "config", "core.hooksPath", path))
+                return HookFolder(git, os.path.join(git.root, os.path.normpath(path)))
     return None
 
 

@@ -54,6 +54,11 @@ def has_lines(script: bytes | None) -> bool:
     return _BEGIN in (script or b"")
 
 
+def is_chained(script: bytes) -> bool:
+    """Whether it ends by running the hook that we put aside. A manager's script must not: its own steps would go."""
+    return ASIDE.encode() in script
+
+
 def calls_us(script: bytes | None) -> bool:
     """In a line of the user's own."""
     return bool(_CALLS_US.search(script or b""))
