@@ -161,7 +161,9 @@ def _init(parser: ArgumentParser) -> None:
         help="claude, codex, gemini, cursor, copilot, opencode, antigravity, all or none (default: those found)",
     )
     parser.add_argument("--mcp", action="store_true", help="also wire the MCP server; with --undo, remove only it")
-    parser.add_argument("--no-git-hook", action="store_true", help="leave git's hooks alone")
+    hook = parser.add_mutually_exclusive_group()
+    hook.add_argument("--git-hook", action="store_true", help="with --undo, remove only this clone's git hook")
+    hook.add_argument("--no-git-hook", action="store_true", help="leave git's hooks alone")
     parser.add_argument("--yes", "-y", action="store_true", help="accept the starter charter or setting on offer")
     parser.add_argument("--dry-run", action="store_true", help="say what would change; change nothing")
     parser.add_argument("--undo", action="store_true", help="remove the git hook and the agents' wiring")

@@ -26,6 +26,10 @@ from charter_hook.terminal import say, say_json, warn
 def main(arguments: Namespace) -> Exit:
     if arguments.undo and arguments.paths:
         raise CharterError("--undo takes no paths", "It leaves every charter and summary alone.")
+    if arguments.undo and arguments.git_hook:
+        if arguments.agent or arguments.mcp:
+            raise CharterError("--undo --git-hook removes only the git hook", "Undo --agent or --mcp on its own.")
+        return _Setup(arguments).drop_own_hook()
     return _Setup(arguments).run()
 
 
@@ -64,6 +68,12 @@ class _Setup:
         warnings = [warning for part in (plan, server, hook) if part for warning in part.warnings]
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)
 
+    def drop_own_hook(self) -> Exit:
+        hook = self._git_hook()
+        if hook and not self.arguments.dry_run:
+            hook.apply()
+        return self._tell([], None, hook.edits if hook else [], hook.warnings if hook else [], None)
+
     def _plan(self, copies: Copies, agents: list[Agent]) -> tuple[Plan, McpWiring | None]:
         """Without --mcp or --undo, the server stays as it is."""
         plan, mcp, undo = Plan(copies, agents), self.arguments.mcp, self.arguments.undo
@@ -84,7 +94,7 @@ class _Setup:
             return None
         hook = GitHook(View(self.workspace), git)
         if arguments.undo:
-            hook.remove()
+            hook.remove(for_the_team=not arguments.git_hook)
         else:
             hook.install(self.consent)
         return hook
@@ -156,7 +166,7 @@ class _Setup:
         done = [(edit.action, edit.path, edit.what) for edit in changes]
         for action, path, what in [*(("remove", path, "its charter is gone") for path in removed), *done]:
             say(f"{f'Would {action}' if dry_run else f'{action}d'.capitalize()} {path}: {what}.")
-        if not (changes or errors):
+        if not (changes or errors or (self.arguments.git_hook and warnings)):
             say("Nothing to undo." if self.arguments.undo else "The setup is current.")
         for agent, paths in loads.items():
             if paths and not self.arguments.undo:

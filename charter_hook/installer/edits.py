@@ -138,9 +138,21 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
         force = ["--force"] if any(map(git.is_ignored, plain)) else []
         typed = as_typed(list(dict.fromkeys(plain)), os.path.relpath(os.getcwd(), git.root))
         lines.append(command(["git", "add", *force, *typed]))
+    if programs := _needing_chmod(git, edits, plain):
+        lines.append(command(["git", "add", "--chmod=+x", *as_typed(programs, os.path.relpath(os.getcwd(), git.root))]))
     if partly:
         lines.append(command(["git", "update-index", "--add", *partly]))
     return " && ".join(lines) or None
+
+
+def _needing_chmod(git: Git, edits: Sequence[Edit], added: Sequence[str]) -> list[str]:
+    """Where git doesn't trust the disk's modes, as on Windows, it would commit a new hook as not executable."""
+    programs = [edit for edit in edits if edit.program and edit.after is not None and edit.path in added]
+    if not programs or (git.maybe("config", "--bool", "core.fileMode") or b"").strip() != b"false":
+        return []
+    moved = [edit for edit in programs if isinstance(edit, Move)]
+    asides = [edit.aside for edit in moved if (entry := staged_entry(git, edit.path)) and entry[0] == "100755"]
+    return [*(edit.path for edit in programs), *asides]
 
 
 def _our_part(edit: Edit, entry: tuple[str, bytes] | None) -> bytes | None:

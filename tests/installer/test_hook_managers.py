@@ -186,7 +186,9 @@ def test_a_released_hook_is_upgraded_to_one_that_pre_commit_can_start_on_windows
     assert not logged.exists(HOOK)
 
 
-@pytest.mark.parametrize("theirs", ["", "#!/bin/sh\n", "#!/usr/bin/env sh\n", "#!/bin/sh", "#!/bin/sh\r\ntrue\r\n", "true"])
+@pytest.mark.parametrize(
+    "theirs", ["", "#!/bin/sh\n", "#!/usr/bin/env sh\n", "#!/bin/sh", "#!/bin/sh\r\ntrue\r\n", "true"]
+)
 def test_undo_gives_back_even_the_least_of_hooks(logged, theirs):
     script(logged, HOOK, theirs)
     before = snapshot(logged.path)
