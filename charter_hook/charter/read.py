@@ -17,9 +17,10 @@ from charter_hook.charter.model import Charter, Entry, Hints
 from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.ids import assign_ids
 from charter_hook.charter.parts.openings import settle_openings
-from charter_hook.charter.parts.status import set_updates_apart, settle_statuses, settle_updates
+from charter_hook.charter.parts.standing import settle_statuses
 from charter_hook.charter.parts.status_data import set_data_apart
 from charter_hook.charter.parts.status_doubts import doubt_statuses
+from charter_hook.charter.parts.updates import set_updates_apart, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
 

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from charter_hook.charter.model import Charter, Notice
-from charter_hook.charter.parts.status import usual_proposal_word
+from charter_hook.charter.parts.standing import usual_proposal_word
 from charter_hook.generation.new_notices import added_notices
 from charter_hook.job import Job
 from charter_hook.lock import NO_REVIEWER, OFFLINE

@@ -8,7 +8,7 @@ import sys
 from functools import partial
 
 from charter_hook.agents.marked_block import decoded, encoded, line_ending
-from charter_hook.charter.parts.status import usual_proposal_word
+from charter_hook.charter.parts.standing import usual_proposal_word
 from charter_hook.errors import CharterError
 from charter_hook.files import inside
 from charter_hook.installer.edits import Edit

@@ -17,7 +17,8 @@ from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Entry, Form, Kind, Notice
 from charter_hook.charter.parts.captions import settle_title
-from charter_hook.charter.parts.status import set_updates_apart, status_fields
+from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.updates import set_updates_apart
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from charter_hook.charter.model import Entry, Kind, Notice, Status
-from charter_hook.charter.parts.status import Statuses, status_fields
+from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.status import Statuses
 
 
 def settle_misfiled(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:

@@ -7,210 +7,43 @@ partial, which leaves the older rule in force with a pointer.
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from charter_hook.charter.links.clauses import without_clauses
-from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped, with_ranges_listed
+from charter_hook.charter.links.mentions import (
+    MARK,
+    NESTING,
+    REACH,
+    SIGNS,
+    WINDOW,
+    Sentence,
+    citing_sentences,
+    content,
+    first_of,
+    is_joiner,
+)
+from charter_hook.charter.links.objects import Objects
+from charter_hook.charter.links.references import Directory, Reference, unescaped
 from charter_hook.charter.model import Entry
 from charter_hook.charter.text import inline
-from charter_hook.charter.text.dates import undated
-from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has, listed, phrases
-from charter_hook.charter.text.words import GLANCE, Words, fold, words
+from charter_hook.charter.text.words import Words, words
 
-MARK = "\ue000"  # stands for a reference, so that the dots and words in it confuse nothing
-SIGNS = frozenset(";:,()—–")
-WINDOW = 40  # words around a verb that can bear on it
-REACH = 8  # words between a verb and the entry that it names
-_LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
-_PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
-_TOKEN = re.compile(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
 _SUPERSEDED_BY = re.compile(r"(?i)(?:^|\n\n)(?P<subject>[^\n.:]{0,40}?)super[sc]eded by (?P<name>[^\n;,(]{1,80})")
-_CLAUSE_ID = re.compile(r"d\d{1,2}")
-_ENDS_LIST = frozenset(";)")
-_OPENS_ASIDE = frozenset(":(—–")
-_PAUSES = frozenset(",:—–")
 _CLAUSE_BREAKS = frozenset(";:—–")
-_NESTING = {"(": 1, ")": -1}
 
 # Distances, in tokens: a word, a sign or a reference.
-_SPLIT_VERB_SPAN = 16  # from "durch" to its "ersetzt"
-_SPLIT_OBJECT_WITHIN = 4  # from "durch" to the entry that it governs
-_NEXT_WITHIN = 4  # from "and" to a reference that goes on with the list
 _REMAINDER_WITHIN = 4  # from "the rest of" to the entry that lives on
 _NEGATION_WITHIN = 4  # from "not" to the verb that it denies
 _SUBJECT_WITHIN = 3  # from a reference to a verb that it is the subject of, even in a status
 _SURVIVAL_WITHIN = 3  # from a semicolon to a "stands" that speaks of the same entry
 _SELF_WITHIN = 2  # from a verb to the "this" that is its object
-_SECTION_WITHIN = 5  # from a reference to a word that names a section of it
 _OBITUARY = 10  # the longest sentence that only says "D-1 is now obsolete"
 # Counts of the words that say something: see `content`.
-_SUCCESSOR_WORDS = 4  # may describe a successor: "replaced by the new billing queue of D-9"
 _FEWEST_NAME_WORDS = 2  # in the name of a successor; one is a placeholder, such as "TBD"
-_DATE_GAP = 2  # may stand between a verb and an entry that is named by its date
 _OWN_SUBJECT = 6  # may go with "we" or "this", and leave the whole entry as the subject
-_TITLE_SHARE = 2 / 3  # of the words after a reference: with this many from its title, they only repeat it
-
-
-class Sentence(NamedTuple):
-    tokens: Words
-    references: dict[int, Reference]  # by position in `tokens`
-
-
-def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line: bool) -> Iterator[Sentence]:
-    """Questions are left out. With `by_line`, a line that opens with a capital starts a sentence."""
-    text = inline.unstruck(text).replace(MARK, " ")
-    if not (references := directory.find_from(speaker, text)):
-        return
-    if (listed_out := with_ranges_listed(text, directory)) != text:
-        text, references = listed_out, directory.find_from(speaker, listed_out)
-    references = without_clauses(text, references, speaker, directory)
-    pieces, at = [], 0
-    for reference in references:
-        pieces += [text[at : reference.start], MARK]
-        at = reference.end
-    lines = (_LINE_END if by_line else _PASSAGE_END).split("".join([*pieces, text[at:]]))
-    seen = 0
-    # The X lets a reference open a sentence, as a capital would.
-    for sentence in (sentence for line in lines for sentence in sentences(line.replace(MARK, f"X{MARK}"))):
-        count = sentence.count(MARK)
-        if count and not sentence.endswith("?"):
-            tokens = _verbs_first(_tokens(sentence.replace(f"X{MARK}", f" {MARK}")))
-            positions = (at for at, token in enumerate(tokens) if token == MARK)
-            yield Sentence(tokens, dict(zip(positions, references[seen : seen + count], strict=False)))
-        seen += count
-
-
-def _tokens(sentence: str) -> list[str]:
-    found = _TOKEN.findall(fold(undated(sentence)))
-    return [part for token in found for part in ((token,) if token.isascii() else words(token) or (token,))]
-
-
-@cache
-def _split_verbs() -> dict[str, dict[str, Words]]:
-    """For the first word of each split verb, its last words, each with a plain verb of the same meaning."""
-    verbs: dict[str, dict[str, Words]] = {}
-    for phrase, relation in listed("split_link"):
-        first, last = words(phrase)
-        verbs.setdefault(first, {})[last] = words(listed(f"link.{relation}")[0][0])
-    return verbs
-
-
-def _verbs_first(tokens: list[str]) -> Words:
-    """Respell "durch D-2 ersetzt" as "superseded by D-2", so that one word order serves every language."""
-    at = 0
-    while at < len(tokens):
-        if endings := _split_verbs().get(tokens[at]):
-            span = tokens[at : at + _SPLIT_VERB_SPAN]
-            end = first_of(span, endings)
-            if end < len(span) and MARK in span[: min(end, _SPLIT_OBJECT_WITHIN)] and ";" not in span[:end]:
-                tokens[at : at + end + 1] = [*endings[span[end]], *span[1:end]]
-        at += 1
-    return tuple(tokens)
-
-
-def content(tokens: Words, *, statuses: bool = False) -> Words:
-    """The words that say something: no signs, articles or ways of saying "this decision"."""
-    rest = tuple(token for token in tokens if token not in SIGNS and token != MARK)
-    for name in ("grammar.self", "grammar.entirety", "grammar.filler", "link"):
-        rest = phrases(name).without(rest)
-    return phrases("status").without(rest) if statuses else rest
-
-
-def first_of(tokens: Words | list[str], wanted: Container[str]) -> int:
-    """The position of the first wanted token, or the length."""
-    return next((at for at, token in enumerate(tokens) if token in wanted), len(tokens))
-
-
-def is_joiner(token: str) -> bool:
-    return token == "," or token in phrases("grammar.and")
-
-
-class Objects(NamedTuple):
-    sentence: Sentence
-    entry: Entry  # the one that is speaking
-    passive: bool
-    formal: bool
-
-    def between(self, start: int, stop: int) -> list[tuple[Reference, bool]]:
-        """Each entry named in the span, with whether it is named plainly."""
-        tokens = self.sentence.tokens
-        found: list[tuple[Reference, bool, bool]] = []
-        gap: Words = ()
-        at, plainly, limits_all = start, True, False
-        while at < stop:
-            if not (reference := self.sentence.references.get(at)):
-                closes_aside = tokens[at] == ")" and gap[:1] == ("(",)  # "Supersedes (in part) D-1"
-                if (
-                    (tokens[at] in _ENDS_LIST and not closes_aside)
-                    or len(gap) >= REACH
-                    or (found and tokens[at] in _OPENS_ASIDE)
-                ):
-                    break
-                gap, at = (*gap, tokens[at]), at + 1
-                continue
-            if not _reaches(gap, reference, is_first=not found):
-                break
-            at, qualifier = self._qualifier(at + 1, stop, reference)
-            if len(qualifier) == 1 and has("grammar.negation", qualifier):
-                return []  # "ersetzt D-1 nicht"
-            plainly = (plainly or not found) and len(content(gap)) <= (_SUCCESSOR_WORDS if self.passive else 0)
-            limited = self._limits(qualifier)
-            if self.entry not in reference.entries:
-                found.append((reference, plainly and not limited, has("grammar.entirety", qualifier)))
-            # "D-1 and D-2 for mobile only" limits both, unless it says "D-1 entirely".
-            limits_all = limited and "(" not in qualifier
-            gap = ()
-        return [(reference, plain and (entire or not limits_all)) for reference, plain, entire in found]
-
-    def _qualifier(self, start: int, stop: int, reference: Reference) -> tuple[int, Words]:
-        """Where the words that follow a reference end, and those words, unless they only repeat its title."""
-        tokens, at, depth = self.sentence.tokens, start, 0
-        while at < min(stop, start + WINDOW):
-            token = tokens[at]
-            depth += _NESTING.get(token, 0)
-            leads_to_next = is_joiner(token) and MARK in tokens[at : at + _NEXT_WITHIN]
-            if depth < 0 or (depth == 0 and (token in (";", MARK) or leads_to_next)):
-                break
-            at += 1
-        qualifier = tokens[start:at]
-        said = content(qualifier)
-        title = {word for entry in reference.entries[:MOST_RIVALS] for word in words(entry.title[:GLANCE])}
-        repeats_title = said and sum(word in title for word in said) / len(said) >= _TITLE_SHARE
-        return at, () if repeats_title and "'s" not in qualifier else qualifier
-
-    def _limits(self, qualifier: Words) -> bool:
-        if has("grammar.extent", qualifier) or "'s" in qualifier[:1] or "§" in qualifier:
-            return True
-        if not self.passive and _narrows_after_pause(qualifier):
-            return True
-        if not qualifier or phrases("grammar.onward").at(qualifier) or qualifier[0] in _PAUSES:
-            return has("grammar.survival", qualifier) and not self.formal
-        if self.passive and qualifier[0] == "(":
-            return False
-        return bool(content(qualifier[: first_of(qualifier, _PAUSES)]))
-
-
-def _narrows_after_pause(qualifier: Words) -> bool:
-    """A pause ends the link, unless what follows is ", section on refunds", ": D2" or ", where they conflict"."""
-    if has("grammar.section", qualifier[:_SECTION_WITHIN]) or _CLAUSE_ID.fullmatch("".join(qualifier[1:2])):
-        return True
-    rest = phrases("grammar.entirety").without(qualifier[1:])
-    says_where = qualifier[:1] == (",",) and phrases("grammar.scope").at(rest) and content(rest[1:])
-    return bool(phrases("grammar.narrowing").at(rest) or (says_where and not has("grammar.excuse", rest)))
-
-
-def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:
-    """Whether the verb still governs a reference that comes after these words."""
-    between = content(gap)
-    if has("grammar.negation", gap) or (not is_first and has("grammar.apart", gap)):
-        return False
-    if reference.is_date:
-        return len(between) <= _DATE_GAP and not has("grammar.scope", gap[-1:])  # "on 2025-03-01" says when
-    return not (reference.loose and between)
 
 
 class Claim(NamedTuple):
@@ -403,7 +236,7 @@ class _Claims:
         depth = 0
         for at in range(verb - 1, max(verb - WINDOW, -1), -1):
             token = self.tokens[at]
-            depth -= _NESTING.get(token, 0)
+            depth -= NESTING.get(token, 0)
             if depth < 0 or (depth == 0 and token in _CLAUSE_BREAKS):
                 return at + 1
         return max(verb - WINDOW, 0)

@@ -14,7 +14,8 @@ from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
-from charter_hook.charter.parts.status import Statuses, status_fields
+from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import is_before
 from charter_hook.charter.text.vocabulary import label_words, phrases

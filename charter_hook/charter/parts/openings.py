@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from charter_hook.charter.model import BOOKKEEPING, Block, Entry, Field, Form, Kind, Status
-from charter_hook.charter.parts.status import Statuses, is_final, status_fields
+from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.status import Statuses, is_final
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.decoration import BOX, undecorated

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from charter_hook.charter.model import Block, Entry, Field, Form, Kind, Status
+from charter_hook.charter.model import Status
 from charter_hook.charter.text import inline
-from charter_hook.charter.text.dates import first_date, leading_date, undated
+from charter_hook.charter.text.dates import first_date, undated
 from charter_hook.charter.text.decoration import undecorated
-from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import Phrases, any_of, has, listed, phrases
-from charter_hook.charter.text.words import GLANCE, OPENING, PASSAGE, Words, words
+from charter_hook.charter.text.words import GLANCE, PASSAGE, Words, words
 
 _EMOJI = {
     **dict.fromkeys("✅✔☑✓🟢👍🔒", Status.ACCEPTED),
@@ -25,7 +22,7 @@ _EMOJI = {
     **dict.fromkeys("🗑🪦⚰", Status.SUPERSEDED),
 }
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": "❌", ":construction:": "🚧"}
-_CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
+CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
 _SENTENCE_END = re.compile(r"[;\n→]|->|\.(?!\w)")
 _WRAP = re.compile(r"(?<!\n)\n(?=[*_`(]*[^\W\dA-ZÀ-ÞА-Я_])|(?<= by)\n(?!\n)")
 _VERSION = re.compile(r"(?i)^[*_ ]*v\d[\d.]* ?[,;:·—–] ")
@@ -34,20 +31,12 @@ _STAGES = (Status.PROPOSED, Status.ACCEPTED, Status.REJECTED, Status.SUPERSEDED)
 _PART = re.compile(rf"[/&(,:;—–·]| - | {any_of('spelling.and')} ")
 _SHORTCODE = re.compile(r":[a-z_]+:")
 _TICKED = re.compile(r"(?:\[[xX]\]|[☑☒])\s*([^[\n☐☑☒]+)")
-_START = re.compile(r"(?:<br ?/?>\s*|[.!?。]\s+)(?=[*_(\[]*[^\W_a-z])")
-_LEAD = re.compile(r"[*_(\[]*([^:：—–*\n]{2,60}?)(?:[*_]*[:：]|\*\*| [—–-] |, )")
-_SHOWN_STATUS = 40  # characters of a status that a message repeats
-_NAMING_WORDS = 3  # of an unknown status: enough to name it, and few enough for entries to share
 _STATUS_WITHIN = 6  # words; a status word that comes later in its clause is about something else
 _EXTENT_WITHIN = 2  # words after a status in which "in part" limits it
 _LINK_WITHIN = 3  # words in which a link's verb can stand for a status
 _AGENT_LINK_WITHIN = 8  # the same where the newer entry comes before the verb, as in German and Chinese
 _LIMITING_CLAUSES = 2  # the status and the clause after it; later ones tell the story
 _LIMIT_WORDS = 8  # a longer clause that ends in "only" is an explanation, and no limit
-_FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # of the entries: more proposals than this are a habit
-
-# The reason of an entry that is a proposal only while the links are read, so that it ends no other.
-UNKNOWN_WORD = "its status is not a known one"
 
 
 class StatedStatus(NamedTuple):
@@ -72,7 +61,7 @@ class Statuses:
         if inline.is_struck(written) and not inline.standing(written):
             struck = self.opening(written)
             return StatedStatus(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
-        text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(_bare(text)))
+        text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(bare(text)))
         text = self._chosen(text) or text
         by_sentence = [_clauses(part) for part in _SENTENCE_END.split(text)]
         if not (clauses := [clause for sentence in by_sentence for clause in sentence]):
@@ -193,7 +182,7 @@ def _heading_phrases(own: tuple[tuple[str, str], ...]) -> Phrases:
     return Phrases([*own, *listed("section"), *listed("status")])
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """A field's words as if they were typed plainly, on one line a paragraph, with no label of their own."""
     text = inline.unlinked(undecorated(inline.unstruck(text[:PASSAGE])))
     label, colon, value = text.partition(":")
@@ -212,7 +201,7 @@ def is_final(after: Words) -> bool:
 
 
 def _clauses(text: str) -> list[Words]:
-    return [found for clause in _CLAUSE.split(text) if (found := words(clause))]
+    return [found for clause in CLAUSE.split(text) if (found := words(clause))]
 
 
 def _after_attempt(sequence: Words) -> Words:
@@ -259,123 +248,3 @@ def _follows(later: StatedStatus, earlier: StatedStatus, text: str, clause: Word
     is_next_step = later.status is Status.REJECTED or earlier.status is Status.PROPOSED
     is_next_step = is_next_step and has("grammar.afterwards", clause)
     return later.status is Status.SUPERSEDED or settles_proposal or is_next_step
-
-
-def status_fields(entry: Entry) -> list[Field]:
-    """Where the entry's status is stated: its own field first, then its heading, then an index."""
-    own, notes = (
-        [field for field in fields if field.kind is Kind.STATUS and field.text.strip(" -–—")]
-        for fields in (entry.fields, entry.status_notes)
-    )
-    # A second status line at the same depth may have been appended to end the entry.
-    later = [field for field in own[1:] if field.blocks[0].depth == own[0].blocks[0].depth and _ends_entry(field)]
-    return own[:1] + later + notes
-
-
-def _ends_entry(field: Field) -> bool:
-    return bool(phrases("status.superseded").at(words(field.text[:OPENING])))
-
-
-def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
-    """What each entry says of itself. Links between entries come after this."""
-    for entry in entries:
-        fields = status_fields(entry)
-        known = [(field, reading) for field in fields if (reading := statuses.read(field.text))]
-        if known:
-            # Logs often mark the heading or the index and leave the field as it was.
-            ended = [(field, reading) for field, reading in known if reading.status is Status.SUPERSEDED]
-            field, reading = known[0] if known[0][1].partly or not ended else ended[0]
-            entry.status_word = reading.word
-            source, line = field.index_row or (entry.source, field.line)
-            entry.settle(reading.status, _as_reason(entry, field, reading), line, source)
-        elif fields and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
-            said = _CLAUSE.split(inline.unbold(_bare(fields[0].text)).strip("*_`( "))[0]
-            said = " ".join(undated(said).strip("*_` ").split()[:_NAMING_WORDS]) or inline.plain(fields[0].text)
-            entry.status_word = said[:_SHOWN_STATUS]
-            entry.settle(Status.PROPOSED, UNKNOWN_WORD, fields[0].line)
-        elif entry.section_status:
-            entry.settle(entry.section_status, f"it stands among the {entry.section_status} entries")
-        else:
-            entry.settle(Status.ACCEPTED, "it states no status, so it counts as accepted")
-        if entry.status is Status.ACCEPTED and not any(reading.partly for _, reading in known):
-            if entry.struck:
-                entry.settle(Status.SUPERSEDED, "it is struck out")
-            elif entry.section_status is Status.SUPERSEDED:
-                entry.settle(
-                    Status.SUPERSEDED, "it stands among the superseded entries, which outweighs its own status"
-                )
-
-
-def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:
-    if not reading.word:
-        return "its status is struck out"
-    text = inline.plain(field.text[:GLANCE])
-    place = "its status" if any(field is own for own in entry.fields) else "a note on it"
-    if field.index_row:
-        place = "it states no status, and the folder's index page"
-    said = f"{place} says '{text if len(text) <= _SHOWN_STATUS else reading.word}'"
-    return f"{said}, which ends only a part of it" if reading.partly else said
-
-
-def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
-    """The status word of a log that is mostly "proposed": such teams often never update the field."""
-    said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
-    del said[""]
-    is_habit = len(entries) >= _FEWEST_FOR_HABIT and said.total() > len(entries) * _HABIT_SHARE
-    return said.most_common(1)[0][0] if is_habit else None
-
-
-def set_updates_apart(entries: Sequence[Entry]) -> None:
-    for entry in entries:
-        entry.fields = [part for field in entry.fields for part in _with_update_apart(field)]
-
-
-def settle_updates(entry: Entry, statuses: Statuses) -> None:
-    updates = [field for field in entry.fields if field.kind is Kind.AMENDMENT and field.blocks]
-    # After another update, "Reverted" may speak of that one.
-    if len(updates) == 1 and (verdict := _verdict(updates[0].text, statuses)):
-        line = updates[0].line
-        entry.status_notes.append(Field(Kind.STATUS, "", [Block(Form.TEXT, verdict, line, line)], line))
-
-
-def _with_update_apart(field: Field) -> Iterator[Field]:
-    """Reasons are not quoted, so an update at the end of them becomes a field of its own."""
-    for index, block in enumerate(field.blocks if field.kind is Kind.CONTEXT else []):
-        if block.form is not Form.TEXT or block.depth:
-            continue
-        starts = [*([0] if index or field.continues else []), *(gap.end() for gap in _START.finditer(block.text))]
-        at = next((at for at in starts if _opens_update(block.text[at : at + GLANCE], alone=not at)), None)
-        if at is not None:
-            before = [block._replace(text=block.text[:at].rstrip())] if at else []
-            yield replace(field, blocks=[*field.blocks[:index], *before])
-            update = block._replace(text=block.text[at:], marker="")
-            yield Field(Kind.AMENDMENT, "", [update], block.line)
-            if rest := field.blocks[index + 1 :]:
-                yield Field(Kind.CONTEXT, "", rest, rest[0].line, continues=True)
-            return
-    yield field
-
-
-def _opens_update(text: str, *, alone: bool) -> bool:
-    """ "Amended in March 2025:" and "2025-03-01 update:" do. "Update checks are slow:" does not."""
-    if not (lead := _LEAD.match(text)):
-        return False
-    said = words(undated(lead[1]))
-    if not (hit := phrases("field.amendment").at(said) or (phrases("prose.later").at(said) if alone else None)):
-        return False
-    is_dated = bool(leading_date(lead[1])) or undated(lead[1]) != lead[1]
-    return is_dated or (hit[0] == "amendment" and not phrases("grammar.filler").without(said[hit[1] :]))
-
-
-def _verdict(update: str, statuses: Statuses) -> str:
-    """The "Reverted." that opens an update, unless the rest keeps a part of the rule or sets a new one."""
-    text = inline.plain(update[:PASSAGE])
-    first = next(sentences(text), "")
-    rest = words(text[len(first) :])
-    if (own := phrases("grammar.self").at(words(first))) and own[1] > 1:  # "This decision was revoked."
-        first = " ".join(phrases("grammar.filler").without(words(undated(first))[own[1] :]))
-    said = statuses.opening(first)
-    if not said or said[0].status is not Status.SUPERSEDED or not statuses.is_alone(first):
-        return ""
-    lives_on = any(has(name, rest) for name in ("grammar.survival", "grammar.extent", "prose.binding", "prose.present"))
-    return "" if lives_on else first

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from charter_hook.charter.model import Aspect, Entry, Notice, Status
 from charter_hook.charter.parts.openings import sign_of_death
-from charter_hook.charter.parts.status import UNKNOWN_WORD, Statuses, is_final, status_fields
+from charter_hook.charter.parts.standing import UNKNOWN_WORD, status_fields
+from charter_hook.charter.parts.status import Statuses, is_final
 from charter_hook.charter.parts.status_data import tabled_status
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.vocabulary import listed

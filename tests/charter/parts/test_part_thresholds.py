@@ -7,7 +7,8 @@ from charter_hook.charter.model import Block, Field, Form, Kind
 from charter_hook.charter.parts.fields import FieldReader, reconsidered
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.notes import is_note, take_banner
-from charter_hook.charter.parts.status import Statuses, usual_proposal_word
+from charter_hook.charter.parts.standing import usual_proposal_word
+from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text.vocabulary import Labels
 
 STATUSES = Statuses({})

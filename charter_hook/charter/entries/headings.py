@@ -1,0 +1,105 @@
+"""Lines that serve as headings without being any: bold lines, and the names of lists."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from charter_hook.charter.entries.context import (
+    HABIT,
+    LABEL_WORDS,
+    NAME_WORDS,
+    SHORT_LINE,
+    Reading,
+)
+from charter_hook.charter.model import Block, Form, Kind
+from charter_hook.charter.parts.heads import HeadReader
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.words import words
+
+BOLD_LINE = 7  # the level of a bold line that serves as a heading
+_GROUP_LINE = BOLD_LINE + 1
+_OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
+
+
+def formalised(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> list[Block]:
+    lines = [part for block in _with_bold_titles(blocks, reading) for part in _one_entry_a_line(block, heads)]
+    return list(_with_bold_headings(list(_with_group_headings(lines, heads, reading)), heads))
+
+
+def _with_bold_titles(blocks: Sequence[Block], reading: Reading) -> list[Block]:
+    """A bold line is a title where a "Decision" follows it, or a list in a file that has no other titles."""
+    is_flat = sum(block.form is Form.HEADING for block in blocks) <= 1
+    titles = set()
+    for block, following in pairwise(blocks):
+        lead = inline.bold_lead(block.text) if block.form is Form.TEXT and not block.depth else None
+        if lead and not lead[1] and lead[0][-1] != ":" and not reading.labels.kind(lead[0]):
+            label = reading.fields.label(following.text)
+            is_statement = is_flat and following.marker and len(words(lead[0])) > LABEL_WORDS
+            if is_statement or (label and label.kind is Kind.DECISION):
+                titles.add(block.line)
+    titles = titles if len(titles) >= HABIT else set()
+    return [block._replace(form=Form.HEADING, level=BOLD_LINE) if block.line in titles else block for block in blocks]
+
+
+def _one_entry_a_line(block: Block, heads: HeadReader) -> list[Block]:
+    """Lines that each open as "D-1:" does are one paragraph to Markdown. A wrapped "D-2 says" is not such a line."""
+    first = _OPENING.match(block.text) if block.form is Form.TEXT and not block.depth else None
+    if not first or not any(first.groups()):
+        return [block]
+    lines = block.text.split("\n")
+
+    def opens_entry(line: str) -> bool:
+        match = _OPENING.match(line)
+        head = heads.statement(line) if match and match.groups() == first.groups() else None
+        return bool(head and (head.identified or head.date) and head.text)
+
+    starts = [0, *(n for n, line in enumerate(lines) if n and opens_entry(line)), len(lines)]
+    return [
+        block._replace(text="\n".join(lines[start:end]), line=block.line + start, end=block.line + end - 1)
+        for start, end in pairwise(starts)
+    ]
+
+
+def _with_group_headings(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> Iterator[Block]:
+    """ "**Rejected**", "Payments:" or an outer bullet heads the list of entries that follows it."""
+    lifting = False
+    for block, following in pairwise([*blocks, None]):
+        assert block
+        lifting = lifting and block.outer_depth > 0
+        if lifting:
+            yield block._replace(depth=block.depth - 1)
+        elif following and _names_group(block, following, heads, reading):
+            lifting = bool(block.depth)
+            yield Block(Form.HEADING, block.text, block.line, block.end, level=_GROUP_LINE)
+        else:
+            yield block
+
+
+def _names_group(block: Block, following: Block, heads: HeadReader, reading: Reading) -> bool:
+    opens_list = following.marker and following.form is Form.TEXT and following.depth == block.depth + 1
+    if not opens_list or block.depth > 1 or block.form is not Form.TEXT or len(block.text) > SHORT_LINE:
+        return False
+    if not (block.marker or block.text.endswith((":", "**"))):
+        return False
+    own, listed = heads.statement(block.text), heads.statement(following.text)
+    if own.id or own.date or not (listed.identified and "-" in listed.id and listed.text):
+        return False
+    if reading.statuses.of_section(block.text):
+        return True
+    return len(words(block.text)) <= NAME_WORDS and not reading.labels.kind(inline.plain(block.text))
+
+
+def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[Block]:
+    """A bold line with an id or a date heads an entry as well as a heading does."""
+    for block in blocks:
+        first, _, rest = block.text.partition("\n")
+        lead = inline.bold_lead(first) if block.form is Form.TEXT and not block.depth else None
+        head = heads.heading(first) if lead and not words(lead[1].split("(")[0]) else None
+        if head and (head.id or head.date) and head.text:
+            yield Block(Form.HEADING, first, block.line, block.line, level=BOLD_LINE)
+            if rest:
+                yield block._replace(text=rest, line=block.line + 1)
+        else:
+            yield block

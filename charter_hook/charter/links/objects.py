@@ -1,0 +1,109 @@
+"""The entries that a link's verb acts on, and whether the words around each limit the link."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from charter_hook.charter.links.mentions import MARK, NESTING, REACH, WINDOW, Sentence, content, first_of, is_joiner
+from charter_hook.charter.links.references import MOST_RIVALS, Reference
+from charter_hook.charter.model import Entry
+from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.words import GLANCE, Words, words
+
+_CLAUSE_ID = re.compile(r"d\d{1,2}")
+_ENDS_LIST = frozenset(";)")
+_OPENS_ASIDE = frozenset(":(—–")
+_PAUSES = frozenset(",:—–")
+
+# Distances, in tokens: a word, a sign or a reference.
+_NEXT_WITHIN = 4  # from "and" to a reference that goes on with the list
+_SECTION_WITHIN = 5  # from a reference to a word that names a section of it
+# Counts of the words that say something: see `content`.
+_SUCCESSOR_WORDS = 4  # may describe a successor: "replaced by the new billing queue of D-9"
+_DATE_GAP = 2  # may stand between a verb and an entry that is named by its date
+_TITLE_SHARE = 2 / 3  # of the words after a reference: with this many from its title, they only repeat it
+
+
+class Objects(NamedTuple):
+    sentence: Sentence
+    entry: Entry  # the one that is speaking
+    passive: bool
+    formal: bool
+
+    def between(self, start: int, stop: int) -> list[tuple[Reference, bool]]:
+        """Each entry named in the span, with whether it is named plainly."""
+        tokens = self.sentence.tokens
+        found: list[tuple[Reference, bool, bool]] = []
+        gap: Words = ()
+        at, plainly, limits_all = start, True, False
+        while at < stop:
+            if not (reference := self.sentence.references.get(at)):
+                closes_aside = tokens[at] == ")" and gap[:1] == ("(",)  # "Supersedes (in part) D-1"
+                if (
+                    (tokens[at] in _ENDS_LIST and not closes_aside)
+                    or len(gap) >= REACH
+                    or (found and tokens[at] in _OPENS_ASIDE)
+                ):
+                    break
+                gap, at = (*gap, tokens[at]), at + 1
+                continue
+            if not _reaches(gap, reference, is_first=not found):
+                break
+            at, qualifier = self._qualifier(at + 1, stop, reference)
+            if len(qualifier) == 1 and has("grammar.negation", qualifier):
+                return []  # "ersetzt D-1 nicht"
+            plainly = (plainly or not found) and len(content(gap)) <= (_SUCCESSOR_WORDS if self.passive else 0)
+            limited = self._limits(qualifier)
+            if self.entry not in reference.entries:
+                found.append((reference, plainly and not limited, has("grammar.entirety", qualifier)))
+            # "D-1 and D-2 for mobile only" limits both, unless it says "D-1 entirely".
+            limits_all = limited and "(" not in qualifier
+            gap = ()
+        return [(reference, plain and (entire or not limits_all)) for reference, plain, entire in found]
+
+    def _qualifier(self, start: int, stop: int, reference: Reference) -> tuple[int, Words]:
+        """Where the words that follow a reference end, and those words, unless they only repeat its title."""
+        tokens, at, depth = self.sentence.tokens, start, 0
+        while at < min(stop, start + WINDOW):
+            token = tokens[at]
+            depth += NESTING.get(token, 0)
+            leads_to_next = is_joiner(token) and MARK in tokens[at : at + _NEXT_WITHIN]
+            if depth < 0 or (depth == 0 and (token in (";", MARK) or leads_to_next)):
+                break
+            at += 1
+        qualifier = tokens[start:at]
+        said = content(qualifier)
+        title = {word for entry in reference.entries[:MOST_RIVALS] for word in words(entry.title[:GLANCE])}
+        repeats_title = said and sum(word in title for word in said) / len(said) >= _TITLE_SHARE
+        return at, () if repeats_title and "'s" not in qualifier else qualifier
+
+    def _limits(self, qualifier: Words) -> bool:
+        if has("grammar.extent", qualifier) or "'s" in qualifier[:1] or "§" in qualifier:
+            return True
+        if not self.passive and _narrows_after_pause(qualifier):
+            return True
+        if not qualifier or phrases("grammar.onward").at(qualifier) or qualifier[0] in _PAUSES:
+            return has("grammar.survival", qualifier) and not self.formal
+        if self.passive and qualifier[0] == "(":
+            return False
+        return bool(content(qualifier[: first_of(qualifier, _PAUSES)]))
+
+
+def _narrows_after_pause(qualifier: Words) -> bool:
+    """A pause ends the link, unless what follows is ", section on refunds", ": D2" or ", where they conflict"."""
+    if has("grammar.section", qualifier[:_SECTION_WITHIN]) or _CLAUSE_ID.fullmatch("".join(qualifier[1:2])):
+        return True
+    rest = phrases("grammar.entirety").without(qualifier[1:])
+    says_where = qualifier[:1] == (",",) and phrases("grammar.scope").at(rest) and content(rest[1:])
+    return bool(phrases("grammar.narrowing").at(rest) or (says_where and not has("grammar.excuse", rest)))
+
+
+def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:
+    """Whether the verb still governs a reference that comes after these words."""
+    between = content(gap)
+    if has("grammar.negation", gap) or (not is_first and has("grammar.apart", gap)):
+        return False
+    if reference.is_date:
+        return len(between) <= _DATE_GAP and not has("grammar.scope", gap[-1:])  # "on 2025-03-01" says when
+    return not (reference.loose and between)

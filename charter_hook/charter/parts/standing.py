@@ -1,0 +1,84 @@
+"""The status that each entry gives itself, from its fields, its heading and its section."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from charter_hook.charter.model import Entry, Field, Kind, Status
+from charter_hook.charter.parts.status import CLAUSE, StatedStatus, Statuses, bare
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import undated
+from charter_hook.charter.text.vocabulary import phrases
+from charter_hook.charter.text.words import GLANCE, OPENING, words
+
+_SHOWN_STATUS = 40  # characters of a status that a message repeats
+_NAMING_WORDS = 3  # of an unknown status: enough to name it, and few enough for entries to share
+_FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # of the entries: more proposals than this are a habit
+
+# The reason of an entry that is a proposal only while the links are read, so that it ends no other.
+UNKNOWN_WORD = "its status is not a known one"
+
+
+def status_fields(entry: Entry) -> list[Field]:
+    """Where the entry's status is stated: its own field first, then its heading, then an index."""
+    own, notes = (
+        [field for field in fields if field.kind is Kind.STATUS and field.text.strip(" -–—")]
+        for fields in (entry.fields, entry.status_notes)
+    )
+    # A second status line at the same depth may have been appended to end the entry.
+    later = [field for field in own[1:] if field.blocks[0].depth == own[0].blocks[0].depth and _ends_entry(field)]
+    return own[:1] + later + notes
+
+
+def _ends_entry(field: Field) -> bool:
+    return bool(phrases("status.superseded").at(words(field.text[:OPENING])))
+
+
+def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
+    """What each entry says of itself. Links between entries come after this."""
+    for entry in entries:
+        fields = status_fields(entry)
+        known = [(field, reading) for field in fields if (reading := statuses.read(field.text))]
+        if known:
+            # Logs often mark the heading or the index and leave the field as it was.
+            ended = [(field, reading) for field, reading in known if reading.status is Status.SUPERSEDED]
+            field, reading = known[0] if known[0][1].partly or not ended else ended[0]
+            entry.status_word = reading.word
+            source, line = field.index_row or (entry.source, field.line)
+            entry.settle(reading.status, _as_reason(entry, field, reading), line, source)
+        elif fields and not entry.struck and entry.section_status in (None, Status.ACCEPTED):
+            said = CLAUSE.split(inline.unbold(bare(fields[0].text)).strip("*_`( "))[0]
+            said = " ".join(undated(said).strip("*_` ").split()[:_NAMING_WORDS]) or inline.plain(fields[0].text)
+            entry.status_word = said[:_SHOWN_STATUS]
+            entry.settle(Status.PROPOSED, UNKNOWN_WORD, fields[0].line)
+        elif entry.section_status:
+            entry.settle(entry.section_status, f"it stands among the {entry.section_status} entries")
+        else:
+            entry.settle(Status.ACCEPTED, "it states no status, so it counts as accepted")
+        if entry.status is Status.ACCEPTED and not any(reading.partly for _, reading in known):
+            if entry.struck:
+                entry.settle(Status.SUPERSEDED, "it is struck out")
+            elif entry.section_status is Status.SUPERSEDED:
+                entry.settle(
+                    Status.SUPERSEDED, "it stands among the superseded entries, which outweighs its own status"
+                )
+
+
+def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:
+    if not reading.word:
+        return "its status is struck out"
+    text = inline.plain(field.text[:GLANCE])
+    place = "its status" if any(field is own for own in entry.fields) else "a note on it"
+    if field.index_row:
+        place = "it states no status, and the folder's index page"
+    said = f"{place} says '{text if len(text) <= _SHOWN_STATUS else reading.word}'"
+    return f"{said}, which ends only a part of it" if reading.partly else said
+
+
+def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
+    """The status word of a log that is mostly "proposed": such teams often never update the field."""
+    said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
+    del said[""]
+    is_habit = len(entries) >= _FEWEST_FOR_HABIT and said.total() > len(entries) * _HABIT_SHARE
+    return said.most_common(1)[0][0] if is_habit else None
