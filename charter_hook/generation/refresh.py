@@ -83,6 +83,7 @@ class Refresh:
             self.saver.save(path, None)
         if self._keeps_copies:
             self._save_copies(self.copies(reports))
+        self._warn_of_plain_quotes([report for report in reports if report.summary.text != report.job.stored_summary])
         return reports
 
     def warm(self, *, expects_agents: bool = False) -> None:
@@ -96,6 +97,17 @@ class Refresh:
             from charter_hook.lookup.warming import warm
 
             warm(self.workspace, self._saved)
+
+    def _warn_of_plain_quotes(self, reports: Sequence[Report]) -> None:
+        """A filter may be there to keep a charter secret, which LFS never is."""
+        owners = {path: report.job.target for report in reports for path in report.job.files}
+        filters = self.workspace.git.attribute("filter", list(owners)) if owners and self.workspace.git else {}
+        covered = {owners[path].path: name for path, name in filters.items() if name not in ("lfs", "unset")}
+        for charter, name in covered.items():
+            warn(
+                f"{charter} is under git's filter '{name}'. If that keeps it secret, check that the filter also covers "
+                "its summary, its lock and the agents' files, or list it under `exclude`."
+            )
 
     def _save_copies(self, copies: Copies) -> None:
         for stale in copies.stale(self.errors.add):

@@ -12,6 +12,7 @@ from contextlib import redirect_stderr
 
 from charter_hook.agents.marked_block import find_block
 from charter_hook.cache import BUILD
+from charter_hook.charter.filenames import SUMMARY
 from charter_hook.errors import CharterError
 from charter_hook.merging.sides import Sides
 from charter_hook.repo.discovery import all_charters, touched_stems
@@ -40,7 +41,10 @@ def rehearsed(workspace: Workspace, git: Git, path: str, sides: Sides) -> str | 
 
 
 def is_committed(git: Git, path: str, content: bytes) -> bool:
-    return _id(git, content) in _blobs(git, path, _recent(git))
+    """At this path, or as a summary that has been renamed since."""
+    blob, commits = _id(git, content), _recent(git)
+    changes = ("diff-tree", "--stdin", "-r", "-c", "--root", "--", f"*{SUMMARY}")
+    return blob in _blobs(git, path, commits) or blob in git.ask(*changes, stdin="\n".join([*commits, ""]).encode())
 
 
 def _merged_tree(git: Git, path: str, sides: Sides) -> str | None:

@@ -48,7 +48,8 @@ def test_filtered_files_are_read_as_text_and_never_stored_as_text(repo):
     repo.write(".charter-hook.yaml", "budget: 4000\n")
     wire(repo)
     repo.append(CHARTER, entry(4, RULE))
-    assert commit(repo, "-a").code == 0
+    committed = commit(repo, "-a")
+    assert (committed.code, "under git's filter 'secret'" in committed.err) == (0, True)
     for path, words in ((SUMMARY, RULE), ("AGENTS.md", RULE), (LOCK, '"D-4"')):
         assert words not in repo.committed(path)
         assert words in base64.b64decode(repo.committed(path)).decode()

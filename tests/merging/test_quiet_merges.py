@@ -128,6 +128,14 @@ def test_a_stashed_edit_inside_the_block_is_backed_up(repo):
     assert "A rule of my own." in copy.read_text("utf-8")
 
 
+def test_a_merge_into_a_moved_charter_claims_no_edits(repo):
+    diverge(repo)
+    repo.git("mv", "docs", "papers")
+    assert commit(repo).code == 0
+    merge = repo.call("git", "-c", "merge.directoryRenames=true", "merge", "one")
+    assert ("no commit" in merge.err, conflicts(repo)) == (False, [])
+
+
 def test_a_linked_worktree_merges_quietly_too(repo, tmp_path):
     diverge(repo)
     repo.git("worktree", "add", "-q", str(tmp_path / "linked"), "one")
