@@ -90,10 +90,12 @@ def awaited_folder(view: View, git: Git, current: HookFolder) -> HookFolder | No
 def _husky_folder(view: View, git: Git) -> str | None:
     if found := _RUNS_HUSKY.search(_text(view, "package.json")):
         return view.real(found["at"] or _HUSKY)
-    tracked = git.names("ls-files", "--", f":(glob)*/{_HUSKY}/*")  # a package one level down
-    for path in (_HUSKY, *map(os.path.dirname, tracked)):
-        if (real := view.real(path)) and _holds_hooks(os.path.join(git.root, real)):
-            return real
+    if (real := view.real(_HUSKY)) and _holds_hooks(os.path.join(git.root, real)):
+        return real
+    # A package one level down must go up to the root to install husky. One that doesn't is a template or an example.
+    for package in git.names("ls-files", "--", ":(glob)*/package.json"):
+        if (found := _RUNS_HUSKY.search(_text(view, package))) and "cd .." in found[0]:
+            return view.real(found["at"] or _HUSKY)
     return None
 
 

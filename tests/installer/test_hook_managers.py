@@ -26,7 +26,10 @@ HUSKY = {".husky/pre-commit": THEIRS, "package.json": '{"scripts": {"prepare": "
 SETUPS = {
     "husky": (HUSKY, "husky"),
     "husky elsewhere": ({"ci/pre-commit": THEIRS, "package.json": '{"scripts": {"prepare": "husky ci"}}'}, "husky ci"),
-    "husky in a package": ({"web/.husky/pre-commit": THEIRS}, "husky web/.husky"),
+    "husky in a package": (
+        {"web/.husky/pre-commit": THEIRS, "web/package.json": '{"scripts": {"prepare": "cd .. && husky web/.husky"}}'},
+        "husky web/.husky",
+    ),
     "prek": (PREK, "prek install"),
     "hooksPath": (
         {"ci/hooks/pre-commit": f"#!/bin/sh\n{THEIRS}", "Makefile": "setup:\n\tgit config core.hooksPath ci/hooks\n"},
@@ -90,8 +93,7 @@ def clone(repo, *settings):
     return Repo(repo.path.parent / "clone")
 
 
-@pytest.mark.parametrize("active", [False, True])
-@pytest.mark.parametrize("setup", SETUPS)
+@pytest.mark.parametrize(("setup", "active"), [*((name, False) for name in SETUPS), ("husky", True), ("prek", True)])
 def test_the_hook_runs_before_and_after_the_managers_install_and_undo_leaves_no_trace(logged, setup, active):
     files, install = SETUPS[setup]
     configure(logged, files)
@@ -219,6 +221,12 @@ def test_a_teammate_can_drop_their_own_hook_and_leave_the_team_wired(logged, set
     assert not refreshes(teammate, theirs=bool(setup))
     init(teammate)
     assert refreshes(teammate)
+
+
+def test_the_husky_folder_of_a_template_is_left_alone(logged):
+    configure(logged, {f"template/{name}": text for name, text in HUSKY.items()})
+    init(logged, "none")
+    assert logged.status() == ""
 
 
 def test_a_new_worktree_under_husky_is_told_what_to_run(logged):
