@@ -18,3 +18,15 @@
   require_serial: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+
+# `verbose`, because pre-commit hides what a passing hook prints, and this one only advises.
+- id: charter-hook-audit
+  name: charter-hook audit
+  description: Send the staged change to a model, and show the decisions that it seems to break.
+  entry: charter-hook audit --staged
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -144,6 +144,24 @@ def _for(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, metavar="N", help="offer up to N decisions a file, weak matches too")
 
 
+def _audit(parser: ArgumentParser) -> None:
+    """Ask a model which decisions a change seems to break. This sends the changed code to it.
+
+    examples:
+      charter-hook audit --dry-run              what would be sent, and to whom
+      charter-hook audit                        the uncommitted work
+      charter-hook audit --base main --strict   a branch; fail on a finding
+    """
+    parser.add_argument("--staged", action="store_true", help="what is staged")
+    parser.add_argument("--base", metavar="REF", help="what differs from the merge base with REF")
+    parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="only against this charter")
+    parser.add_argument("--strict", action="store_true", help="exit 1 on a finding, and 2 if the audit is not whole")
+    parser.add_argument("--dry-run", action="store_true", help="print what would be sent; send nothing")
+    parser.add_argument("--ranker", metavar="P", help="PROVIDER[:MODEL] (default: the model that ranks)")
+    parser.add_argument("--offline", action="store_true", help="call no model; print the decisions to check by hand")
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for each model call (default: 600)")
+
+
 def _init(parser: ArgumentParser) -> None:
     """Set up the summaries, the git hook and the agents. Safe to run again.
 
@@ -243,6 +261,7 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "titles": _titles,
     "search": _search,
     "for": _for,
+    "audit": _audit,
     "eval": _eval,
     "hook": _hook,
     "mcp": _mcp,

@@ -37,10 +37,10 @@ WORTH_A_MEMO = 100_000  # bytes of records; a smaller folder is read about as fa
 
 
 def read_target(workspace: Workspace, target: Target) -> Charter:
-    return _read(workspace, target, charter_files(workspace, target), Memo())
+    return read_files(workspace, target, charter_files(workspace, target))
 
 
-def _read(workspace: Workspace, target: Target, files: dict[str, bytes], memo: Memo) -> Charter:
+def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], memo: Memo | None = None) -> Charter:
     options = target.options
     if any("\ud800" <= sign <= "\udfff" for sign in target.path):
         raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
@@ -83,7 +83,7 @@ class Job:
         self.files, self.memo = charter_files(workspace, target), Memo()
         if with_memo and target.path not in self.files and sum(map(len, self.files.values())) >= WORTH_A_MEMO:
             self.memo = Memo(workspace.cache.get("memo", target.path, self._memo_key) or {})
-        self.charter = _read(workspace, target, self.files, self.memo)
+        self.charter = read_files(workspace, target, self.files, self.memo)
         recall_rules(self.charter.entries, self.memo)
         self.budget = target.options.budget
         self.hashes = entry_hashes(self.charter)

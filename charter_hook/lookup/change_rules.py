@@ -9,7 +9,7 @@ from charter_hook.agents.view import View
 from charter_hook.charter.filenames import is_generated
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, SIMILAR, Match
-from charter_hook.lookup.query import file_query
+from charter_hook.lookup.query import Query, file_query
 from charter_hook.repo.changes import DELETED, ChangedFile
 from charter_hook.repo.discovery import touched_stems
 from charter_hook.repo.source import MOST_BYTES
@@ -23,9 +23,8 @@ def rules_by_file(
 ) -> dict[str, list[Match]]:
     """A renamed file is also listed by its old path, if it leaves behind a rule that was declared for that."""
     found = {}
-    for file in _governed(workspace, lookup, files):
-        text = "\n".join(line.text for line in (file.removed if file.status == DELETED else file.added))
-        found[file.path] = lookup.find(file_query(workspace.root, file.path, added=text[:MOST_BYTES]), limit=limit)
+    for file in governed(workspace, lookup, files):
+        found[file.path] = lookup.find(change_query(workspace.root, file), limit=limit)
         if file.old_path:
             kept = set(map(_key, found[file.path]))
             before = lookup.find(file_query(workspace.root, file.old_path), limit=limit)
@@ -34,7 +33,13 @@ def rules_by_file(
     return found
 
 
-def _governed(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile]) -> Iterator[ChangedFile]:
+def change_query(root: str, file: ChangedFile) -> Query:
+    """It goes by the lines that were added or, where there are none, by those that were removed."""
+    text = "\n".join(line.text for line in file.added or file.removed)
+    return file_query(root, file.path, added=text[:MOST_BYTES])
+
+
+def governed(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile]) -> Iterator[ChangedFile]:
     """Charters, summaries and the agents' copies of them name every decision, and are governed by none."""
     # `lookup` may have been asked about only some of the charters.
     charters = (path for each in (lookup, Lookup(workspace)) for path, _ in each.index.charters)

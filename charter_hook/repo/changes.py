@@ -50,13 +50,19 @@ def read_change(git: Git | None, *, staged: bool = False, base: str | None = Non
     """What is staged; or all that tracked files gained since the merge base with `base`; or the uncommitted work."""
     if not git:
         raise CharterError("there is no git repository here, and so no change", "Run it inside one.")
+    head = start_of(git, base)
     if base is not None:
-        return _by_path(_compare(git, "diff-index", _merge_base(git, base)))
-    # Before the first commit, everything is new.
-    head = _commit(git, "HEAD") or git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+        return _by_path(_compare(git, "diff-index", head))
     if staged:
         return _by_path(_compare(git, "diff-index", "--cached", "--ita-invisible-in-index", head))
     return _by_path([*_compare(git, "diff-index", head), *_untracked(git)])
+
+
+def start_of(git: Git, base: str | None = None) -> str:
+    """What a change is compared with. Before the first commit that is the empty tree, so everything is new."""
+    if base is not None:
+        return _merge_base(git, base)
+    return _commit(git, "HEAD") or git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
 def change_between(git: Git, old: str, new: str) -> list[ChangedFile]:

@@ -103,6 +103,14 @@ class Git:
     def is_ignored(self, path: str) -> bool:
         return self.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
 
+    def ignored(self, paths: Sequence[str]) -> set[str]:
+        """Those that match an ignore rule, even if they were added by force."""
+        listed = os.fsencode("".join(f"./{path}\0" for path in paths))
+        done = _run(arguments := ["check-ignore", "--no-index", "-z", "--stdin"], self.root, listed)
+        if done.returncode > 1:  # 1 says that none does
+            raise failure(arguments, done.stderr.decode(errors="replace"))
+        return {path.removeprefix("./") for path in os.fsdecode(done.stdout).split("\0")[:-1]}
+
     def committed(self, revision: str, path: str) -> bytes | None:
         content = self.maybe("cat-file", "blob", name := f"{revision}:{path}")
         return self.ask("cat-file", "--filters", name) if content and self.filtered([path]) else content

@@ -35,12 +35,16 @@ class Call:
 
 
 def step_of(prompt):
+    if "<change>" in prompt:
+        return "audit"
     return "review" if "<draft>" in prompt else "rerank" if "<review>" in prompt else "rank"
 
 
 def usual_reply(prompt):
     """The decisions in the charter's order, or a review with one swap."""
     ids = re.findall(r'<entry id="([^"]+)" status="accepted"', prompt)
+    if step_of(prompt) == "audit":
+        return {"findings": [], "read": []}
     if step_of(prompt) == "review":
         return {**NOTHING_FOUND, "swaps": [{"promote": ids[-1], "demote": ids[0], "reason": "It guards money."}]}
     return {"ranking": ids}

@@ -1,0 +1,73 @@
+"""`charter-hook audit`: the decisions that a change seems to break. It alone sends code to a model."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from charter_hook.cache import Cache
+from charter_hook.commands.listing import verdict
+from charter_hook.compliance.account import audit_json, audit_sections, conclusion
+from charter_hook.compliance.inquiry import Inquiry, workspace_for
+from charter_hook.errors import CharterError, Exit
+from charter_hook.models.answers import Answers
+from charter_hook.models.caller import run_seconds, stopping_cleanly
+from charter_hook.models.progress import showing_progress
+from charter_hook.models.team import choose_team
+from charter_hook.repo.changes import read_change, start_of
+from charter_hook.terminal import counted, say, say_json, warn
+
+_ANY_CONTEXT = 200_000  # tokens, for a dry run with no model
+
+
+def main(arguments: Namespace) -> Exit:
+    if arguments.staged and arguments.base is not None:
+        raise CharterError("`audit` takes either --staged or --base REF", "Give one, or neither for uncommitted work.")
+    workspace = workspace_for(staged=arguments.staged)
+    change = read_change(git := workspace.git, staged=arguments.staged, base=arguments.base)
+    assert git
+    seconds = run_seconds(arguments.timeout)
+    team = choose_team(workspace.settings, ranker=arguments.ranker, reviewer="none", offline=arguments.offline)
+    model, calls = team.ranker, 0
+    inquiry = Inquiry(workspace, git, change, start_of(git, arguments.base), arguments.charter)
+    if arguments.dry_run:
+        inquiry.preview(model.context_tokens if model else _ANY_CONTEXT)
+        return _preview(inquiry, model.name if model else None, as_json=arguments.json)
+    if inquiry.files and model:
+        with stopping_cleanly(), showing_progress() as progress:
+            answers = Answers(Cache(git.directory), progress, kind="audit", timeout=seconds, fresh=False)
+            inquiry.ask(model, answers)
+        calls = len(answers.asked)
+    elif inquiry.files:
+        remedy = (
+            "Models are turned off."
+            if team.chose_offline
+            else "Set ANTHROPIC_API_KEY or GEMINI_API_KEY, or give --ranker."
+        )
+        inquiry.lack("no model was asked, so the change was not audited", remedy, [file.path for file in inquiry.files])
+    name = model.name if model else None
+    if arguments.json:
+        say_json(audit_json(inquiry, name, calls))
+    elif inquiry.lookup.has_rules:
+        say("\n\n".join([*audit_sections(inquiry), conclusion(inquiry, name, calls)]))
+    for failure in inquiry.failures:
+        warn(failure)
+    if (outcome := verdict(inquiry.lookup, inquiry.lookup.errors)) or not arguments.strict:
+        return outcome
+    return Exit.STALE if inquiry.findings else Exit.ERROR if inquiry.failures else Exit.OK
+
+
+def _preview(inquiry: Inquiry, model: str | None, *, as_json: bool) -> Exit:
+    texts = [request.text for request in inquiry.requests]
+    if as_json:
+        say_json(audit_json(inquiry, model, 0) | {"requests": texts})
+    else:
+        plan = (
+            f"Nothing was sent. {model or 'A model, if one were set,'} would get the above: "
+            f"{counted(len(texts), 'request')}, {sum(map(len, texts)):,} characters. If it asked for more of the log's "
+            "entries, it would get those, with the same code again."
+        )
+        requests = (f"=== Request {number}\n{text}" for number, text in enumerate(texts, 1))
+        say("\n\n".join([*requests, *audit_sections(inquiry), plan if texts else "Nothing would be sent."]))
+    for failure in inquiry.failures:
+        warn(failure)
+    return verdict(inquiry.lookup, inquiry.lookup.errors)

@@ -1,0 +1,1 @@
+"""`audit`: the decisions that a change seems to break."""

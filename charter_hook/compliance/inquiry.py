@@ -1,0 +1,109 @@
+"""One audit: what may be sent, the calls that it takes, and what came of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from charter_hook.cache import Cache
+from charter_hook.compliance.amendments import amendments
+from charter_hook.compliance.dossier import Dossier, Finding, Verdict, binds, share_of
+from charter_hook.compliance.portions import Portion, portions_of
+from charter_hook.compliance.withheld import withheld
+from charter_hook.errors import CharterError
+from charter_hook.lookup.change_rules import files_by_rule, governed, rules_by_file
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import Match
+from charter_hook.models.answers import Answers
+from charter_hook.models.caller import side_by_side
+from charter_hook.models.protocol import Model, ModelError, Request
+from charter_hook.repo.changes import ChangedFile
+from charter_hook.repo.git import Git
+from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import some
+
+MOST_PORTIONS = 10  # each takes one call, and a second if the model asks for more entries
+_SIDE_BY_SIDE = 4
+_LEAST_SHARE = 2_500  # bytes; with less, not even one long line fits
+
+
+def workspace_for(*, staged: bool) -> Workspace:
+    """A staged change answers to the charters as they are staged. The cache knows only those of the work tree."""
+    workspace = Workspace()
+    if staged and workspace.git:
+        if any(workspace.git.has_unstaged(path) for path, _ in Lookup(workspace).index.charters):
+            workspace = Workspace(staged=True)
+            workspace.cache = Cache(None)
+    return workspace
+
+
+class Inquiry:
+    def __init__(
+        self, workspace: Workspace, git: Git, change: Sequence[ChangedFile], since: str, charters: Sequence[str] = ()
+    ) -> None:
+        """`since` is the commit that the change starts from."""
+        self.lookup = Lookup(workspace, charters)
+        self._governed = list(governed(workspace, self.lookup, change)) if self.lookup.has_rules else []
+        self.left_out = withheld(git, self._governed)
+        self.files = [file for file in self._governed if file.hunks and file.path not in self.left_out]
+        self.amendments = [] if self.lookup.errors else list(amendments(workspace, git, charters, change, since))
+        self.findings: list[Finding] = []
+        self.failures: list[CharterError] = []  # why the audit is not whole
+        self.unaudited: set[str] = set()
+        self.dropped = 0
+        self.requests: list[Request] = []
+
+    def lack(self, cause: str, remedy: str, paths: Sequence[str]) -> None:
+        self.unaudited.update(paths)
+        if not any(failure.cause == cause for failure in self.failures):
+            self.failures.append(CharterError(cause, remedy))
+
+    def preview(self, context_tokens: int) -> None:
+        dossier, portions = self._plan(context_tokens)
+        self.requests = [dossier.opening(portion)[0] for portion in portions]
+
+    def ask(self, model: Model, answers: Answers) -> None:
+        dossier, portions = self._plan(model.context_tokens)
+        openings = [(portion, *dossier.opening(portion)) for portion in portions]
+
+        def judged(portion: Portion, request: Request, given: list[Match]) -> Verdict:
+            self.requests.append(request)
+            label = f"Auditing {some([file.path for file in portion.files], 2)}"
+            return answers.ask(model, request, label, lambda reply: dossier.verdict(reply, portion, given))[0]
+
+        def settle(opening: tuple[Portion, Request, list[Match]]) -> list[Verdict]:
+            portion, verdicts = opening[0], []
+            try:
+                verdicts.append(judged(*opening))
+                if wanted := verdicts[0].wanted:
+                    verdicts.append(judged(portion, *dossier.sequel(portion, wanted)))
+            except ModelError as error:
+                self.lack(f"{model.name} failed: {error.cause}", error.remedy, [file.path for file in portion.files])
+            return verdicts
+
+        verdicts = [verdict for own in side_by_side(settle, openings, _SIDE_BY_SIDE) for verdict in own]
+        self.dropped = sum(verdict.dropped for verdict in verdicts)
+        amended = {(amendment.charter, amendment.entry.id) for amendment in self.amendments}
+        found = {(f.decision.charter, f.decision.id, f.path, f.line): f for v in verdicts for f in v.findings}
+        kept = (finding for key, finding in found.items() if key[:2] not in amended)
+        self.findings = sorted(kept, key=lambda finding: (finding.path, finding.number))
+
+    def _plan(self, context_tokens: int) -> tuple[Dossier, list[Portion]]:
+        dossier = Dossier(self.lookup, share := share_of(context_tokens))
+        if share < _LEAST_SHARE:
+            cause = f"a context of {context_tokens:,} tokens is too small for an audit"
+            self.lack(cause, "Choose a model with a larger one.", [file.path for file in self.files])
+            return dossier, []
+        portions = portions_of(self.files, share)
+        planned = list(islice(portions, MOST_PORTIONS))
+        if beyond := next(portions, None):
+            paths = [file.path for file in self.files]
+            cause = f"the change is too large: an audit takes {MOST_PORTIONS} portions of {share:,} bytes"
+            self.lack(cause, "Audit it a commit at a time.", paths[paths.index(beyond.files[0].path) :])
+        return dossier, planned
+
+    def to_check(self) -> list[tuple[Match, list[str]]]:
+        """The decisions that govern the files that no model audited, each with those files."""
+        files = [file for file in self.files if file.path in self.unaudited]
+        rules = files_by_rule(rules_by_file(self.lookup.workspace, self.lookup, files)) if files else []
+        return [(hits[0][0], [path for _, path in hits]) for hits in rules if binds(hits[0][0])]

@@ -1,0 +1,123 @@
+import sys
+
+import pytest
+from support import model_programs
+from support.audits import BEFORE, BREACH, PAY, finding, found, reply
+from support.model_server import Answer
+from support.repos import CHARTER, entry, record
+
+
+def test_a_finding_is_the_decisions_own_words_beside_the_code_and_fails_only_strict(shop, models):
+    models.will("audit", reply(finding() | {"reason": "The model's own words."}))
+    out = shop.ok("audit").out
+    assert f"{PAY}:3: {BREACH.strip()}" in out and "Cash orders are refunded by transfer." in out
+    assert "own words" not in out
+    assert shop.tool("audit", "--strict").code == 1
+    assert found(shop.ok("audit", "--json")) == [("D-1", PAY, 3)]
+    assert len(models.calls) == 1  # the answer was kept
+
+
+@pytest.mark.parametrize("ranker", ["anthropic", "gemini", "command"])
+def test_it_works_with_each_kind_of_provider(shop, models, monkeypatch, ranker):
+    monkeypatch.setenv("CHARTER_HOOK_COMMAND", f'"{sys.executable}" "{model_programs.__file__}" command')
+    models.will("audit", reply(finding("D-7")))
+    assert "[rejected option;" in shop.ok("audit", "--ranker", ranker).out
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        finding("D-99"),
+        finding("D-3"),  # superseded
+        finding("D-8"),  # a proposal
+        finding(line=1),  # shown around the change, and not part of it
+        finding(line=40),
+        finding(line=None),
+        finding(path="src/other.py"),
+        "D-1",
+    ],
+)
+def test_an_answer_that_is_no_binding_entry_and_changed_line_is_dropped(shop, models, answer):
+    models.will("audit", reply(answer))
+    result = shop.ok("audit", "--strict", "--json")
+    assert (found(result), result.json["dropped"]) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Answer("Looks fine."), "not JSON"),
+        ({"ok": True}, "no list of findings"),
+        (Answer(hang=True), "no answer within"),
+    ],
+)
+def test_a_failed_model_is_never_a_clean_result(shop, models, answer, cause):
+    models.standing["audit"] = answer
+    result = shop.ok("audit", "--timeout", "1")
+    assert cause in result.err and f"Not audited: {PAY}" in result.out and "0 findings" not in result.out
+    strict = shop.tool("audit", "--timeout", "1", "--strict", "--json")
+    assert strict.code == 2 and cause in strict.json["errors"][0]["cause"]
+
+
+def test_with_no_model_it_prints_the_decisions_to_check_by_hand(shop):
+    result = shop.ok("audit")
+    assert f"Check by hand: {PAY}" in result.out and "Refunds as store credit" in result.out
+    assert "not audited" in result.err and shop.tool("audit", "--strict").code == 2
+
+
+@pytest.mark.parametrize("first", [reply(read=["D-4"]), reply(finding("D-4"))])
+def test_an_entry_that_the_search_missed_is_judged_on_its_text_and_not_its_title(shop, models, first):
+    models.will("audit", first, reply(finding("D-4")))
+    assert found(shop.ok("audit", "--json")) == [("D-4", PAY, 3)]
+    asked, again = (call.prompt for call in models.calls)
+    assert "D-4: Invoices go by email" in asked and "Nothing is posted." not in asked and "Nothing is posted." in again
+    assert "Loyalty" not in asked and "printed" not in asked
+
+
+def test_a_removed_line_can_break_a_rule(shop, models):
+    shop.write(PAY, "def refund(order):\n    pass\n")
+    models.will("audit", reply(finding(line=2, removed=True)))
+    assert f"{PAY}:2 (removed): check_payment_method(order)" in shop.ok("audit").out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "how"),
+    [
+        ("## D-8", entry(9, "Refunds may be credit. Supersedes D-1.") + "## D-8", "superseded by D-9"),
+        ("## D-8", entry(9, "Refunds may be credit. Amends D-1.") + "## D-8", "amended by D-9"),
+        ("by transfer.", "by transfer, or as credit.", "reworded"),
+    ],
+)
+def test_a_change_that_alters_the_decision_is_no_breach_and_says_so(shop, models, old, new, how):
+    shop.replace(CHARTER, old, new)
+    models.will("audit", reply(finding()))
+    assert f"- D-1 ({how}): Refunds go to" in shop.ok("audit", "--strict").out
+
+
+def test_an_edit_to_the_charter_that_is_not_staged_excuses_no_staged_change(shop, models):
+    shop.git("add", PAY)
+    shop.append(CHARTER, "\n" + entry(9, "Refunds may be credit. Supersedes D-1."))
+    models.will("audit", reply(finding()))
+    assert found(shop.ok("audit", "--staged", "--json")) == [("D-1", PAY, 3)]
+
+
+def test_each_mode_takes_its_own_change(shop, models):
+    shop.git("checkout", "-qb", "side")
+    shop.commit_all()
+    shop.write("staged.py", "staged = 1\n")
+    shop.git("add", "staged.py")
+    shop.write("new.py", "untracked = 1\n")
+    for mode in ([], ["--staged"], ["--base", "main"]):
+        shop.ok("audit", *mode)
+    seen = [[text in call.prompt for text in (BREACH, "staged = 1", "untracked = 1")] for call in models.calls]
+    assert seen == [[False, True, True], [False, True, False], [True, True, False]]
+
+
+def test_where_logs_share_an_id_only_the_full_name_counts(repo, models):
+    for name in ("pay", "mail"):
+        repo.write(f"{name}/adr/0001-refunds.md", record(1, "Refunds", decision=f"Refund an order by {name}."))
+    repo.commit_all()
+    repo.write(PAY, BEFORE)
+    models.will("audit", reply(finding("0001", line=1), finding("mail/adr#0001", line=2)))
+    (only,) = repo.ok("audit", "--json").json["findings"]
+    assert (only["decision"]["charter"], only["line"]) == ("mail/adr", 2)
