@@ -134,6 +134,16 @@ def test_a_run_over_committed_files_finds_a_stale_summary(repo, install, selecti
     repo.ok("check")
 
 
+def test_the_audit_hook_shows_a_finding_and_lets_the_commit_through(repo, models, install):
+    repo.start()
+    install("charter-hook-audit")
+    repo.write("service.py", "def answer_for_service(): sleep(60)\n")
+    repo.git("add", "-A")
+    models.standing["audit"] = {"findings": [{"id": "D-2", "path": "service.py", "line": 1}]}
+    result = commit(repo)
+    assert result.code == 0 and "This seems to break D-2" in result.text
+
+
 def test_the_check_hook_writes_nothing_and_calls_nothing(repo, models, install):
     install("charter-hook-check")
     repo.write(CHARTER, log())
