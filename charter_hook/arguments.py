@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from charter_hook import __version__
+from charter_hook.errors import Exit, nearest
+from charter_hook.terminal import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any, NoReturn
 
 _EXAMPLES = """\
 examples:
@@ -79,9 +82,22 @@ def _list(parser: ArgumentParser) -> None:
 
     examples:
       charter-hook list
+      charter-hook list --status accepted --sort rank
       charter-hook list docs/adr --json
     """
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a charter, or a folder of records (default: all)")
+    parser.add_argument(
+        "--status",
+        action="append",
+        default=[],
+        type=str.lower,
+        choices=("accepted", "rejected", "proposed", "superseded"),
+        metavar="STATUS",
+        help="only those accepted, rejected, proposed or superseded; repeatable",
+    )
+    parser.add_argument(
+        "--sort", choices=("log", "rank"), default="log", help="as in the log (default), or most critical first"
+    )
 
 
 def _show(parser: ArgumentParser) -> None:
@@ -242,6 +258,18 @@ def _merge(parser: ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="the file's path from the root")
 
 
+def _completion(parser: ArgumentParser) -> None:
+    """Print the script that completes commands, flags and ids in your shell.
+
+    examples:
+      eval "$(charter-hook completion bash)"  # in ~/.bashrc
+      eval "$(charter-hook completion zsh)"   # in ~/.zshrc, after compinit
+      charter-hook completion fish | source   # in config.fish
+      charter-hook completion powershell | Out-String | Invoke-Expression  # in $PROFILE
+    """
+    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
+
+
 def _action(parser: ArgumentParser) -> None:
     """Do the GitHub Action's work. `action.yml` calls this, with its inputs in the environment.
 
@@ -266,6 +294,7 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "hook": _hook,
     "mcp": _mcp,
     "merge": _merge,
+    "completion": _completion,
     "action": _action,
 }
 
@@ -273,7 +302,38 @@ _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
 def parse(words: list[str]) -> Namespace:
     if words and words[0] in _COMMANDS:
         return _parse_command(words[0], words[1:])
-    parser = ArgumentParser(
+    if words[:1] == ["help"]:
+        return parse([*words[1:2], "--help"])
+    parser = whole_parser()
+    parser.refuse_unknown_flags(parser.parse_known_args(words)[1])
+    parser.print_help()
+    raise SystemExit(2)
+
+
+class _Parser(ArgumentParser):
+    """Answers a mistake with the nearest word that would do, in place of the whole usage."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(Exit.ERROR, f"{self.prog}: {one_line(message)}\n`{self.prog} --help` shows how to call it.\n")
+
+    def _check_value(self, action: Action, value: Any) -> None:  # argparse has no public way before Python 3.14
+        if action.choices is not None and value not in action.choices:
+            choices = list(action.choices)
+            self.error(f"unknown {action.dest} '{value}'. {nearest(value, choices)}Choose from {', '.join(choices)}.")
+
+    def refuse_unknown_flags(self, left_over: list[str]) -> None:
+        flags = [flag for action in self._actions for flag in action.option_strings if flag.startswith("--")]
+        for word in left_over:
+            if word.startswith("-") and " " not in word:
+                flag = word.partition("=")[0]
+                is_file = os.path.exists(word)
+                hint = f"For the file, write './{word}'." if is_file else nearest(flag.lstrip("-"), flags)
+                self.error(f"unknown flag '{flag}'. {hint}".rstrip())
+
+
+def whole_parser() -> _Parser:
+    """For the help and for completion. A command that is run builds only its own."""
+    parser = _Parser(
         prog="charter-hook",
         description="Keep a short, word-for-word summary of your decision log for coding agents.",
         epilog=_EXAMPLES,
@@ -282,10 +342,8 @@ def parse(words: list[str]) -> Namespace:
     parser.add_argument("--version", action="version", version=f"charter-hook {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, describe in _COMMANDS.items():
-        commands.add_parser(name, help=_help(describe)[0].split(". ")[0].rstrip("."))
-    parser.parse_args(words)
-    parser.print_help()
-    raise SystemExit(2)
+        _add_flags(name, commands.add_parser(name, help=_help(describe)[0].split(". ")[0].rstrip(".")))
+    return parser
 
 
 def _help(describe: Callable[[ArgumentParser], None]) -> tuple[str, str]:
@@ -294,9 +352,15 @@ def _help(describe: Callable[[ArgumentParser], None]) -> tuple[str, str]:
     return first, "\n".join(line[margin:] for line in rest.rstrip().split("\n"))
 
 
+def _add_flags(name: str, parser: ArgumentParser) -> None:
+    _COMMANDS[name](parser)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--quiet", "-q", action="store_true", help="show no progress, and no word of what went well")
+
+
 def _parse_command(name: str, words: list[str]) -> Namespace:
     description, examples = _help(_COMMANDS[name])
-    parser = ArgumentParser(
+    parser = _Parser(
         prog=f"charter-hook {name}",
         description=description,
         epilog=examples,
@@ -304,14 +368,14 @@ def _parse_command(name: str, words: list[str]) -> Namespace:
         formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, width=100),
         allow_abbrev=False,  # or a new flag would break a script that abbreviated an old one
     )
-    _COMMANDS[name](parser)
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--quiet", "-q", action="store_true", help="show no progress, and no word of what went well")
+    _add_flags(name, parser)
     if "--staged" in words:
         # Hook managers pass file names with no `--` before them.
         words = [f"./{word}" if word.startswith("-") and os.path.isfile(word) else word for word in words]
     arguments, left_over = parser.parse_known_args(words)
     if left_over:  # paths on both sides of a flag, or a mistake
+        if "--" not in words:
+            parser.refuse_unknown_flags(left_over)
         arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
     arguments.command = name
     return arguments

@@ -16,6 +16,10 @@ def main(words: list[str] | None = None) -> int:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     terminal.prepare()
+    if "_ARGCOMPLETE" in os.environ:  # set by the script that `completion` prints
+        from charter_hook.completer import complete
+
+        complete()
     words = sys.argv[1:] if words is None else words
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         # Past the argument parser, whose exit code 2 would block the agent's tool.

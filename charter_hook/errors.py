@@ -24,7 +24,7 @@ class CharterError(Exception):
         self.cause, self.remedy, self.path, self.line = cause, remedy, path, line
 
     def __str__(self) -> str:
-        path = "?".join(self.path.splitlines())  # its second line could pass for a message of ours
+        path = _unbroken(self.path)
         place = f"{path}:{self.line}" if self.line else path
         problem = f"{place}: {self.cause}" if place else self.cause
         return f"{problem}\n{self.remedy}" if self.remedy else problem
@@ -43,4 +43,9 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
     spelled = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold(), spelled, n=1)
-    return f"Did you mean '{spelled[close[0]]}'? " if close else ""
+    return f"Did you mean '{_unbroken(spelled[close[0]])}'? " if close else ""
+
+
+def _unbroken(name: str) -> str:
+    """Its second line could pass for a message of ours."""
+    return "?".join(name.splitlines())

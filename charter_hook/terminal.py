@@ -62,6 +62,12 @@ def say(text: object = "") -> None:
         print(harmless(str(text)), flush=True)
 
 
+def note(text: object) -> None:
+    """Of what went well."""
+    if not quiet:
+        say(text)
+
+
 def warn(text: object) -> None:
     """A warning that can't be written must not stop the work, nor change its exit code."""
     if sys.stderr is None:  # it was closed, and `print` would put this among the results

@@ -29,17 +29,28 @@ def main(arguments: Namespace) -> Exit:
     question = repr((arguments.json, demands, os.environ.get("CHARTER_HOOK_RANKER"), scope.stems is None, lost))
     last = None if workspace.staged else LastPass(workspace, scope.targets, question)
     if last and (remembered := last.answer()):
-        say(remembered)
+        if arguments.json or not arguments.quiet:
+            say(remembered)
         return Exit.OK
 
     from charter_hook.generation.freshness import Check
 
     check = Check(workspace, scope.targets, scope.covers, **demands)
-    if answer := as_json(check.as_json()) if arguments.json else "\n".join(check.lines()):
+    answer = as_json(check.as_json()) if arguments.json else "\n".join(check.lines())
+    if arguments.json or (answer and check.passes and not arguments.quiet):
         say(answer)
+    elif not check.passes:
+        _say_with_diffs(answer)
     for line in check.warnings:
         warn(line)
     if last and check.is_spotless and not lost:
         # An agent's copy holds every summary, and a check of one charter lists no others. Git's index shows a new one.
         last.remember(answer, check.also_read, until_staging=check.compared_copies and scope.stems is not None)
     return Exit.ERROR if check.errors.raised else Exit.OK if check.passes else Exit.STALE
+
+
+def _say_with_diffs(answer: str) -> None:
+    from charter_hook.display import Tone, line
+
+    tones = {"+": Tone.GOOD, "-": Tone.BAD, "@": Tone.FAINT}
+    line(*((text, tones.get(text[0], Tone.PLAIN)) for text in answer.splitlines(keepends=True)))

@@ -20,7 +20,7 @@ from charter_hook.installer.merge_setup import MergeSetup
 from charter_hook.installer.plan import Plan, choose_agents
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import say, say_json, warn
+from charter_hook.terminal import note, one_line, say, say_json, warn
 
 
 def main(arguments: Namespace) -> Exit:
@@ -127,7 +127,7 @@ class _Setup:
         for report in self.reports:
             for line in notices_in_brief(report.job.charter):
                 warn(line)
-        advise_on_ranking(self.reports, policy.team)
+        advise_on_ranking(self.reports, policy.team, dry_run=self.arguments.dry_run)
         return refresh
 
     def _generated(self) -> list[str]:
@@ -162,15 +162,15 @@ class _Setup:
             )
             return Exit.ERROR if errors else Exit.OK
         for report in self.reports:
-            say("\n".join(report.lines(dry_run=dry_run)))
+            note("\n".join(report.lines(dry_run=dry_run)))
         done = [(edit.action, edit.path, edit.what) for edit in changes]
         for action, path, what in [*(("remove", path, "its charter is gone") for path in removed), *done]:
-            say(f"{f'Would {action}' if dry_run else f'{action}d'.capitalize()} {path}: {what}.")
+            note(f"{f'Would {action}' if dry_run else f'{action}d'.capitalize()} {one_line(path)}: {what}.")
         if not (changes or errors or (self.arguments.git_hook and warnings)):
-            say("Nothing to undo." if self.arguments.undo else "The setup is current.")
+            note("Nothing to undo." if self.arguments.undo else "The setup is current.")
         for agent, paths in loads.items():
             if paths and not self.arguments.undo:
-                say(f"At start, {agent.title}: {', '.join(paths)}")
+                note(f"At start, {agent.title}: {', '.join(paths)}")
         if line:
             say(f"Stage it, then commit:\n  {line}")
         return Exit.ERROR if errors else Exit.OK

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from charter_hook.commands.scope import Scope
 from charter_hook.errors import CharterError, Exit
-from charter_hook.terminal import say, say_json, warn
+from charter_hook.terminal import one_line, say, say_json, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
+
+    from charter_hook.generation.outcome_line import Report
 
 
 def main(arguments: Namespace) -> Exit:
@@ -24,6 +26,7 @@ def main(arguments: Namespace) -> Exit:
 
 
 def _refresh(scope: Scope, arguments: Namespace) -> Exit:
+    from charter_hook import display
     from charter_hook.generation.lock_policy import policy_for
     from charter_hook.generation.outcome_line import advice, advise_on_ranking, notices_added, notices_in_brief
     from charter_hook.generation.refresh import Refresh
@@ -40,23 +43,37 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     reports = refresh.preview(policy) if arguments.dry_run else refresh.write(policy)
     for report in reports:
         if not arguments.json:
-            preview = [report.summary.text] if arguments.dry_run else []
-            say("\n".join([*preview, *report.lines(dry_run=arguments.dry_run)]))
+            _tell(report, arguments)
         job = report.job
         for line in (*notices_added(job), *advice(job.charter)) if arguments.staged else notices_in_brief(job.charter):
-            warn(line)
+            display.line((line, display.Tone.CAUTION), stderr=True)
     if arguments.json:
         charters = [r.as_json() | ({"text": r.summary.text} if arguments.dry_run else {}) for r in reports]
         files = {"removed": refresh.removed, "copies": refresh.copied}
         say_json({"charters": charters, **files, "errors": refresh.errors.as_json()})
-    else:
-        for path in refresh.removed:
+    elif not arguments.quiet:
+        for path in map(one_line, refresh.removed):
             say(f"{'Would remove' if arguments.dry_run else 'Removed'} {path}: its charter is gone.")
-        for path in refresh.copied:
+        for path in map(one_line, refresh.copied):
             say(f"{'Would update' if arguments.dry_run else 'Updated'} charter-hook's block in {path}.")
-    advise_on_ranking(reports, policy.team)
+    advise_on_ranking(reports, policy.team, dry_run=arguments.dry_run)
     if not (reports or refresh.removed or refresh.errors.raised or arguments.staged):
         warn(NO_CHARTERS)
     may_commit = saver.finish()
     refresh.warm()
     return Exit.ERROR if refresh.errors.raised else Exit.OK if may_commit else Exit.STALE
+
+
+def _tell(report: Report, arguments: Namespace) -> None:
+    from charter_hook.display import Tone, line
+    from charter_hook.generation.fates import fates
+
+    if arguments.dry_run:
+        say(report.summary.text)
+    if arguments.quiet:
+        return
+    lead, colon, rest = "\n".join(report.lines(dry_run=arguments.dry_run)).partition(": ")
+    line((lead, Tone.GOOD if report.changes_summary else Tone.STRONG), colon, rest)
+    if arguments.staged:
+        for text in fates(report.job, report.summary):
+            say(text)

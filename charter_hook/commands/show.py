@@ -9,7 +9,7 @@ from charter_hook.lookup.catalogue import with_changes, with_id
 from charter_hook.lookup.finder import Lookup
 from charter_hook.repo.git import find_git
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import say, say_json, warn
+from charter_hook.terminal import one_line, say, say_json, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def main(arguments: Namespace) -> Exit:
     for error in errors:
         warn(error)
     if arguments.json:
-        entries = [{key: match.card[key] for key in _KEYS} | {"text": match.card["entry"]} for match in shown.values()]
+        entries = [_as_json(match) for match in shown.values()]
         say_json({"entries": entries, "errors": [error.as_json() for error in errors]})
     elif shown:
         say("\n\n".join(f"{_caption(match)}\n{match.card['entry']}" for match in shown.values()))
@@ -45,7 +45,12 @@ def _workspace_of(charters: list[str]) -> Workspace:
     return Workspace(start=folder if os.path.isdir(folder) and find_git(folder) else os.curdir)
 
 
+def _as_json(match: Match) -> dict[str, object]:
+    newer = [{"id": id_, "how": said} for id_, said in match.card["newer"]]
+    return {key: match.card[key] for key in _KEYS} | {"newer": newer, "text": match.card["entry"]}
+
+
 def _caption(match: Match) -> str:
     status = f"{match.status} (status in doubt)" if match.doubtful else match.status
     facts = [status, *(said for _, said in match.card["newer"])]
-    return f"=== {match.id}: {', '.join(facts)} ({match.source}:{match.line})"
+    return one_line(f"=== {match.id}: {', '.join(facts)} ({match.source}:{match.line})")

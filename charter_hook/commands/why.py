@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from charter_hook.display import Tone, line
 from charter_hook.errors import CharterError, Exit
 from charter_hook.explanation.account import account_of
 from charter_hook.explanation.subjects import Dossier, subjects_of
@@ -11,7 +12,7 @@ from charter_hook.explanation.wording import in_words
 from charter_hook.job import Errors, open_jobs
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import say, say_json
+from charter_hook.terminal import say_json
 
 
 def main(arguments: Namespace) -> Exit:
@@ -27,5 +28,6 @@ def main(arguments: Namespace) -> Exit:
     if arguments.json:
         say_json({"decisions": accounts, "errors": errors.as_json()})
     elif accounts:
-        say("\n\n".join(map(in_words, accounts)))
+        texts = "\n\n".join(map(in_words, accounts)).splitlines(keepends=True)
+        line(*((text, Tone.STRONG if text.startswith("===") else Tone.PLAIN) for text in texts))
     return Exit.ERROR if errors.raised else Exit.OK

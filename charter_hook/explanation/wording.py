@@ -10,7 +10,7 @@ from charter_hook.explanation.account import Facts
 from charter_hook.explanation.subjects import Span
 from charter_hook.lock import OFFLINE
 from charter_hook.settings import FILE_NAME
-from charter_hook.terminal import some
+from charter_hook.terminal import one_line, some
 
 _WIDTH, _MARGIN = 100, 12
 _LONGEST_EVIDENCE = 72  # characters of a charter's line
@@ -45,7 +45,7 @@ def _lines(first: int, last: int) -> str:
 
 def _evidence(place: Facts, home: str) -> str:
     where = place["line"] if place["source"] == home else f"{place['source']}:{place['line']}"
-    return f"{'':{_MARGIN}}  {where} | {_brief(place['text'])}".rstrip()
+    return f"{'':{_MARGIN}}  {one_line(str(where))} | {_brief(place['text'])}".rstrip()
 
 
 def _reading(facts: Facts, home: str) -> Iterator[str]:
@@ -61,7 +61,7 @@ def _reading(facts: Facts, home: str) -> Iterator[str]:
 
 def _entry(facts: Facts) -> Iterator[str]:
     status = "ignored" if facts["ignored"] else f"{facts['status']}{' (status in doubt)' if facts['doubtful'] else ''}"
-    yield f"=== {facts['id']}: {status} ({facts['source']}:{_lines(facts['line'], facts['end'])})"
+    yield one_line(f"=== {facts['id']}: {status} ({facts['source']}:{_lines(facts['line'], facts['end'])})")
     yield from _row("Title", _brief(facts["title"]))
     if asked := facts["asked_line"]:
         holding = [f for f in facts.get("fields", ()) if Span(f["line"], f["end"]).holds(asked["line"])]
@@ -124,7 +124,7 @@ def _remedy(settings: str, purpose: str) -> Iterator[str]:
 
 def _stray_line(facts: Facts) -> Iterator[str]:
     asked = facts["asked_line"]
-    yield f"=== {asked['source']}:{asked['line']}: in no entry"
+    yield one_line(f"=== {asked['source']}:{asked['line']}: in no entry")
     sides = " and ".join(f"{side} {facts[side]}" for side in ("after", "before") if facts[side])
     yield from _row("This line", f"stands {sides}" if sides else "is in a file that holds no entry")
     yield _evidence(asked, asked["source"])

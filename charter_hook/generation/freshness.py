@@ -16,7 +16,7 @@ from charter_hook.lock import with_entries
 from charter_hook.models.team import named
 from charter_hook.repo.discovery import Target, generated_stem
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import counted, some
+from charter_hook.terminal import counted, one_line, some
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _judge(job: Job) -> Freshness:
 
 
 def _difference(path: str, stored: str, wanted: str) -> str:
-    return "\n".join(unified_diff(stored.splitlines(), wanted.splitlines(), path, "fresh", lineterm="", n=1))
+    return "\n".join(unified_diff(stored.splitlines(), wanted.splitlines(), one_line(path), "fresh", lineterm="", n=1))
 
 
 class Check:
@@ -108,17 +108,19 @@ class Check:
 
     def lines(self) -> Iterator[str]:
         for verdict in self.verdicts:
-            yield f"{verdict.path}: {verdict.problem}." if verdict.problem else f"{verdict.summary} is current."
+            yield one_line(
+                f"{verdict.path}: {verdict.problem}." if verdict.problem else f"{verdict.summary} is current."
+            )
             if verdict.diff:
                 yield verdict.diff
         for path in self.gone:
-            yield f"{path}: its charter is gone."
+            yield f"{one_line(path)}: its charter is gone."
         for copy in self.stale_copies:
-            yield f"{copy.path}: charter-hook's block differs from the summaries."
+            yield f"{one_line(copy.path)}: charter-hook's block differs from the summaries."
             yield _difference(copy.path, copy.old.body, copy.new.body)
         for verdict in self.pending:
             unranked = counted(len(verdict.pending), "entry")
-            yield f"{verdict.path}: no model has ranked {unranked}: {some(verdict.pending)}."
+            yield f"{one_line(verdict.path)}: no model has ranked {unranked}: {some(verdict.pending)}."
         yield from self._notice_lines
         if self._doubted:
             notices = counted(sum(len(verdict.notices) for verdict in self._doubted), "notice")

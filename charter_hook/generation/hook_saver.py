@@ -108,7 +108,7 @@ class _ManagedSaver(_HookSaver):
             line = command(["git", "add", *force, *self._as_typed(self._changed)])
             if self._partial:
                 paths_together = dict.fromkeys([*self._git.staged(), *self._changed])
-                line += " && " + command(["git", "commit", *self._as_typed(list(paths_together))])
+                line += "\n  " + command(["git", "commit", *self._as_typed(list(paths_together))])
             lead = "Commit them together" if self._partial else "Stage the result, then commit again"
             self._tell(f"{lead}:\n  {line}")
         return not (self._changed or self._copies_changed)
@@ -124,7 +124,7 @@ class _ManagedSaver(_HookSaver):
         scope = [] if in_commit else ["--all"]
         line = command([_program_to_type(), "run", "--staged", "--offline", *scope])
         if lapsing := self._staged_only_for_this_commit(staged):
-            return f"{command(['git', 'add', *self._as_typed(lapsing)])} && {line}"
+            return f"{command(['git', 'add', *self._as_typed(lapsing)])}\n  {line}"
         return line
 
     def _staged_only_for_this_commit(self, staged: list[str]) -> list[str]:

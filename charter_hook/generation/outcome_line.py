@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
+from charter_hook import terminal
 from charter_hook.charter.model import Charter, Notice
 from charter_hook.charter.parts.standing import usual_proposal_word
 from charter_hook.generation.new_notices import added_notices
 from charter_hook.job import Job
 from charter_hook.lock import NO_REVIEWER, OFFLINE
 from charter_hook.models.team import Team
+from charter_hook.quoting import operand
 from charter_hook.ranking.ranked import Ranked
+from charter_hook.repo.git import find_git
 from charter_hook.summary.frame import ids_in
 from charter_hook.summary.pack import Summary
-from charter_hook.terminal import command, counted, some, warn
+from charter_hook.terminal import command, counted, one_line, some, warn
 
 _MOST_IN_A_COMMIT = 10  # notices; more would push the rest of its output off the screen
 _NO_MODEL = (
@@ -53,6 +57,7 @@ class Report(NamedTuple):
 
     def lines(self, *, dry_run: bool = False) -> Iterator[str]:
         lock, usage, shown, path = self.ranked.lock, self.ranked.usage, self._shown(), self.job.target.summary
+        path = one_line(path)
         verb = "Would write" if dry_run else "Wrote"
         if self.changes_summary:
             lead = f"{verb} {path}"
@@ -99,24 +104,37 @@ class Report(NamedTuple):
         }
 
 
-def advise_on_ranking(reports: list[Report], team: Team) -> None:
+def advise_on_ranking(reports: list[Report], team: Team, *, dry_run: bool = False) -> None:
+    """Once in a clone: a team that has no key has heard it."""
     unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
-    if unranked and not team.ranker and not team.chose_offline:
-        warn(_NO_MODEL)
+    if unranked and not (team.ranker or team.chose_offline or terminal.quiet):
+        cache = reports[0].job.workspace.cache
+        if not cache.has("advised", "keys"):
+            warn(_NO_MODEL)
+            if not dry_run:
+                cache.put("advised", "keys", True)
+
+
+def _to_paste(verb: str, path: str, line: int = 0) -> str:
+    """A command on a path from the root, for the folder that the user is in. Git runs a hook at the root."""
+    if git := find_git(os.curdir):
+        here = os.environ.get("GIT_PREFIX") or os.path.relpath(os.getcwd(), git.root)
+        path = os.path.relpath(path, here).replace(os.sep, "/")
+    return command(["charter-hook", verb, operand(f"{path}:{line}" if line else path)])
 
 
 def notices_in_brief(charter: Charter) -> Iterator[str]:
     if charter.notices:
         counts = Counter(notice.kind.replace("unread text", "unread passage") for notice in charter.notices)
         found = ", ".join(counted(number, kind) for kind, number in counts.items())
-        yield f"{charter.path}: {found}. `{command(['charter-hook', 'list', charter.path])}` shows where."
+        yield f"{one_line(charter.path)}: {found}. `{_to_paste('list', charter.path)}` shows where."
     yield from advice(charter)
 
 
 def notices_in_full(notices: Sequence[Notice]) -> Iterator[str]:
-    yield from map(str, notices)
+    yield from (one_line(str(notice)) for notice in notices)
     if notices:
-        why = command(["charter-hook", "why", f"{notices[0].source}:{notices[0].line}"])
+        why = _to_paste("why", notices[0].source, notices[0].line)
         yield f"To see how a line was read, and how to correct that: `{why}`"
 
 
@@ -125,12 +143,12 @@ def notices_added(job: Job) -> Iterator[str]:
     added = added_notices(job)
     yield from notices_in_full(added[:_MOST_IN_A_COMMIT])
     if rest := added[_MOST_IN_A_COMMIT:]:
-        yield f"`{command(['charter-hook', 'list', job.charter.path])}` shows {counted(len(rest), 'more notice')}."
+        yield f"`{_to_paste('list', job.charter.path)}` shows {counted(len(rest), 'more notice')}."
 
 
 def advice(charter: Charter) -> Iterator[str]:
     if word := usual_proposal_word(charter.entries):
         yield (
-            f"{charter.path}: most entries are '{word}', so they are listed as undecided. If they are in force, "
-            f"put `statuses: {{{word}: accepted}}` in .charter-hook.yaml."
+            f"{one_line(charter.path)}: most entries are '{word}', so they are listed as undecided. "
+            f"If they are in force, put `statuses: {{{word}: accepted}}` in .charter-hook.yaml."
         )

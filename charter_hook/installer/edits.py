@@ -142,7 +142,7 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
         lines.append(command(["git", "add", "--chmod=+x", *as_typed(programs, os.path.relpath(os.getcwd(), git.root))]))
     if partly:
         lines.append(command(["git", "update-index", "--add", *partly]))
-    return " && ".join(lines) or None
+    return "\n  ".join(lines) or None
 
 
 def _needing_chmod(git: Git, edits: Sequence[Edit], added: Sequence[str]) -> list[str]:

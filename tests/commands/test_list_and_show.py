@@ -66,3 +66,12 @@ def test_show_suggests_the_nearest_id(repo):
     result = repo.tool("show", "D-22")
     assert result.code == 2
     assert "Did you mean 'D-2'?" in result.err
+
+
+def test_list_filters_by_status_and_sorts_by_rank(repo):
+    repo.write(CHARTER, log(3) + entry(4, "Supersedes D-1. Never log a password."))
+    repo.write(".charter-hook.yaml", f"charters:\n  - path: {CHARTER}\n    pin: [D-3]\n")
+    ranked = repo.entries("--sort", "rank")
+    assert [each["rank"] for each in ranked.values()] == [1, 2, 3, None] and next(iter(ranked)) == "D-3"
+    assert list(repo.entries("--status", "Superseded")) == ["D-1"]
+    assert repo.ok("list", "--status", "rejected").out == f"{CHARTER}: 0 of 4 entries\n"

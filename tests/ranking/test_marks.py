@@ -34,6 +34,8 @@ def test_a_mark_on_an_entry_that_the_summary_leaves_out_shows_wherever_it_is_giv
     assert "D-40" not in repo.read(SUMMARY)
     for route in (["for", "ferry.py"], ["search", "ferry"], ["titles"], ["show", "D-40"], ["list"]):
         assert "reversed by D-41" in repo.ok(*route).out, route
+    marked = repo.ok("show", "D-40", "--json").json["entries"][0]
+    assert marked["newer"] == [{"id": "D-41", "how": "reversed by D-41 (says the reviewer)"}]
     assert "[reversed by D-41]" in read(repo, "ferry.py")
     repo.append(CHARTER, entry(42))
     repo.ok("run")

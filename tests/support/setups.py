@@ -15,9 +15,10 @@ def init(repo, *agents, options=()):
 
 
 def follow(repo, result, cwd="."):
-    """Run the one command that was printed, as a user would paste it."""
-    (line,) = [line for line in result.text.splitlines() if line.startswith(("  git ", "  charter-hook "))]
-    done = repo.call("sh", "-c", line, cwd=cwd)
+    """Run the commands that were printed, as a user would paste them."""
+    line = "\n".join(line for line in result.text.splitlines() if line.startswith(("  git ", "  charter-hook ")))
+    assert line and "&&" not in line, result.text
+    done = repo.call("sh", "-ec", line, cwd=cwd)
     assert done.code == 0, done.text
     return line.strip()
 
