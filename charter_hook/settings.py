@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 FILE_NAME = ".charter-hook.yaml"
 DEFAULT_BUDGET = 4500
+DEFAULT_BLOCK_BUDGET = 10_000  # two summaries fit whole
 DEFAULT_TITLES = 20_000
 
 
@@ -17,6 +18,7 @@ class Options:
     def __init__(self, values: dict[str, Any]) -> None:
         self.values = values
         self.budget: int = values.get("budget", DEFAULT_BUDGET)
+        self.loads_from: str | None = values.get("loads_from")
         self.pin: list[str] = values.get("pin", [])
         self.statuses: dict[str, str] = values.get("statuses", {})
         self.fields: dict[str, str] = values.get("fields", {})
@@ -32,6 +34,8 @@ class Settings:
         self.exclude: list[str] = values.get("exclude", [])
         self.translated: dict[str, str] = values.get("translated", {})  # each glob, as a regular expression
         self.titles: int = values.get("titles", DEFAULT_TITLES)  # characters of them that an agent is given
+        self.block_budget: int | None = values.get("block_budget")
+        self.loads_from: str | None = values.get("loads_from")  # for the logs of packages
         self.ranker: str | None = values.get("ranker")
         self.reviewer: str | None = values.get("reviewer")
 

@@ -13,6 +13,7 @@ BOM = "\ufeff"
 _NARROW = ("utf-8", "surrogateescape")
 _WIDE = {BOM_UTF16_LE: ("utf-16-le", "surrogatepass"), BOM_UTF16_BE: ("utf-16-be", "surrogatepass")}
 COPY, IMPORTS = "copy", "imports"
+PACKAGE = ("package",)  # in place of the agents, for the block in a package's own AGENTS.md
 _END = "<!-- charter-hook:end -->"
 _MARKER = r"<!-- charter-hook:(?P<edge>begin|end)\b(?P<label>[^\r\n]*)-->[ \t]*(?=\r?$)"
 _LINE_START = rf"(?:^|(?<=\A{BOM}))"
@@ -88,6 +89,14 @@ def find_block(content: bytes | None, path: str) -> MarkedBlock | None:
         if label
         else MarkedBlock(COPY, ("other",), body)
     )
+
+
+def block_on_disk(content: bytes | None, path: str) -> MarkedBlock | None:
+    """None for broken markers too: those in unstaged edits concern neither a commit nor an agent's hook."""
+    try:
+        return find_block(content, path)
+    except CharterError:
+        return None
 
 
 def block_end(content: bytes | None, path: str) -> int:

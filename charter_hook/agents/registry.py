@@ -75,6 +75,7 @@ class Agent:
     hooks: tuple[JsonEntry, ...] = ()
     optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
+    sums_guides = False  # whether the guides of the folders down to its own count against that limit
     skips: Mapping[str, str] = {}  # other agents' files that it reads too, unless they have this front matter
     first_use = ""  # what a person must do before the hooks run
 
@@ -93,6 +94,14 @@ class Agent:
             if real := view.real(path):
                 yield Load(real, False, expanded)
                 yield from (Load(found, True, True) for found in (view.imported(real) if expanded else ()))
+
+    def loads_here(self, view: View) -> list[Load]:
+        """As `loads`, which holds for the whole team, but with this clone's personal files and settings."""
+        return self.loads(view)
+
+    def guides(self, view: View, folder: str) -> list[str]:
+        """The files below the root that it reads when it starts in a folder."""
+        return []
 
     def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         """What it needs besides, given the blocks that are placed and how they reach it."""

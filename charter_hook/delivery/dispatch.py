@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from charter_hook.agents.pulse import note_answer
 from charter_hook.cache import Cache
 from charter_hook.delivery.echoes import is_echo
 from charter_hook.delivery.event import FORGETTING, PROMPT, TOOL, Event
@@ -20,8 +21,9 @@ def answer_to(payload: object) -> dict[str, object] | None:
 
 
 def _context(event: Event) -> str:
-    if not ((git := project(event.cwd)) and (folder := Cache(git.directory).folder)):
+    if not ((git := project(event.cwd)) and (folder := (cache := Cache(git.directory)).folder)):
         return ""
+    note_answer(cache, event.agent or event.client)
     session = Session(folder, event)
     if event.kind == FORGETTING:
         # After a tool, it was a subagent that forgot; the titles were given to its parent.

@@ -17,6 +17,7 @@ class Event:
     def __init__(self, kind: str, payload: dict[str, Any], client: str = CLAUDE) -> None:
         self.kind = kind
         self.client = client  # whose shape the answer takes
+        self.agent = "" if client == CLAUDE else client  # its name, if we can tell: others use Claude's shape too
         self.moment = ""  # for an agent that may send an event twice: the same both times
         self.name = text(payload, "hook_event_name")
         self.session, self.subagent = text(payload, "session_id"), text(payload, "agent_id")

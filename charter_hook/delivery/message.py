@@ -67,9 +67,8 @@ class Offer:
         return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
 
 
-def unknown(offers: Iterable[Offer], session: Session, *, has_summary: bool) -> list[Offer]:
+def unknown(offers: Iterable[Offer], session: Session, loaded: set[str] | None) -> list[Offer]:
     """The first offer of each rule that the agent does not have as it now stands."""
-    loaded = session.loaded() if has_summary else set()
     kept: dict[str, Offer] = {}
     for offer in offers:
         if told := session.version_told(offer.key):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
+from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, with_ranks
 from charter_hook.delivery.on_tool import FileRules
 from charter_hook.delivery.places import folder_of
 from charter_hook.delivery.task import GUESS, Task
@@ -37,6 +37,6 @@ def with_prompt(event: Event, git: Git, session: Session) -> str:
         for rank, match in with_ranks(lookup.find(Query(words=event.prompt))):
             kind = CITED if match.reason == CITED else GUESS
             offers.append(Offer(lookup, match, _HEADING, kind, is_sure=rank < SURE_RANKS))
-    offers += FileRules(event, git, task, lookup).offers
-    rules = compose(unknown(offers, session, has_summary=event.has_summary), session, task, "charter-hook search WORDS")
+    offers = FileRules(event, git, task, lookup).untold(session, after=offers)
+    rules = compose(offers, session, task, "charter-hook search WORDS")
     return paragraphs(rules, title_page(lookup, event, session, task.request, room_after(rules)))

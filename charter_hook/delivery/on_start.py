@@ -1,12 +1,13 @@
-"""The start of a session or a subagent: the first titles, and corrections if the summary that it loaded is stale."""
+"""The start of a session or a subagent: the first titles, and the top rules if what it loaded is stale or missing."""
 
 from __future__ import annotations
 
 from itertools import zip_longest
 
 from charter_hook.delivery.event import START, Event
-from charter_hook.delivery.message import LIMIT, Offer, compose, paragraphs, room_after, size
+from charter_hook.delivery.message import LIMIT, Offer, compose, paragraphs, room_after, size, unknown
 from charter_hook.delivery.places import folder_of
+from charter_hook.delivery.start_files import in_start_files, loaded_by, owed
 from charter_hook.delivery.task import Task
 from charter_hook.delivery.title_pages import title_page
 from charter_hook.errors import CharterError
@@ -37,16 +38,25 @@ def at_start(event: Event, git: Git, session: Session) -> str:
         return f"charter-hook can't give this project's decisions until this is mended: {error}"[: _FOR_PROBLEMS // 2]
     task = Task(session)
     if event.kind == START:
-        loaded = set(lookup.index.loaded.split())
+        loaded = in_start_files(event, lookup.workspace)
+        loaded = set(lookup.index.loaded.split()) if loaded is None else loaded
         # Some agents load the summary anew when they resume or compact, and some keep the one they had.
         goes_on = event.source in ("resume", "compact")
         earlier = session.loaded() if goes_on else None
         session.note_loaded(loaded if earlier is None else loaded & earlier)
         task.begin(task.request if goes_on else {})
-    opening, rules = _opening(lookup.index), ""
-    if opening:
-        offers = [offer for offer in _supplied(lookup) if session.version_told(offer.key) != offer.version]
-        rules = compose(offers, session, task, "charter-hook check", room_after(opening))
+    opening = _opening(lookup.index)
+    offers = (
+        [offer for offer in _supplied(lookup) if session.version_told(offer.key) != offer.version] if opening else []
+    )
+    if event.has_summary:
+        has = loaded_by(event, session, lookup.workspace)
+        supplied = {offer.key for offer in offers}
+        lacking = unknown(owed(lookup, session, has, [folder_of(event, git.root)]), session, has)
+        offers += [offer for offer in lacking if offer.key not in supplied]
+    rules = compose(
+        offers, session, task, "charter-hook check" if opening else "charter-hook titles", room_after(opening)
+    )
     return paragraphs(opening, rules, title_page(lookup, event, session, task.request, room_after(opening, rules)))
 
 

@@ -8,6 +8,7 @@ from charter_hook.agents import may_hold_copy
 from charter_hook.charter.filenames import is_generated
 from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
 from charter_hook.delivery.places import folder_of, locate
+from charter_hook.delivery.start_files import loaded_by, owed
 from charter_hook.delivery.task import GUESS, WRITTEN, Task
 from charter_hook.delivery.title_pages import title_page, titles_are_due
 from charter_hook.errors import CharterError
@@ -18,7 +19,7 @@ from charter_hook.repo.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from charter_hook.delivery.event import Event
     from charter_hook.delivery.session import Session
@@ -35,7 +36,7 @@ def after_tool(event: Event, git: Git, session: Session) -> str:
     task = Task(session)
     found = FileRules(event, git, task)
     warning = _NOT_ALL if any(lookup.index.unread for lookup in found.lookups.values()) else ""
-    offers = unknown(found.offers, session, has_summary=event.has_summary) if found.offers else []
+    offers = found.untold(session)
     rules, titles = compose(offers, session, task, "charter-hook for FILE", room_after(warning)), ""
     if titles_are_due(event, session) and (home := found.lookup(git.root, [folder_of(event, git.root)])):
         titles = title_page(home, event, session, task.request, room_after(rules, warning))
@@ -46,7 +47,7 @@ class FileRules:
     """The offers for an event's files, firmest reason first. Each file is looked up in its own repository."""
 
     def __init__(self, event: Event, git: Git, task: Task, home: Lookup | None = None) -> None:
-        self._git, self._task = git, task
+        self._event, self._git, self._task = event, git, task
         self.lookups = {git.root: home} if home else {}
         places = {place: file for file in event.files[: MOST_FILES * 10] if (place := locate(git, file))}
         trees: dict[str, dict[str, str]] = {}
@@ -60,7 +61,19 @@ class FileRules:
             for path, added in files.items()
             for rank, offer in enumerate(self._offers(lookup, path, added))
         ]
-        self.offers = [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
+        self._found = [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
+        self._paths = list(trees.get(git.root, ()))
+
+    def untold(self, session: Session, after: Sequence[Offer] = ()) -> list[Offer]:
+        """Those that the agent lacks, then the top rules of any log above the files that it did not load."""
+        event, offers = self._event, [*after, *self._found]
+        home = self.lookups.get(self._git.root)
+        if not (home or offers):
+            return []
+        loaded = loaded_by(event, session, home.workspace if home else Workspace(start=self._git.root))
+        if home and event.has_summary:
+            offers += owed(home, session, loaded, self._paths)
+        return unknown(offers, session, loaded)
 
     def lookup(self, tree: str, near: list[str]) -> Lookup | None:
         if tree not in self.lookups:

@@ -6,6 +6,7 @@ import os
 import re
 
 from charter_hook.delivery.event import (
+    CLAUDE,
     COPILOT,
     CURSOR,
     FORGETTING,
@@ -73,9 +74,18 @@ def _claude(payload: dict[str, Any]) -> Event | None:
     if not (kind := _CLAUDE_KINDS.get(text(payload, "hook_event_name"))):
         return None
     event = Event(kind, payload)
+    event.agent = _sender(payload)
     event.has_summary = not (event.subagent and text(payload, "agent_type") in _WITHOUT_INSTRUCTIONS)
     note_tool(event, succeeded=event.name == "PostToolUse")
     return event
+
+
+def _sender(payload: dict[str, Any]) -> str:
+    if text(payload, "client") == "opencode":
+        return "opencode"
+    if "turn_id" in payload or os.path.basename(text(payload, "transcript_path")).startswith("rollout-"):
+        return "codex"
+    return CLAUDE if os.environ.get("CLAUDE_PROJECT_DIR") else ""
 
 
 def _gemini(payload: dict[str, Any]) -> Event | None:

@@ -30,13 +30,14 @@ def titles_are_due(event: Event, session: Session) -> bool:
 def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[int, int], room: int) -> str:
     """The next titles, in at most `room` bytes."""
     from charter_hook.delivery.places import folder_of
+    from charter_hook.delivery.start_files import loaded_by
     from charter_hook.lookup.catalogue import binding
 
     index, bound = lookup.index, lookup.workspace.settings.titles
     done = checksum(*(state for _, state in index.charters)) + TITLES
     if session.version_told(TITLES) == done or not (pages := _Pages(session)).is_settled:
         return ""
-    loaded = session.loaded() if event.has_summary else set()
+    loaded = loaded_by(event, session, lookup.workspace)
     left = {}
     for title in binding(index, folder_of(event, lookup.workspace.root)) if bound else ():
         entry, id_, heading, item = title

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 
-from charter_hook.agents.copies import Copies, lost_routes
+from charter_hook.agents.copies import Copies
+from charter_hook.agents.reach import lost_routes
 from charter_hook.agents.registry import all_homes, known_agents
 from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError
@@ -104,7 +105,7 @@ class Check:
         agents = known_agents().values()
         signs = (path for agent in agents for path in (*agent.signs, *agent.reads, agent.settings) if path)
         homes = (home.path for home in all_homes(self._copies.view).values())
-        return {*signs, *homes, *self._copies.consulted}
+        return {*signs, *homes, *self._copies.packages, *self._copies.consulted}
 
     def lines(self) -> Iterator[str]:
         for verdict in self.verdicts:

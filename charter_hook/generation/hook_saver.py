@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from charter_hook.agents.copies import Copies, Stale, block_on_disk
-from charter_hook.agents.marked_block import with_block
+from charter_hook.agents.copies import Copies, Stale
+from charter_hook.agents.marked_block import block_on_disk, with_block
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.generation.saver import Saver

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from charter_hook.agents.copies import Copies, lost_routes, size_warnings
+from charter_hook.agents.copies import Copies
+from charter_hook.agents.limits import size_warnings
+from charter_hook.agents.reach import lost_routes
 from charter_hook.errors import CharterError
 from charter_hook.generation.late_edits import caught_up, reopened
 from charter_hook.generation.lock_policy import Policy, decide, remember, without_models
@@ -124,7 +126,7 @@ class Refresh:
         fresh = {report.job.target.summary: report.summary.text for report in reports}
         # A charter that was just named for the first time is one from now on, unless git or the settings leave it out.
         unlisted = (
-            report.job.target.summary
+            report.job.target
             for report in reports
             if report.job.stored_summary is None and workspace.settings.charters is None
             if not (workspace.git and workspace.git.is_ignored(report.job.target.path))

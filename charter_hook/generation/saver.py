@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import zlib
 
-from charter_hook.agents.copies import Stale, block_on_disk
-from charter_hook.agents.marked_block import with_block
+from charter_hook.agents.copies import Stale
+from charter_hook.agents.marked_block import block_on_disk, with_block
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text, read_bytes, unlinked_path, write_atomically

@@ -7,10 +7,13 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from charter_hook.agents.copies import Copies, size_warnings
+from charter_hook.agents.copies import Copies
+from charter_hook.agents.limits import first_cut, size_warnings
 from charter_hook.agents.marked_block import (
     COPY,
+    PACKAGE,
     MarkedBlock,
+    block_end,
     decoded,
     find_block,
     is_wide,
@@ -18,7 +21,8 @@ from charter_hook.agents.marked_block import (
     with_front_matter,
     without_block,
 )
-from charter_hook.agents.registry import HOOK, Agent, Home, all_homes, known_agents
+from charter_hook.agents.reach import wired_agents
+from charter_hook.agents.registry import HOOK, SHARED, Agent, Home, all_homes, known_agents
 from charter_hook.agents.view import View
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError, nearest
@@ -27,6 +31,10 @@ from charter_hook.installer.originals import original
 from charter_hook.installer.placement import Layout
 
 _FALLBACK = "other"
+_NO_HOOK = (
+    "No agent's hook is wired, so the rules that the summary leaves out won't come by themselves. Name your agent "
+    "with --agent, as in `charter-hook init --agent claude`."
+)
 
 
 def _named_agents(typed: Sequence[str]) -> set[str]:
@@ -55,10 +63,7 @@ def choose_agents(view: View, typed: Sequence[str], *, undo: bool) -> list[Agent
 
 
 def _wired(view: View) -> set[str]:
-    blocks = (find_block(view.read(path), path) for path in all_homes(view))
-    names = {name for block in blocks if block for name in block.agents}
-    hooked = (agent for agent in known_agents().values() if agent.settings)
-    return names | {agent.name for agent in hooked if HOOK in decoded(view.read(agent.settings), agent.settings)}
+    return {agent.name for agent in wired_agents(view)}
 
 
 def _is_used(view: View, agent: Agent) -> bool:
@@ -74,14 +79,24 @@ class Plan:
         self.warnings = list(self.layout.warnings)
         self._bodies: dict[str, str] = {}
         self._first_wired: dict[str, tuple[bytes | None, bytes | None]] = {}
-        self.edits = [*(self._block(path, home) for path, home in all_homes(self._view).items()), *self._settings()]
+        earlier = copies.packages
+        if agents:
+            copies.choose_packages(has_readers=self._view.real(SHARED.path) in self.layout.homes)
+        self._packages = copies.packages if agents else []
+        self.edits = [
+            *(self._block(path, home) for path, home in all_homes(self._view).items()),
+            *map(self._package_block, dict.fromkeys([*earlier, *self._packages])),
+            *self._settings(),
+        ]
+        if agents and not any(agent.settings for agent in agents):
+            self.warnings.append(_NO_HOOK)
         self._spare_charters()
 
     def _spare_charters(self) -> None:
         stems = (
             {summary.removesuffix(filenames.SUMMARY) for summary in self._copies.summaries} if self.layout.homes else ()
         )
-        for path in self.layout.homes:
+        for path in (*self.layout.homes, *self._packages):
             if any(filenames.stem(path) == stem or path.startswith(f"{stem}/") for stem in stems):
                 cause = "an agent loads this file at start, but it is also a charter, and a charter is never modified"
                 raise CharterError(cause, "Move the decisions to a file of their own, or pass --agent none.", path=path)
@@ -91,6 +106,7 @@ class Plan:
         for edit in self.edits:
             if edit.action and (old := find_block(edit.before, edit.path)):
                 keep_hand_edits(edit.path, old.body, self._bodies.get(edit.path, ""))
+                cache.put("written", edit.path, "")
             edit.apply()
         for path, body in self._bodies.items():
             cache.put("written", path, body)
@@ -114,7 +130,7 @@ class Plan:
         what = f"{'a copy' if home.kind == COPY else 'an import'} of each summary, for {titles}"
 
         def put(content: bytes | None) -> bytes | None:
-            content = with_block(content, path, block, home.opening)
+            content = self._with_uncut_block(content, path, block, home.opening)
             for matter, wanted in opt_outs.items():
                 content = with_front_matter(content, path, matter, wanted=wanted)
             return content
@@ -124,6 +140,24 @@ class Plan:
         if is_wide(edit.after):
             self.warnings.append(f"{path} is in UTF-16, which agents may misread. Save it as UTF-8.")
         return edit
+
+    def _with_uncut_block(self, content: bytes | None, path: str, block: MarkedBlock, opening: str) -> bytes:
+        """At the end where it has room to grow, or where the user put it, unless an agent would cut it there."""
+        cut, placed = first_cut(self._view, path), with_block(content, path, block, opening)
+        if not find_block(content, path):
+            return with_block(content, path, block, opening, at_top=len(content or b"") + self._copies.budget > cut)
+        if block_end(placed, path) <= cut:
+            return placed
+        return with_block(without_block(content, path, opening), path, block, opening, at_top=True)
+
+    def _package_block(self, path: str) -> Edit:
+        if path not in self._packages:
+            return Edit(self._workspace, path, partial(without_block, path=path), "charter-hook's block")
+        block = MarkedBlock(COPY, PACKAGE, self._copies.body(path, COPY))
+        self._bodies[path] = block.body
+        return Edit(
+            self._workspace, path, partial(with_block, path=path, block=block), "a copy of its package's summary"
+        )
 
     def _settings(self) -> Iterator[Edit]:
         for agent in known_agents().values():

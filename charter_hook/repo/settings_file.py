@@ -160,6 +160,7 @@ _SHARED: dict[str, Check] = {
     "statuses": _table(_word([status.value for status in Status]), "statuses: {provisional: accepted}"),
     "fields": _table(_word(_KINDS), "fields: {Waarom: context}"),
     "entries": _shapes,
+    "loads_from": _word(["root", "package", "hook"]),
 }
 _CHARTER: dict[str, Check] = {
     "path": _path,
@@ -172,6 +173,7 @@ _TOP: dict[str, Check] = {
     "charters": _charters,
     "exclude": _texts('exclude: ["tests/**"]'),
     "titles": _characters("titles: 20000", least=0),
+    "block_budget": _characters("block_budget: 10000", least=500),
     "ranker": _model,
     "reviewer": _model,
     **_SHARED,

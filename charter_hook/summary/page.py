@@ -10,6 +10,7 @@ from typing import NamedTuple
 from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import MORE, Frame
 from charter_hook.summary.quote import Passage
+from charter_hook.summary.stability import HANDS_OFF, is_fragile
 
 
 class Group(IntEnum):
@@ -50,10 +51,12 @@ class Page:
     def __init__(self, path: str, frame: Frame) -> None:
         self.lines: dict[str, Line] = {}
         self._frame = frame
-        self._header = frame.header.format(path=escaped_name(path))
+        # Prettier wants a blank line after the opening comment.
+        self._header = frame.header.format(path=escaped_name(path)).replace("-->\n#", "-->\n\n#")
         self._titles = dict(zip(Group, (frame.decided, frame.named, frame.rejected, frame.proposed), strict=True))
         self._counts: Counter[tuple[Group, bool]] = Counter()
         self._costs: Counter[Group] = Counter()
+        self._fragile: Counter[Group] = Counter()
         self.says_more = False
 
     @property
@@ -65,6 +68,8 @@ class Page:
             bare = self._counts[section, True]
             if bare or self._counts[section, False]:
                 size += len(f"\n## {title}\n\n")
+            if self._fragile[section]:
+                size += len(HANDS_OFF)
             if bare:
                 size += len(f"-  {MORE}\n") - len(", ")
         return size
@@ -91,6 +96,7 @@ class Page:
             if changed:
                 self._costs[changed.section] += sign * changed.cost
                 self._counts[changed.section, changed.is_bare] += sign
+                self._fragile[changed.section] += sign * is_fragile(changed.text)
         if line:
             self.lines[id_] = line
         return old
@@ -102,5 +108,6 @@ class Page:
             texts = [line.text for line in lines if line.section is section and not line.is_bare]
             if bare := [line.text for line in lines if line.section is section and line.is_bare]:
                 texts.append(f"- {', '.join(bare)} {MORE}")
-            parts += [f"## {title}", "\n".join(texts)] if texts else []
+            guard = HANDS_OFF if self._fragile[section] else ""
+            parts += [f"## {title}", guard + "\n".join(texts)] if texts else []
         return "\n\n".join([*parts, self._frame.more] if self.says_more else parts) + "\n"

@@ -78,7 +78,7 @@ def test_the_summary_loads_and_tools_work_without_charter_hook(repo, client):
     assert "charter-hook: " not in requests[1]  # as in a shell's complaint
 
 
-@each_of(CLAUDE, CODEX, GEMINI)
+@each_of(CLAUDE, CODEX, GEMINI, COPILOT)
 def test_a_file_that_the_charter_names_with_an_at_sign_is_not_sent(repo, client):
     """Each way to mention it has a charter and a file of its own, so that a leak tells which."""
     for number, mention in enumerate(MENTIONS.values()):

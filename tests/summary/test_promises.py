@@ -17,6 +17,7 @@ from charter_hook.ranking.tasks import read_ranking, read_review
 from charter_hook.summary.appearances import Choice
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.pack import pack
+from charter_hook.summary.stability import HANDS_OFF
 from charter_hook.summary.verify import verify
 
 WORDS = [
@@ -97,7 +98,7 @@ def test_every_word_is_the_charters_and_no_sentence_is_cut(charter, budget, repl
         return
     frame = frame_for(read.language)
     known = {sentence for each in drawn for sentence in (*each.rule, each.exception or "")}
-    known |= {frame.header.format(path=path), *frame[1:], "A title", "Exception:"}
+    known |= {frame.header.format(path=path), *frame[1:], "A title", "Exception:", HANDS_OFF}
     rest = bare(summary.text)
     for piece in sorted(map(bare, known), key=len, reverse=True):
         rest = rest.replace(piece, "")
@@ -145,6 +146,6 @@ def test_no_charter_text_becomes_html_a_heading_or_a_file_import(charter, budget
     summary = summarise(*charter[1:], budget, reply)[2]
     if summary is None:
         return
-    tokens = MarkdownIt().parse(summary.text.partition("\n## ")[2])
+    tokens = MarkdownIt().parse(summary.text.partition("\n## ")[2].replace(f"\n{HANDS_OFF}", "\n"))
     assert not [t for token in tokens for t in (token, *(token.children or [])) if t.type.startswith("html")]
     assert "@secret" not in summary.text.replace("\\@", "")

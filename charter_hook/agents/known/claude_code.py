@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from charter_hook.agents.marked_block import decoded
 from charter_hook.agents.registry import CLAUDES_RULE, SHARED, Agent, Home, JsonEntry, Load, hook_entry
 from charter_hook.agents.view import View
 
@@ -49,6 +50,14 @@ class Wiring(Agent):
     def loads(self, view: View) -> list[Load]:
         """Claude reads a file once, however many ways lead to it."""
         return list({load.path: load for load in sorted(super().loads(view), key=lambda x: not x.imported)}.values())
+
+    def loads_here(self, view: View) -> list[Load]:
+        loads = self.loads(view)
+        if view.is_personal(_LOCAL.path):
+            kept = [load for load in loads if self._memory(view) or load.path != view.real(SHARED.path)]
+            loads = [*kept, *(Load(path, False, True) for path in (_LOCAL.path, *view.imported(_LOCAL.path)))]
+        is_excluded = _NOT_AT_THE_ROOT.item in decoded(view.read(self.settings), self.settings)
+        return [load for load in loads if not (is_excluded and load.path == view.real(CLAUDES_RULE.path))]
 
     def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
         extras: list[Home | JsonEntry] = []

@@ -1,0 +1,96 @@
+"""Which of the summaries' rules an agent loaded from its own files, and the top rules that it is therefore owed."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from charter_hook.cache import BUILD, checksum
+from charter_hook.charter.filenames import depth_above
+from charter_hook.delivery.message import Offer
+from charter_hook.delivery.places import folder_of
+from charter_hook.lookup.match import DECLARED, inert
+from charter_hook.lookup.watch import Watch, is_unchanged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from charter_hook.delivery.event import Event
+    from charter_hook.delivery.session import Session
+    from charter_hook.lookup.finder import Lookup
+    from charter_hook.lookup.index import Index
+    from charter_hook.repo.workspace import Workspace
+
+_ALIKE = ("claude", "codex", "opencode")  # their events have one shape
+_MOST_OWED = 200  # rules that are even considered; the titles name the others
+
+
+def loaded_by(event: Event, session: Session, workspace: Workspace) -> set[str] | None:
+    """The checksum of each item that the agent has. None where we must go by the summaries as they are now."""
+    if not event.has_summary:
+        return set()
+    noted = session.loaded()
+    return in_start_files(event, workspace) if noted is None else noted
+
+
+def in_start_files(event: Event, workspace: Workspace) -> set[str] | None:
+    """None where no agent was ever wired: the summary then reaches it by some means of the user's own."""
+    folder = folder_of(event, workspace.root)
+    slot, key = event.agent, (BUILD, folder)
+    stored = workspace.cache.get("loads", slot, key)
+    if not (stored and is_unchanged(workspace.root, stored[0])):
+        watch = Watch(workspace.root)
+        items = _read(event.agent, workspace, folder, watch)
+        workspace.cache.put("loads", slot, stored := (watch.watched, items), key)
+    return None if stored[1] is None else set(stored[1])
+
+
+def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> set[str] | None:
+    from charter_hook.agents.mentions import AT_SIGN
+    from charter_hook.agents.reach import loaded_files, wired_agents
+    from charter_hook.agents.registry import known_agents
+    from charter_hook.agents.view import View
+    from charter_hook.errors import CharterError
+    from charter_hook.files import as_text
+    from charter_hook.summary.frame import items_in
+
+    def items_of(agent: str) -> set[str]:
+        texts = (as_text(content) or "" for content in loaded_files(view, known_agents()[agent], folder).values())
+        items = (item for text in texts for item in items_in(text))
+        return {checksum(form) for item in items for form in (item, item.replace(AT_SIGN, "\\@"))}
+
+    view, found = View(workspace, follows_stubs=False), None
+    try:
+        if wired := [agent.name for agent in wired_agents(view)]:
+            # Where the event doesn't say whose it is, only what all of them load is sure.
+            names = [name] if name else [each for each in _ALIKE if each in wired] or _ALIKE[:1]
+            found = set.intersection(*map(items_of, names))
+    except (CharterError, OSError):  # a repeated rule is better than a missed one
+        found = set()
+    for path in view.asked_about:
+        watch.file(path)
+    return found
+
+
+def owed(lookup: Lookup, session: Session, loaded: set[str] | None, paths: Sequence[str]) -> list[Offer]:
+    """The summary's quoted rules, of each charter above these paths of which the agent loaded nothing."""
+    due = {
+        charter
+        for charter, _ in (lookup.index.charters if loaded is not None else ())
+        if any(depth_above(charter, path) >= 0 for path in paths)
+        and not session.version_told(f"owed\0{charter}")
+        and session.claim(f"owed\0{charter}", "offered")
+    }
+
+    def in_turn(index: Index) -> list[int]:
+        lists = []
+        for (charter, _), start, titles in zip(index.charters, index.starts, index.titles(), strict=False):
+            if charter in due and not any(item in (loaded or ()) for *_, item in titles):
+                lists.append([start + position for position, *_, item in titles if item])
+        return [entry for turn in zip_longest(*lists) for entry in turn if entry is not None][:_MOST_OWED]
+
+    return [
+        Offer(lookup, match, f"Top rules from {inert(match.charter)}, word for word:", DECLARED, is_sure=True)
+        for match in (lookup.listed(in_turn) if due else ())
+        if match.in_summary
+    ]
