@@ -28,10 +28,7 @@ from charter_hook.summary.pack import Summary, pack
 from charter_hook.summary.quote import recall_rules
 from charter_hook.terminal import warn
 
-NO_CHARTERS = (
-    "No charter found. Name one, as in `charter-hook run docs/LOG.md`, or list it under `charters` in "
-    ".charter-hook.yaml."
-)
+NO_CHARTERS = "No charter found. Name one, as in `charter-hook run docs/LOG.md`."
 _SOURCES = (".py", ".toml")
 WORTH_A_MEMO = 100_000  # bytes of records; a smaller folder is read about as fast as the reader is imported
 
@@ -151,10 +148,15 @@ class Errors:
 
     def __init__(self) -> None:
         self.raised: list[CharterError] = []
+        self.skipped: dict[str, str] = {}  # what only had a charter's name, and why
 
     def add(self, error: CharterError) -> None:
         self.raised.append(error)
         warn(error)
+
+    def skip(self, path: str, cause: str, remedy: str) -> None:
+        self.skipped[path] = cause
+        warn(f"{path}: skipped, as {cause}. {remedy}")
 
     def as_json(self) -> list[dict[str, object]]:
         return [error.as_json() for error in self.raised]
@@ -168,9 +170,10 @@ def open_jobs(
             yield Job(workspace, target, with_memo=with_memo)
         except CharterError as error:
             if isinstance(error, NoEntries) and not target.certain:
-                warn(f"{target.path}: skipped, as it holds no decisions. List it under `exclude` to silence this.")
+                errors.skip(target.path, "it holds no decisions", "List it under `exclude` to silence this.")
             elif target.tentative:
-                warn(f"{target.path}: skipped: {error.cause}. {error.remedy} Or list it under `exclude`.")
+                cause = f"it can't be read ({error.cause})"
+                errors.skip(target.path, cause, f"{error.remedy} Or list it under `exclude`.")
             else:
                 error.remedy += "" if target.certain else " If this is no charter, list it under `exclude`."
                 errors.add(error)

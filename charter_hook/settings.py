@@ -31,6 +31,7 @@ class Settings:
     def __init__(self, values: dict[str, Any]) -> None:
         self.values = values
         self.charters: list[dict[str, Any]] | None = values.get("charters")  # each has `path` and `line`
+        self.discovers: bool = values.get("discover", self.charters is None)  # charters besides those listed
         self.exclude: list[str] = values.get("exclude", [])
         self.translated: dict[str, str] = values.get("translated", {})  # each glob, as a regular expression
         self.titles: int = values.get("titles", DEFAULT_TITLES)  # characters of them that an agent is given

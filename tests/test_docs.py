@@ -50,7 +50,7 @@ def test_every_command_shown_is_one_that_parses():
 
 
 def test_every_settings_example_is_valid():
-    examples = [block for block in blocks("yaml") if re.match("charters|statuses|entries|fields", block)]
+    examples = [block for block in blocks("yaml") if re.match("discover|charters|statuses|entries|fields", block)]
     assert len(examples) >= 2
     assert all(parse_settings(example.encode()) for example in examples)
 

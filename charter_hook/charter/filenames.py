@@ -13,12 +13,12 @@ _SPELLINGS = {".markdown": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "j
 _SPELLINGS |= {".asciidoc": "adoc", ".tsv": "csv"}
 FORMATS = {f".{name}": name for name in ("md", *modules_in("charter/formats"))} | _SPELLINGS
 SHEETS = (".csv", ".tsv")  # each is a whole charter; in a folder of records it is an attachment
-# Repositories hold such files for other ends, so one that only its name suggests never stops a run or a commit.
+# Repositories hold such files for other ends, so one that only its name suggests is never an error.
 TENTATIVE = (".adoc", ".asciidoc", *SHEETS)
 UNREADABLE = (".txt", ".org")  # records that we report rather than pass over
 SUMMARY, LOCK = ".summary.md", ".summary.lock"
 
-_WORDS = frozenset(
+WORDS = frozenset(
     [
         "charter",
         "carta",
@@ -53,7 +53,7 @@ _RECORD_FOLDERS = frozenset(
 _FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
-_DATA_FOLDER = re.compile(
+DATA_FOLDER = re.compile(
     r"(?:.*[\W_]|test)?(?:data|dataset|fixture|test|seed|sample|example|resource|asset|output|result|export|log)s?_*"
 )
 _PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", *_CHARTER_FOLDERS)
@@ -105,6 +105,11 @@ def is_record(path: str) -> bool:
     return is_document(path) and suffix(path) not in SHEETS
 
 
+def is_data(path: str) -> bool:
+    """Programs write such files too, so a name says less than it does of a page."""
+    return FORMATS.get(suffix(path)) in ("json", "yaml", "toml", "csv")
+
+
 def looks_numbered(name: str) -> bool:
     return bool(re.match(r"(?:[A-Za-z]{1,5}[-_])?\d{3}", name))
 
@@ -116,9 +121,9 @@ def conventional_charter(path: str) -> str | None:
     *folders, name = path.lower().split("/")
     is_sheet = suffix(path) in SHEETS
     for depth, folder in enumerate(folders, 1):
-        if folder in _NOT_OURS or (is_sheet and _DATA_FOLDER.fullmatch(folder)):
+        if folder in _NOT_OURS or (is_sheet and DATA_FOLDER.fullmatch(folder)):
             return None
-        if folder.lstrip("._") in _RECORD_FOLDERS and not is_sheet:
+        if folder.lstrip("._- 0123456789") in _RECORD_FOLDERS and not is_sheet:
             return "/".join(path.split("/")[:depth])
     if name.startswith("adr.") and len(folders) > _DEEPEST_ADR_PAGE:
         return None
@@ -132,4 +137,4 @@ def conventional_charter(path: str) -> str | None:
 
         name = normalize("NFC", name)
     in_folder = bool(folders) and folders[-1] in _CHARTER_FOLDERS and name not in ("readme", "index")
-    return path if in_folder or _WORDS.intersection(re.split(r"[\W_]+", name)) or _WHOLE_NAME.fullmatch(name) else None
+    return path if in_folder or WORDS.intersection(re.split(r"[\W_]+", name)) or _WHOLE_NAME.fullmatch(name) else None

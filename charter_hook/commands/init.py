@@ -7,7 +7,9 @@ from argparse import Namespace
 from charter_hook.agents.copies import Copies
 from charter_hook.agents.registry import Agent
 from charter_hook.agents.view import View
+from charter_hook.charter.filenames import is_data
 from charter_hook.errors import CharterError, Exit
+from charter_hook.generation.announcements import choice, losses
 from charter_hook.generation.lock_policy import policy_for
 from charter_hook.generation.outcome_line import Report, advise_on_ranking, notices_in_brief
 from charter_hook.generation.refresh import Refresh
@@ -18,7 +20,7 @@ from charter_hook.installer.git_hook import GitHook
 from charter_hook.installer.mcp_wiring import McpWiring
 from charter_hook.installer.merge_setup import MergeSetup
 from charter_hook.installer.plan import Plan, choose_agents
-from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.discovery import Discovery, named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import note, one_line, say, say_json, warn
 
@@ -40,6 +42,7 @@ class _Setup:
         self.accepted: list[Edit] = []
         self.reports: list[Report] = []
         self.refresh: Refresh | None = None
+        self.passed_over: dict[str, str] = {}  # each path, and why
 
     def run(self) -> Exit:
         arguments, git = self.arguments, self.workspace.git
@@ -107,12 +110,26 @@ class _Setup:
 
     def _open(self) -> Refresh:
         self.workspace = workspace = Workspace()
-        targets = {target.path: target for target in named_charters(workspace, self.arguments.paths)}
-        targets |= {target.path: target for target in named_charters(workspace, []) if target.path not in targets}
-        return Refresh(workspace, list(targets.values()), Saver(workspace), keeps_copies=False)
+        named = named_charters(workspace, self.arguments.paths) if self.arguments.paths else []
+        targets = {target.path: target for target in named}
+        discovery = Discovery(workspace)
+        passed = {path: why for path, why in discovery.passed_over.items() if path not in targets}
+        for target in discovery.targets:
+            if target.is_late and is_data(target.path) and target.path not in targets:
+                passed[target.path] = "it is data that came after the other logs"
+            else:
+                target.tentative |= not target.certain and len(discovery.targets) + len(named) > 1
+                targets.setdefault(target.path, target)
+        refresh = Refresh(workspace, list(targets.values()), Saver(workspace), keeps_copies=False)
+        self.passed_over = dict(sorted((passed | refresh.errors.skipped).items()))
+        return refresh
 
     def _summarise(self) -> Refresh | None:
         policy, refresh = policy_for(self.workspace, self.arguments), self._open()
+        found = [job.target.path for job in refresh.jobs if not job.target.certain]
+        untold = {path: why for path, why in self.passed_over.items() if path not in refresh.errors.skipped}
+        for line in (*choice(found, untold), *losses(self.workspace)):
+            warn(line)
         if refresh.jobs or refresh.errors.raised:
             offer = offers.statuses(self.workspace, refresh.jobs, self.consent)
         else:
@@ -152,6 +169,7 @@ class _Setup:
             say_json(
                 {
                     "charters": [report.as_json() for report in self.reports],
+                    "passed_over": [{"path": path, "why": why} for path, why in self.passed_over.items()],
                     "removed": removed,
                     "agents": [{"name": agent.name, "loads": paths} for agent, paths in loads.items()],
                     "changes": [{"path": edit.path, "action": edit.action, "what": edit.what} for edit in changes],

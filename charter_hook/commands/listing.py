@@ -30,5 +30,5 @@ def verdict(lookup: Lookup, errors: Sequence[Exception]) -> Exit:
     for error in errors:
         warn(error)
     if not (lookup.has_rules or lookup.errors):
-        warn("No charter found. Name one with --charter, or list it under `charters` in .charter-hook.yaml.")
+        warn("No charter found. Name one with --charter.")
     return Exit.ERROR if errors else Exit.OK

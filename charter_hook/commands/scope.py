@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
 from charter_hook.agents import may_hold_copy
-from charter_hook.charter.filenames import SHEETS, suffix
+from charter_hook.charter.filenames import SHEETS, is_data, suffix
 from charter_hook.errors import CharterError
 from charter_hook.repo.amendment import amended_paths
 from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
 from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,12 +36,27 @@ class Scope:
         else:
             self.targets = named_charters(workspace, [] if arguments.all else arguments.paths)
             self.stems = {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
-        if arguments.staged or (arguments.command == "check" and not arguments.paths):
-            # Only a person can tell a register from a data set for sure, so a sheet binds once they have run `run`.
-            self.targets = [t for t in self.targets if not (t.tentative and suffix(t.path) in SHEETS)]
         if self.stems is None or (self.stems and arguments.staged):
-            known = {target.stem for target in self.targets}
-            self.targets += [target for target in renamed_charters(workspace) if target.stem not in known]
+            known = {target.stem for target in self.targets if not target.is_late}
+            renamed = {target.stem: target for target in renamed_charters(workspace) if target.stem not in known}
+            self.targets = [*(target for target in self.targets if target.stem not in renamed), *renamed.values()]
+        if self.stems != set():
+            self._hold_back_unchosen(arguments)
+
+    def _hold_back_unchosen(self, arguments: Namespace) -> None:
+        """Only a person takes up a late log or a sheet, by running `run`. Late data they must also name."""
+        from charter_hook.generation.announcements import losses, newcomers
+
+        by_hand = arguments.command == "run" and not (arguments.staged or os.environ.get("GITHUB_ACTIONS"))
+        if by_hand:
+            held = [t for t in self.targets if t.is_late and is_data(t.path)]
+        else:
+            held = [t for t in self.targets if t.is_late or (t.tentative and suffix(t.path) in SHEETS)]
+        self.targets = [target for target in self.targets if target not in held]
+        late = (target for target in self.targets if target.is_late)
+        lost = losses(self.workspace) if self.stems is None else ()
+        for line in (*newcomers(self.workspace, held), *newcomers(self.workspace, late, taken_up=True), *lost):
+            warn(line)
 
     @property
     def is_empty(self) -> bool:

@@ -7,7 +7,6 @@ import re
 
 from charter_hook.charter.model import Entry, Status
 from charter_hook.job import Job
-from charter_hook.repo.discovery import all_charters
 
 _PLAIN = re.compile(r"\w[\w./-]*")
 
@@ -23,8 +22,8 @@ def correction_for(entry: Entry, job: Job) -> str:
         "    corrections:",
         f"      {_scalar(entry.id)}: {{status: {status}}}",
     ]
-    if settings.charters is None:  # a list takes the place of discovery, so it must lose none
-        lines += [f"  - path: {_scalar(other.path)}" for other in all_charters(job.workspace) if other.path != path]
+    if settings.charters is None:  # a list alone would take the place of discovery
+        lines = lines if "discover" in settings.values else ["discover: true", *lines]
     elif any(charter["path"] == path for charter in settings.charters):
         lines = lines[3:] if job.target.options.corrections else lines[2:]
     else:

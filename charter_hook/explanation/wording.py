@@ -17,6 +17,7 @@ _LONGEST_EVIDENCE = 72  # characters of a charter's line
 _CAPTIONS = {"bounds": "Entry", "status": "Status", "link": "Link"}
 _QUOTED = {"whole": "which a quote holds", "part": "which a quote holds in part", "none": "which no quote holds"}
 _WHERE_TO_PASTE = {
+    "discover:": f"add to {FILE_NAME}",
     "charters:": f"add to {FILE_NAME}",
     "- path:": f"add at the top of `charters` in {FILE_NAME}",
     "corrections:": f"add under this charter's `path` in {FILE_NAME}",

@@ -128,7 +128,7 @@ class Refresh:
         unlisted = (
             report.job.target
             for report in reports
-            if report.job.stored_summary is None and workspace.settings.charters is None
+            if report.job.stored_summary is None and workspace.settings.discovers
             if not (workspace.git and workspace.git.is_ignored(report.job.target.path))
         )
         return Copies(workspace, fresh, unlisted)

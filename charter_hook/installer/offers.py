@@ -47,8 +47,10 @@ class Consent:
 def starter(workspace: Workspace, consent: Consent) -> Edit:
     edit = Edit(workspace, inside(workspace.root, STARTER), lambda old: old or _STARTER_TEXT, "a starter charter")
     remedy = "Name yours, as in `charter-hook init docs/LOG.md`"
-    if edit.before is not None or edit.path != STARTER or workspace.settings.charters is not None:
-        raise CharterError("No charter found.", f"{remedy}, or list it under `charters` in {FILE_NAME}.")
+    if edit.before is not None or edit.path != STARTER or not workspace.settings.discovers:
+        raise CharterError(
+            "No charter found.", f"{remedy}, or list it under `charters` in {FILE_NAME}, with `discover: true`."
+        )
     if not consent(f"No charter found. Start one in {STARTER}?"):
         raise CharterError("No charter found.", f"{remedy}, or start {STARTER} with `charter-hook init --yes`.")
     return edit
@@ -70,6 +72,7 @@ def statuses(workspace: Workspace, jobs: list[Job], consent: Consent) -> Edit | 
 def _with_statuses(words: list[str], content: bytes | None) -> bytes | None:
     text = decoded(content, FILE_NAME)
     ending = line_ending(text)
+    text = text or f"discover: true{ending}"  # so that a first `charters` list drops no other log
     pairs = [f"{word if word.isalpha() else json.dumps(word, ensure_ascii=False)}: accepted" for word in words]
     if flow := re.search(r"(?m)^statuses:[ \t]*\{", text):
         at, added = flow.end(), "".join(f"{pair}, " for pair in pairs)

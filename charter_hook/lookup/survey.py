@@ -14,7 +14,7 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.lookup.assembly import MENTIONS, assemble
 from charter_hook.lookup.watch import Watch, staging_watch
-from charter_hook.repo.discovery import Target, charter_files, named_charters
+from charter_hook.repo.discovery import Target, charter_files, named_charters, tool_files
 from charter_hook.repo.globs import is_glob
 
 TYPE_CHECKING = False
@@ -69,7 +69,9 @@ class Survey:
     def _targets(self, typed: Sequence[str]) -> list[Target]:
         workspace = self._workspace
         try:
-            return named_charters(workspace, typed)
+            for path in tool_files(workspace):
+                self._watch.file(path)
+            return [target for target in named_charters(workspace, typed) if not target.is_late]
         except CharterError as error:
             if typed:
                 raise

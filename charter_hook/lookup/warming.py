@@ -23,5 +23,7 @@ def warm(workspace: Workspace, jobs: Sequence[Job]) -> None:
                 keep_digest(workspace.cache, job.target, key, *digest_of_job(job))
         # A commit is about to change git's index, which the lookup's own depends on.
         if not workspace.staged:
-            if {target.path for target in all_charters(workspace)} <= {job.target.path for job in jobs}:
+            if {target.path for target in all_charters(workspace) if not target.is_late} <= {
+                job.target.path for job in jobs
+            }:
                 Index(Workspace(start=workspace.root), ())

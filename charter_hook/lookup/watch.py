@@ -37,7 +37,7 @@ def _contents(folder: str) -> int:
 
 
 def _may_matter(name: str) -> bool:
-    return is_document(name) or is_generated(name) or name == ".gitignore"
+    return is_document(name) or is_generated(name) or name in (".gitignore", ".adr-dir")
 
 
 def is_unchanged(root: str, watched: Watched) -> bool:

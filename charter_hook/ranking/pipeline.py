@@ -67,7 +67,8 @@ def _without_doubtful_marks(lock: Lock, changed: set[str]) -> Lock:
 def _taken_for_dead(ids: list[str]) -> str:
     return (
         f"the reviewer takes {some(ids)} for dead, but names no newer entry, so nothing was marked. If it is right, "
-        f"add under this charter's `corrections` in {FILE_NAME}: `{ids[0]}: {{status: superseded}}`."
+        f"add under this charter's `corrections` in {FILE_NAME}: `{ids[0]}: {{status: superseded}}`. "
+        "A new `charters` list needs `discover: true` beside it."
     )
 
 

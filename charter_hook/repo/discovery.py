@@ -6,8 +6,10 @@ import os
 from itertools import chain
 
 from charter_hook.charter import filenames
+from charter_hook.charter.lookalikes import never_binding, second_best
 from charter_hook.errors import CharterError, nearest
-from charter_hook.files import inside
+from charter_hook.files import as_text, inside
+from charter_hook.repo.adr_tools import TOOL_FILES, recorded_folders
 from charter_hook.repo.globs import is_glob, matches
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME, Options
@@ -20,23 +22,105 @@ if TYPE_CHECKING:
 class Target:
     """A charter to work on. One that only its name suggested is skipped if it holds no entries."""
 
-    def __init__(self, path: str, options: Options, *, certain: bool, tentative: bool = False) -> None:
+    def __init__(self, path: str, options: Options, *, certain: bool) -> None:
         self.path, self.options, self.certain = path, options, certain
-        self.tentative = tentative  # it is skipped whatever keeps it from being read
+        self.tentative = False  # nobody chose it, and it is skipped whatever keeps it from being read
+        self.is_late = False  # it turned up after others were summarised, and binds nobody until it is too
         self.stem = filenames.stem(path)
         self.summary, self.lock = self.stem + filenames.SUMMARY, self.stem + filenames.LOCK
 
 
+class Discovery:
+    """The charters that the user chose, by listing or summarising them, and those that names suggest."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.passed_over: dict[str, str] = {}  # each path, and why
+        self.targets = list(_configured(workspace))
+        if workspace.settings.discovers:
+            listed = {target.stem for target in self.targets}
+            self.targets += [
+                self._target(path, certain=True)
+                for stem in _summarised_stems(workspace)
+                if stem not in listed and (path := _owner(workspace, stem)) and not _is_excluded(workspace, path)
+            ]
+            self._add_suggested()
+            self.targets.sort(key=lambda target: target.path)
+        self.targets = _distinct(self.targets)
+
+    def _target(self, path: str, *, certain: bool) -> Target:
+        return Target(path, self._workspace.settings.options(), certain=certain)
+
+    def _add_suggested(self) -> None:
+        workspace, chosen = self._workspace, {target.path for target in self.targets}
+        is_settled = any(workspace.tree.has(t.summary) or workspace.tree.has(t.lock) for t in self.targets)
+        owners = {target.summary.lower(): target for target in self.targets}
+        suggested = self._plausible(chosen)
+        has_markdown = {path: any(map(_is_markdown, files)) for path, files in suggested.items()}
+        # Of two namesakes, the other is an export of the Markdown, or the contents page of the folder.
+        for path in sorted(suggested, key=lambda path: (not has_markdown[path], path in suggested[path], path)):
+            target = self._target(path, certain=False)
+            target.is_late = is_settled and not workspace.work_tree.has(target.lock)
+            is_unusual = all(filenames.suffix(file) in filenames.TENTATIVE for file in suggested[path])
+            target.tentative = is_settled or workspace.staged or is_unusual
+            owner = owners.setdefault(target.summary.lower(), target)
+            # Between two files, only the user can choose: `_distinct` asks.
+            if owner is target or (not target.tentative and workspace.tree.has(owner.path) and path in suggested[path]):
+                self.targets.append(target)
+            else:
+                self.passed_over[path] = f"{owner.path} has the summary of that name"
+
+    def _plausible(self, chosen: set[str]) -> dict[str, list[str]]:
+        """The suggested charters that nothing in their paths speaks against, each with its files."""
+        workspace = self._workspace
+        files = (path for path in tool_files(workspace) if not never_binding(path))
+        recorded = {
+            folder: records
+            for folder in recorded_folders(workspace.tree, files)
+            if workspace.tree.starting(f"{folder}/") and (records := _records(workspace, folder))
+        }
+        suggested = {path: files for path, files in (_by_name(workspace) | recorded).items() if path not in chosen}
+        firm = {*chosen, *recorded}
+        holding = {folder: path for path in sorted(firm) for folder in _folders(path)}
+        for path in suggested:
+            if any(folder in firm or (folder in suggested and folder not in holding) for folder in _folders(path)):
+                self.passed_over[path] = "it is part of a folder of records"
+            elif path in holding:
+                self.passed_over[path] = f"it holds the charter {holding[path]}"
+            elif path not in recorded and (kind := never_binding(path)):
+                self.passed_over[path] = f"its path marks it as {kind}"
+        left = [path for path in suggested if path not in self.passed_over]
+        weak = {path: kind for path in left if path not in recorded and (kind := second_best(path))}
+        if chosen or len(weak) < len(left):
+            self.passed_over |= {path: f"its path marks it as {kind}" for path, kind in weak.items()}
+        return {path: suggested[path] for path in left if path not in self.passed_over}
+
+
 def all_charters(workspace: Workspace) -> list[Target]:
-    found = _configured(workspace) if workspace.settings.charters is not None else _discovered(workspace)
-    return _distinct(_giving_way(found))
+    return Discovery(workspace).targets
+
+
+def dropped_charters(workspace: Workspace) -> list[tuple[Target, bool]]:
+    """The logs that have a summary but that the settings leave out, and whether `exclude` is what does it."""
+    settings, dropped = workspace.settings, []
+    if settings.exclude or not settings.discovers:
+        listed = {target.stem for target in _configured(workspace, strict=False)}
+        for stem in _summarised_stems(workspace):
+            if stem not in listed and (path := _owner(workspace, stem)):
+                if (is_excluded := _is_excluded(workspace, path)) or not settings.discovers:
+                    dropped.append((Target(path, settings.options(), certain=True), is_excluded))
+    return dropped
+
+
+def tool_files(workspace: Workspace) -> list[str]:
+    return [path for path in workspace.tree.paths() if path.rpartition("/")[2] in TOOL_FILES]
 
 
 def named_charters(workspace: Workspace, typed: Sequence[str]) -> list[Target]:
     """The charters at these paths, or all of them. A record, a summary or a lock stands for its charter."""
     if not typed:
         return all_charters(workspace)
-    known = list(_configured(workspace, strict=False)) if workspace.settings.charters is not None else []
+    known = list(_configured(workspace, strict=False))
     targets = []
     for text in typed:
         path = workspace.relative(text)
@@ -44,6 +128,8 @@ def named_charters(workspace: Workspace, typed: Sequence[str]) -> list[Target]:
             targets.append(owner)
         elif path == os.curdir or not _is_charter_itself(workspace, path):
             within = [t for t in all_charters(workspace) if _is_part(path, t) or _is_under(t.path, path)]
+            for target in within:
+                target.is_late &= path == os.curdir  # to name it, or its folder, is to choose it
             targets += within or [_lone(workspace, path, text)]
         else:
             targets.append(_lone(workspace, path, text))
@@ -74,54 +160,48 @@ def _lone(workspace: Workspace, path: str, typed: str) -> Target:
 
 def _refuse_rival(workspace: Workspace, target: Target) -> None:
     """Naming one of two charters that share a summary must not overwrite the other's."""
-    if workspace.settings.charters is None:
-        for path in (target.stem + ending for ending in filenames.FORMATS):
-            if path != target.path and workspace.tree.has(path) and filenames.conventional_charter(path) == path:
-                if not (_is_excluded(workspace, path) or _is_tentative(workspace, path)):
-                    _distinct([target, Target(path, target.options, certain=False)])
-
-
-def _is_tentative(workspace: Workspace, path: str) -> bool:
-    """Whether the file has one of the tentative endings, and no summary says that it was built from it."""
-    if filenames.suffix(path) not in filenames.TENTATIVE:
-        return False
-    summary = workspace.tree.read(filenames.stem(path) + filenames.SUMMARY) or b""
-    return os.fsencode(path.rpartition("/")[2]) not in summary.replace(b"\\", b"").partition(b"\n## ")[0]
-
-
-def _giving_way(targets: Iterable[Target]) -> list[Target]:
-    """A tentative charter leaves the summary to any other of its name: it is that one's export or contents page."""
-    listed, owners = list(targets), dict[str, Target]()
-    for target in sorted(listed, key=lambda target: (target.tentative, target.path)):
-        owners.setdefault(target.summary.lower(), target)
-    return [target for target in listed if not target.tentative or owners[target.summary.lower()] is target]
+    if not workspace.settings.discovers:
+        return
+    if workspace.tree.has(target.summary):
+        rivals = [_owner(workspace, target.stem)]
+    else:
+        names = (target.stem + ending for ending in filenames.FORMATS if ending not in filenames.TENTATIVE)
+        rivals = [path for path in names if workspace.tree.has(path) and filenames.conventional_charter(path) == path]
+    for path in rivals:
+        if path and not _is_excluded(workspace, path):
+            _distinct([Target(path, target.options, certain=False), target])
 
 
 def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | None:
     """The stems of the charters that a commit may touch, from names alone. None means all of them."""
-    settings, stems = workspace.settings, set[str]()
+    settings, stems, documents = workspace.settings, set[str](), []
     for path in changed:
         if path == FILE_NAME:
             return None
         if filenames.is_generated(path):
             stems.add(generated_stem(path))
         elif filenames.is_document(path):
-            stems |= {filenames.stem(path), *_folders(path)} if _may_be_charter(workspace, path) else set()
+            documents.append(path)
         elif any(charter["path"] == path for charter in settings.charters or []):
             stems.add(filenames.stem(path))
+    above = {"", *(f"{folder}/" for path in documents for folder in _folders(path))} if documents else ()
+    files = (folder + name for folder in above for name in TOOL_FILES if settings.discovers)
+    recorded = recorded_folders(workspace.work_tree, filter(workspace.work_tree.has, files))
+    for path in documents:
+        if _may_be_charter(workspace, path) or any(folder in recorded for folder in _folders(path)):
+            stems |= {filenames.stem(path), *_folders(path)}
     return stems
 
 
 def _may_be_charter(workspace: Workspace, path: str) -> bool:
     settings = workspace.settings
-    if settings.charters is not None:
-        listed = (charter["path"] for charter in settings.charters)
-        if any(matches(settings.translated[own], path) if is_glob(own) else _is_under(path, own) for own in listed):
-            return True
-    elif filenames.conventional_charter(path):
+    listed = (charter["path"] for charter in settings.charters or [])
+    if any(matches(settings.translated[own], path) if is_glob(own) else _is_under(path, own) for own in listed):
+        return True
+    if settings.discovers and filenames.conventional_charter(path):
         return True
     stems = (filenames.stem(path), *_folders(path))
-    return any(os.path.exists(os.path.join(workspace.root, stem + filenames.SUMMARY)) for stem in stems)
+    return any(workspace.work_tree.has(stem + end) for stem in stems for end in (filenames.SUMMARY, filenames.LOCK))
 
 
 def generated_stem(path: str) -> str:
@@ -139,19 +219,18 @@ def orphaned_stems(workspace: Workspace) -> list[str]:
 
 
 def renamed_charters(workspace: Workspace) -> list[Target]:
-    """Charters that git sees moved to a name that discovery would not find."""
-    gone = set(orphaned_stems(workspace)) if workspace.settings.charters is None else set()
+    """Charters that git sees moved. They stay chosen, unless the new place is an archive or the like."""
+    gone = set(orphaned_stems(workspace)) if workspace.settings.discovers else set()
     found = set()
     for old, new in workspace.git.renamed() if gone and workspace.git else ():
-        if filenames.is_document(new) and not filenames.conventional_charter(new) and not _is_excluded(workspace, new):
+        if filenames.is_document(new) and not _is_excluded(workspace, new):
             inner = next((old.removeprefix(folder) for folder in _folders(old) if folder in gone), None)
             if filenames.stem(old) in gone:
                 found.add(new)
             elif inner and new.endswith(inner):
                 found.add(new.removesuffix(inner))
-    return [
-        Target(path, workspace.settings.options(), certain=False) for path in sorted(found) if _exists(workspace, path)
-    ]
+    kept = (path for path in sorted(found) if _exists(workspace, path) and not never_binding(path))
+    return [Target(path, workspace.settings.options(), certain=False) for path in kept]
 
 
 def _is_on_disk(workspace: Workspace, stem: str) -> bool:
@@ -164,37 +243,45 @@ def _owner(workspace: Workspace, stem: str) -> str | None:
     tree = workspace.tree
     usual = (stem + ending for ending in filenames.FORMATS)
     files = chain(usual, (path for path in tree.starting(stem) if filenames.stem(path) == stem))
-    present = [path for path in files if tree.has(path)]
-    firm = next((path for path in present if not _is_tentative(workspace, path)), None)
-    return firm or (stem if _records(workspace, stem) else next(filter(filenames.is_record, present), None))
+    present = [path for path in dict.fromkeys(files) if tree.has(path)]
+    owners = [*([stem] if _records(workspace, stem) else []), *filter(filenames.is_record, present)]
+    if present and (len(owners) != 1 or owners != present):  # namesakes: the summary says which it was built from
+        opening = (tree.read(stem + filenames.SUMMARY) or b"").replace(b"\\", b"").partition(b"\n## ")[0]
+        owners = [*(path for path in present if os.fsencode(path.rpartition("/")[2]) in opening), *owners]
+    return next(iter(owners), None)
 
 
-def _discovered(workspace: Workspace) -> Iterator[Target]:
-    tree, found = workspace.tree, dict[str, bool]()
-    summarised, firm = [], set[str]()
-    for path in tree.paths():
-        if path.endswith(filenames.SUMMARY):
-            summarised.append(path)
-        elif (charter := filenames.conventional_charter(path)) and charter not in firm:
-            if tree.has(path) and not _is_excluded(workspace, path):
-                if _is_tentative(workspace, path):
-                    found[charter] = False
-                elif (
-                    charter == path or filenames.suffix(path) not in filenames.TENTATIVE
-                ):  # else it has its own summary
-                    found[charter] = False
-                    firm.add(charter)
-    stems = {filenames.stem(path): path for path in found if path in firm}
-    for path in summarised:
-        # A charter of any name, once summarised, stays one.
+def _summarised_stems(workspace: Workspace) -> list[str]:
+    """A charter of any name, once summarised, stays one, even if it loses its summary or its lock."""
+    tree, stems = workspace.tree, set()
+    for path in filter(filenames.is_generated, tree.paths()):
         stem = generated_stem(path)
-        if tree.has(path) and tree.has(stem + filenames.LOCK) and not _is_excluded(workspace, path):
-            if owner := stems.get(stem) or _owner(workspace, stem):
-                found[owner] = True
-    for path in sorted(found):
-        tentative = not (found[path] or path in firm)
-        if found[path] or not any(found.get(folder) or (tentative and folder in found) for folder in _folders(path)):
-            yield Target(path, workspace.settings.options(), certain=found[path], tentative=tentative)
+        if tree.has(path) and not _is_excluded(workspace, stem + filenames.SUMMARY):
+            if tree.has(stem + filenames.LOCK) or _is_our_summary(workspace, path):
+                stems.add(stem)
+    return sorted(stems)
+
+
+def _is_our_summary(workspace: Workspace, path: str) -> bool:
+    from charter_hook.summary.frame import is_generated_summary
+
+    try:
+        return is_generated_summary(as_text(workspace.tree.read(path)) or "")
+    except CharterError:  # too large to be
+        return False
+
+
+def _by_name(workspace: Workspace) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in workspace.tree.paths():
+        if (charter := filenames.conventional_charter(path)) and workspace.tree.has(path):
+            if not _is_excluded(workspace, path):
+                found.setdefault(charter, []).append(path)
+    return found
+
+
+def _is_markdown(path: str) -> bool:
+    return filenames.FORMATS.get(filenames.suffix(path)) == "md"
 
 
 def _configured(workspace: Workspace, *, strict: bool = True) -> Iterator[Target]:

@@ -100,6 +100,10 @@ def _word(choices: Sequence[str]) -> Check:
     return check
 
 
+def _flag(node: Node) -> bool:
+    return bool(_word(["true", "false"])(node) == "true")
+
+
 def _shapes(node: Node) -> list[str]:
     return [_one_of(node, shape, _SHAPES) for shape in _texts("entries: h3", or_one=True)(node)]
 
@@ -153,7 +157,7 @@ _CORRECTION: dict[str, Check] = {
     "status": _word([status.value for status in Status]),
     "superseded_by": _links,
     "amended_by": _links,
-    "ignore": lambda node: _word(["true", "false"])(node) == "true",
+    "ignore": _flag,
 }
 _SHARED: dict[str, Check] = {
     "budget": _characters("budget: 4500", least=1),
@@ -170,6 +174,7 @@ _CHARTER: dict[str, Check] = {
     "corrections": _corrections,
 }
 _TOP: dict[str, Check] = {
+    "discover": _flag,
     "charters": _charters,
     "exclude": _texts('exclude: ["tests/**"]'),
     "titles": _characters("titles: 20000", least=0),

@@ -85,7 +85,7 @@ def test_corrections_work_as_pasted_and_lose_no_other_charter(repo):
     charters = repo.ok("list", "--json").json["charters"]
     dead = [[each["id"] for each in charter["entries"] if each["status"] == "superseded"] for charter in charters]
     assert dead == [["D-1"], ["D-2", "D-3"]]
-    assert f"{SETTINGS}:4 | D-1: {{status: superseded}}" in repo.ok("why", "D-1", "--charter", CHARTER).out
+    assert f"{SETTINGS}:5 | D-1: {{status: superseded}}" in repo.ok("why", "D-1", "--charter", CHARTER).out
 
 
 def test_ignored_entry_points_to_its_correction(repo):

@@ -89,7 +89,7 @@ def test_a_remembered_pass_never_hides_a_later_change(repo):
     repo.ok("check")
     assert repo.tool("check", "--strict").code == 1
     repo.write("other/DECISIONS.md", log())
-    assert repo.tool("check").code == 1
+    assert "other/DECISIONS.md: a new log" in repo.ok("check").err
 
 
 def test_damaged_caches_are_rebuilt(repo):

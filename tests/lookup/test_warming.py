@@ -46,7 +46,8 @@ def test_the_commit_hook_leaves_nothing_to_read_where_rules_are_looked_up(repo, 
 def test_staging_a_charter_that_lies_deep_and_ignored_brings_it_in(repo):
     repo.write(".gitignore", "local/\n")
     repo.write("local/lib/DECISIONS.md", log(5))
-    repo.start()
+    repo.write("DECISIONS.md", log())
+    repo.commit_all()
     for _ in range(2):
         time.sleep(0.05)  # or the files are too young for the cache to trust them
         assert "D-5" not in repo.ok("titles").out

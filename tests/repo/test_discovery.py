@@ -29,7 +29,7 @@ def test_passes_over_other_files(repo, name):
     assert found(repo) == []
 
 
-@pytest.mark.parametrize("folder", ["docs/adr", "ADRs", "architecture/decisions"])
+@pytest.mark.parametrize("folder", ["docs/adr", "ADRs", "architecture/decisions", "docs/02_adr"])
 def test_a_folder_of_records_is_one_charter_with_its_summary_beside_it(repo, folder):
     repo.write(f"{folder}/0001-record-architecture-decisions.md", record(1))
     repo.write(f"{folder}/0002-part.md", record(2))
