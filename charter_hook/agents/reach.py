@@ -57,6 +57,8 @@ def lost_routes(view: View) -> Iterator[str]:
         for agent in agents:
             if not _holders(loaded_files(view, agent)):
                 yield f"{_lost(agent)} {_REWIRE}"
+            if agent.settings and not is_hooked(view, agent) and _has_had_settings(view, agent):
+                yield f"{_unhooked(agent)} {_REWIRE}"
         for path in () if agents else all_homes(view):
             if _was_wiped(view, path):
                 yield f"{path} has lost charter-hook's block. {_REWIRE}"
@@ -68,6 +70,12 @@ def _lost(agent: Agent) -> str:
 
 def _unhooked(agent: Agent) -> str:
     return f"{agent.settings} does not call `{HOOK}`, so {agent.title} gets only the summary."
+
+
+def _has_had_settings(view: View, agent: Agent) -> bool:
+    """A clone rightly lacks them where git ignores them."""
+    git = view.workspace.git
+    return view.exists(agent.settings) or bool(git and git.committed("HEAD", agent.settings))
 
 
 def _was_wiped(view: View, path: str) -> bool:

@@ -149,6 +149,12 @@ def test_the_real_codex_gets_the_top_rules_once_when_only_its_guide_is_lost(repo
     assert [state.name for state in agent_states(Workspace(start=repo.path)) if state.last_answered] == ["codex"]
 
 
+def test_overwritten_hook_settings_are_reported(repo):
+    init(repo.start(), "claude")
+    repo.write(".claude/settings.json", "{}")
+    assert all("Claude Code gets only the summary" in repo.ok(command).err for command in ("run", "check"))
+
+
 def test_with_no_hook_init_says_so_and_a_lost_block_is_still_noticed(repo):
     assert "--agent" in init(repo.start(), "other").err
     repo.commit_all()
