@@ -133,6 +133,8 @@ def notices_in_brief(charter: Charter) -> Iterator[str]:
 
 def notices_in_full(notices: Sequence[Notice]) -> Iterator[str]:
     yield from (one_line(str(notice)) for notice in notices)
+    if any("this charter's `corrections`" in notice.message for notice in notices):
+        yield "If the settings have no `charters` yet, add `discover: true` with it, or other logs are dropped."
     if notices:
         why = _to_paste("why", notices[0].source, notices[0].line)
         yield f"To see how a line was read, and how to correct that: `{why}`"
