@@ -10,6 +10,7 @@ from typing import Any
 
 from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
+from charter_hook.charter.dismissals import Dismissals
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Correction, Hints, Notice, Status
@@ -42,14 +43,15 @@ def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], me
     if any("\ud800" <= sign <= "\udfff" for sign in target.path):
         raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
     corrections = {id_: _correction(**values) for id_, values in options.corrections.items()}
-    hints = Hints(options.statuses, options.fields, tuple(options.entries), corrections)
+    hints = Hints(options.statuses, options.fields, tuple(options.entries), corrections, tuple(options.dismiss))
     charter = read_charter(target.path, files, hints, memo)
     message = "this symbolic link was not followed. If it leads to a record, move that here."
-    charter.notices += [Notice(link, 1, "unread record", message) for link in workspace.work_tree.links_in(target.path)]
+    links = workspace.work_tree.links_in(target.path)
+    charter.notices += Dismissals(hints.dismiss).left(Notice(x, 1, "unread record", message, (), (x,)) for x in links)
     directory = Directory(charter.entries) if options.governs else None
     for id_ in options.governs:
         if directory and not directory.lookup(id_):
-            message = f"'{id_}', under `governs`, is no entry of {target.path}."
+            message = f"'{id_}', under `governs`, is no entry of {target.path}. Correct or remove it."
             charter.notices.append(Notice(FILE_NAME, 1, "dangling link", message))
     return charter
 
@@ -93,7 +95,8 @@ class Job:
     def _memo_key(self) -> object:
         # In a checkout of charter-hook, the reader's rules change with no new build.
         code = max(path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.*") if path.suffix in _SOURCES)
-        return BUILD, code, self.target.options.statuses, self.target.options.fields, self.target.options.entries
+        options = self.target.options
+        return BUILD, code, options.statuses, options.fields, options.entries, options.dismiss
 
     def keep_memo(self) -> None:
         if self.memo.used:

@@ -24,6 +24,7 @@ class Options:
         self.fields: dict[str, str] = values.get("fields", {})
         self.entries: list[str] = values.get("entries", [])
         self.governs: dict[str, list[str]] = values.get("governs", {})
+        self.dismiss: list[str] = values.get("dismiss", [])
         self.corrections: dict[str, dict[str, Any]] = values.get("corrections", {})  # each has its `line`
 
 

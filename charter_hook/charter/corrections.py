@@ -49,11 +49,11 @@ class Corrector:
         self._open_circles()
 
     def unsettled(self, notices: Iterable[Notice]) -> Iterator[Notice]:
-        """A correction of one entry settles a notice for all that it is about."""
+        """A link has two ends, so correcting one settles its notice. Those on statuses leave out what is settled."""
         corrected = {entry.id for entry in self._corrected}
         settled, doubted = set(corrected), set[str]()
         for notice in notices:
-            if corrected.isdisjoint(notice.about):
+            if notice.kind.endswith("status") or corrected.isdisjoint(notice.about):
                 doubted.update(notice.about)
                 yield notice
             else:

@@ -92,7 +92,8 @@ class Notice(NamedTuple):
     line: int
     kind: str
     message: str  # what was seen, what was made of it, and the setting that would settle it
-    about: tuple[str, ...] = ()  # the ids of the entries that it concerns; correcting one of them settles it
+    about: tuple[str, ...] = ()  # the ids of the entries that it concerns
+    dismiss: tuple[str, ...] = ()  # its names in the setting of that name, where what it reports may be as intended
 
     def __str__(self) -> str:
         return f"{self.source}:{self.line}: {self.message}"
@@ -121,6 +122,10 @@ class Correction(NamedTuple):
     superseded_by: tuple[str, ...] | None = None
     amended_by: tuple[str, ...] | None = None
     ignore: bool = False
+
+    @property
+    def gives_status(self) -> bool:
+        return bool(self.status or self.superseded_by)
 
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
@@ -204,3 +209,4 @@ class Hints(NamedTuple):
     fields: Mapping[str, str] = {}
     entries: tuple[str, ...] = ()  # "h1" to "h6", "bullet", "row"
     corrections: Mapping[str, Correction] = {}
+    dismiss: tuple[str, ...] = ()

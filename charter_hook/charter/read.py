@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from charter_hook.charter.corrections import Corrector
+from charter_hook.charter.dismissals import name_of
 from charter_hook.charter.entries.context import Reading
 from charter_hook.charter.entries.misfiled import settle_misfiled
 from charter_hook.charter.filenames import MAX_ENTRIES, SHEETS, looks_numbered, suffix
@@ -53,7 +54,8 @@ def read_charter(
         settle_updates(entry, reading.statuses)
         settle_title(entry)
         if not entry.title:
-            reading.report(entry.source, entry.line, "unread text", "this entry has no text, so it was left out.")
+            message = "this entry has no text, so it was left out. Fill it in or remove it."
+            reading.report(entry.source, entry.line, "unread text", message, entry.written_id or name_of(entry.text))
     if not (entries := [entry for entry in entries if entry.title]):
         remedy = (
             "Give each decision a heading, bullet or table row with an id, such as `## D-1 Use SQLite`, "
@@ -70,7 +72,9 @@ def read_charter(
     notices += resolve_links(entries, reading.statuses, memo)
     notices += doubt_statuses(entries, reading.statuses)
     corrector.after_links()
-    notices = sorted(corrector.unsettled(notices), key=lambda notice: (notice.source, notice.line))
+    notices = sorted(
+        reading.dismissed.left(corrector.unsettled(notices)), key=lambda notice: (notice.source, notice.line)
+    )
     sample = "\n".join(entry.text[:_SAMPLE_LENGTH] for entry in entries[:_SAMPLE_ENTRIES])
     return Charter(path, entries, notices, language_of(sample), ignored=corrector.ignored)
 

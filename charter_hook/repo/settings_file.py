@@ -172,6 +172,7 @@ _CHARTER: dict[str, Check] = {
     "pin": _texts("pin: [D-7]"),
     "governs": _table(_texts('D-12: ["billing/**"]', or_one=True), 'governs: {D-12: ["billing/**"]}'),
     "corrections": _corrections,
+    "dismiss": _texts('dismiss: ["Team rituals"]', or_one=True),
 }
 _TOP: dict[str, Check] = {
     "discover": _flag,

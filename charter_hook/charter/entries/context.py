@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from charter_hook.charter.dismissals import Dismissals
 from charter_hook.charter.formats._nodes import Report
 from charter_hook.charter.model import Block, Entry, Field, Form, Hints, Kind, Notice
 from charter_hook.charter.parts.fields import FieldReader
@@ -25,10 +26,11 @@ class Reading:
         self.statuses = Statuses(hints.statuses)
         self.labels = Labels(hints.fields)
         self.fields = FieldReader(self.labels, self.statuses)
+        self.dismissed = Dismissals(hints.dismiss)
         self.notices: list[Notice] = []
 
-    def report(self, source: str, line: int, kind: str, message: str) -> None:
-        self.notices.append(Notice(source, line, kind, message))
+    def report(self, source: str, line: int, kind: str, message: str, *dismiss: str) -> None:
+        self.notices.append(Notice(source, line, kind, message, dismiss=dismiss))
 
     def unread_in(self, source: str) -> Report:
         return lambda line, message: self.report(source, line, "unread text", message)

@@ -130,7 +130,7 @@ class _Finder:
     def _unread(self, node: Node) -> list[Entry]:
         if node.size >= LARGE_STRETCH and node.key:
             message = f"`{node.key}` holds {node.size:,} characters that belong to no entry."
-            self.reading.report(self.source, node.key_line, "unread text", message)
+            self.reading.report(self.source, node.key_line, "unread text", message, node.key)
         return []
 
     def _is_keyed_statement(self, node: Node, parent: Node) -> bool:

@@ -48,11 +48,11 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Me
     for source, name in names.items():
         if name is None:
             message = "this file only accompanies a record, and was not read. Rules belong in the record."
-            reading.report(source, 1, "unread record", message)
+            reading.report(source, 1, "unread record", message, source)
             continue
         if suffix(source) not in FORMATS:
             message = "this format can't be read. Convert the record to Markdown or reStructuredText."
-            reading.report(source, 1, "unread record", message)
+            reading.report(source, 1, "unread record", message, source)
             continue
         file = _Filed(source, files[source], name, among_serials, in_prose)
         entries, notices = memo.recall(origin := memo.key(file), _with_notices, file, reading)
@@ -94,7 +94,7 @@ def _entries_in(file: _Filed, reading: Reading) -> list[Entry]:
             name_entry(entries[0], name)
     if not entries:
         message = "this file was not read as a record: it has no number, status or decision, or is a template."
-        reading.report(source, 1, "unread record", message)
+        reading.report(source, 1, "unread record", message, source)
     return entries
 
 

@@ -21,12 +21,12 @@ def settle_misfiled(entries: Sequence[Entry], statuses: Statuses) -> Iterator[No
                 Status.ACCEPTED, "it says who decided it, and unlike its neighbours does not say it is pending"
             )
             entry.doubtful = True
-        if taken:
+        if taken := [entry for entry in taken if not (entry.correction and entry.correction.gives_status)]:
             first, others = taken[0], f" and {len(taken) - 1} more" if taken[1:] else ""
             message = (
                 f"{first.id}{others} under '{section}' may have been added there by mistake: a decision and who took "
-                "it are given, so it is kept in force. Move it or, if it is still open, add under this charter's "
-                f"`corrections` in .charter-hook.yaml: `{first.id}: {{status: proposed}}`."
+                "it are given, so it is kept in force. Move it, or add under this charter's `corrections` in "
+                f".charter-hook.yaml: `{first.id}: {{status: proposed}}` if it is still open, or else `accepted`."
             )
             yield Notice(first.source, first.line, "doubtful status", message, tuple(entry.id for entry in taken))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 
+from charter_hook.charter.dismissals import name_of
 from charter_hook.charter.entries.context import GLANCE, MAJORITY, NAME_WORDS, Reading
 from charter_hook.charter.entries.tables import Table, read_table, row_entries
 from charter_hook.charter.filenames import MAX_COLUMNS, MAX_ENTRIES
@@ -107,7 +108,7 @@ def _entries(table: Table, body: Sequence[Row], source: str, heads: HeadReader, 
         entries = list(row_entries(one, source, heads))
         if not entries:
             message = "this row states no decision, and was not read. Give each decision one row, with its id."
-            reading.report(source, row.line, "unread text", message)
+            reading.report(source, row.line, "unread text", message, name_of(" ".join(row.cells)))
         for entry in entries:
             entry.section, entry.section_status = section, status
             entry.because(Aspect.BOUNDS, "it is a row of a register")

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from charter_hook.charter.dismissals import name_of
 from charter_hook.charter.entries.context import GLANCE, HABIT, MAJORITY, NAME_WORDS, SHORT_LINE, Reading
 from charter_hook.charter.entries.sections import Section
 from charter_hook.charter.model import BOOKKEEPING, Block, Entry, Form, Kind
@@ -79,7 +80,7 @@ def report_fenced(blocks: Sequence[Block], source: str, reading: Reading) -> Non
                 f"the code block from here to line {block.end} holds {len(headings)} headings with ids, "
                 "which were not read. If they are entries, close the fence before them."
             )
-            reading.report(source, block.line, "unread text", message)
+            reading.report(source, block.line, "unread text", message, name_of(block.text))
 
 
 def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Reading) -> None:
@@ -91,16 +92,20 @@ def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Re
                 f"{size:,} characters from here to line {blocks[-1].end} belong to no entry. If they hold "
                 "decisions, give them ids or set `entries` in .charter-hook.yaml."
             )
-            reading.report(source, blocks[0].line, "unread text", message)
+            reading.report(source, blocks[0].line, "unread text", message, name_of(blocks[0].text))
         elif position >= _PREAMBLES and (stray := next(filter(_sets_a_condition, blocks), None)):
             message = "this looks like a condition, but belongs to no entry. Write it in the entries that it limits."
-            reading.report(source, stray.line, "unread text", message)
+            reading.report(source, stray.line, "unread text", message, name_of(stray.text))
 
 
 def report_passed_over(sections: Sequence[Section], source: str, reading: Reading) -> None:
     """One notice for the sections that stand among the entries, and are too short to have had their own."""
     told = {notice.line for notice in reading.notices if notice.source == source}
-    filled = [s for s in sections if s.blocks or s.children]
+    filled = [
+        s
+        for s in sections
+        if (s.blocks or s.children) and s.heading and name_of(s.heading.text) not in reading.dismissed
+    ]
     silent = [s for s in filled if not any(block.line in told for part in s.walk() for block in part.blocks)]
     if headings := [section.heading for section in silent if section.heading]:
         others = f" and {len(headings) - 1} more, the last at line {headings[-1].line}," if headings[1:] else ""
@@ -108,7 +113,13 @@ def report_passed_over(sections: Sequence[Section], source: str, reading: Readin
             f"the section '{silent[0].head.text[:SHORT_LINE]}'{others} belong{'' if others else 's'} to no entry. If "
             "there are decisions in there, give them ids or set `entries` in .charter-hook.yaml."
         )
-        reading.report(source, headings[0].line, "unread text", message)
+        reading.report(
+            source,
+            headings[0].line,
+            "unread text",
+            message,
+            *dict.fromkeys(name_of(heading.text) for heading in headings),
+        )
 
 
 def _sets_a_condition(block: Block) -> bool:

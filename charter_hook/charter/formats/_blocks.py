@@ -114,13 +114,13 @@ def parse_blocks(text: str, source: str, report: Report) -> list[Block]:
             case "fence" | "code_block":
                 found = [Block(Form.CODE, token.content.rstrip("\n"), line, end)]
                 if token.type == "fence" and end - line == token.content.count("\n") and "\n#" in token.content:
-                    message = "this code fence is never closed, so the text after it was read as code."
+                    message = "this code fence is never closed, so the text after it was read as code. Close it."
                     report(line, message)
             case "html_block":
                 _, closed, after = token.content.partition("-->")
                 found = _paragraph(after.strip(), end, None) if closed else []
                 if not closed:
-                    message = "this comment is never closed, so the text after it was not read."
+                    message = "this comment is never closed, so the text after it was not read. Close it."
                     report(line, message)
         if depth + quotes > MAX_NESTING:
             cause = f"lists and quotes are nested more than {MAX_NESTING} deep"

@@ -27,6 +27,7 @@ from charter_hook.charter.links.mentions import (
 from charter_hook.charter.links.objects import Objects
 from charter_hook.charter.links.references import Directory, Reference, unescaped
 from charter_hook.charter.model import Entry
+from charter_hook.charter.parts.status import names_a_part
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, listed, phrases
 from charter_hook.charter.text.words import Words, words
@@ -179,7 +180,7 @@ class _Claims:
         for reference, plainly in objects.between(verb.end, verb.stop):
             if reference.is_date and passive and verb.end - verb.start == 1 and not has("grammar.by", lead):
                 continue  # "Amended 2025-03-01" says when
-            is_plain = replaces and plainly and not has("grammar.extent", lead)
+            is_plain = replaces and plainly and not _limits_verb(lead)
             if is_plain and ends_rule and not is_of_a_part:
                 yield Claim(reference, passive, True)
             elif passive:
@@ -269,7 +270,20 @@ class _Claims:
 
 def _is_denied(before: Words) -> bool:
     near = tuple(takewhile(lambda token: token != ",", reversed(before[-_NEGATION_WITHIN:])))[::-1]
-    return has("grammar.negation", near) or has("grammar.doubt", before) or _is_only_needed(before)
+    is_unreal = has("grammar.doubt", before) or _is_only_needed(before) or _is_instruction(before)
+    return has("grammar.negation", near) or is_unreal
+
+
+def _is_instruction(before: Words) -> bool:
+    """ "To change it, supersede D-1" replaces nothing. "To change that, this record supersedes D-1" does."""
+    since_comma = tuple(takewhile(lambda token: token != ",", reversed(before)))[::-1]
+    return bool(phrases("grammar.instruction").at(before)) and not phrases("grammar.self").at(since_comma)
+
+
+def _limits_verb(lead: Words) -> bool:
+    """Whether the words between a verb and its entry limit it, as "in part" and "(section 2) by" do."""
+    aside = lead[1 : first_of(lead, {")"})] if lead[:1] == ("(",) else ()
+    return has("grammar.extent", lead) or "§" in aside or names_a_part(aside)
 
 
 def _closes_statement(before: Words) -> bool:

@@ -9,8 +9,8 @@ from functools import cache
 
 from charter_hook.charter.links.references import Directory, Reference
 from charter_hook.charter.model import Entry
-from charter_hook.charter.text.vocabulary import any_of, phrases
-from charter_hook.charter.text.words import GLANCE, fold
+from charter_hook.charter.text.vocabulary import any_of, has, phrases
+from charter_hook.charter.text.words import GLANCE, fold, words
 
 _NUMBER = r"#?(?:\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?)(?![^\W_]|-\d\d-)"
 _SHORT_CLAUSE = re.compile(r"[A-Z]\d{1,2}[.:) ]")
@@ -33,7 +33,8 @@ def _before_record() -> re.Pattern[str]:
 
 def is_clause(label: str) -> bool:
     """Whether a heading inside a record opens a numbered part of it: "Decision 2", "§2" or "D2"."""
-    return bool(_clause().match(label) or _SHORT_CLAUSE.match(label))
+    is_update = has("field.amendment", words(label[:GLANCE])[:1])  # which may speak of the whole record
+    return bool(_clause().match(label) or _SHORT_CLAUSE.match(label)) and not is_update
 
 
 def without_clauses(text: str, references: list[Reference], speaker: Entry, directory: Directory) -> list[Reference]:

@@ -25,14 +25,18 @@ def dangling_notice(entry: Entry, claim: Claim, place: tuple[str, int]) -> Notic
         entry.doubtful = entry.status is Status.ACCEPTED
         entry.because(Aspect.LINK, f"its text says that '{name}' replaces it, but that is {what}", place[1], place[0])
         outcome = f"so it stays {entry.status}. If it is dead, {_SETTING} `{entry.id}: {{status: superseded}}`."
-    return Notice(*place, "dangling link", f"{seen}, {outcome}", (entry.id,))
+    dismiss: tuple[str, ...] = (name,)
+    if claim.whole and claim.other_is_newer and entry.doubtful:
+        outcome, dismiss = f"{outcome} If it holds, `{entry.id}: {{status: accepted}}`.", ()
+    return Notice(*place, "dangling link", f"{seen}, {outcome}", (entry.id,), dismiss)
 
 
 def disputed_notice(older: Entry, newer: Entry, doubt: str, place: tuple[str, int]) -> Notice:
     older.doubtful = True
     message = (
         f"{newer.id} says that it replaces {older.id}, but {doubt}, so {older.id} stays in force. "
-        f"If it is dead, {_SETTING} `{older.id}: {{status: superseded, superseded_by: [{newer.id}]}}`."
+        f"If it is dead, {_SETTING} `{older.id}: {{status: superseded, superseded_by: [{newer.id}]}}`. "
+        f"If a part of it holds, `{older.id}: {{amended_by: [{newer.id}]}}`."
     )
     return Notice(*place, "disputed link", message, (older.id,))
 

@@ -14,7 +14,7 @@ from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
-from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.standing import has_unknown_status, status_fields
 from charter_hook.charter.parts.status import Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import is_before
@@ -40,6 +40,7 @@ class _Link:
     older_at: _Place = ("", 0)
     newer_at: _Place = ("", 0)
     spared: bool = False  # the newer entry says somewhere that a part of the older lives on
+    plain: bool = False  # the newer entry says somewhere, with no words that may limit it, that it ends the older
 
 
 def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> Iterator[Notice]:
@@ -75,15 +76,19 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
             older.because(Aspect.LINK, rule, line, source)
     # Only now is it known which entries are in force.
     for (older, newer), link in effective.items():
-        if link.newer and link.older is None and doubts[older, newer] and older.status is Status.ACCEPTED:
+        is_disputed = link.newer and link.older is None and doubts[older, newer] and older.status is Status.ACCEPTED
+        if is_disputed and not has_unknown_status(newer):  # which has its own notice
             yield disputed_notice(older, newer, doubts[older, newer], link.newer_at)
+    corrections = [entry.correction for entry in entries if entry.correction]
+    given_older = {id_ for each in corrections for id_ in (*(each.superseded_by or ()), *(each.amended_by or ()))}
     for entry, place, claim in unresolved:
-        yield dangling_notice(entry, claim, place)
+        if claim.other_is_newer or entry.id not in given_older:
+            yield dangling_notice(entry, claim, place)
 
 
 def _said_by(entry: Entry, directory: Directory) -> tuple[list[str], list[tuple[_Place, Claim, list[str]]]]:
     """The ids that it mentions, and its claims. Those name entries by id, so that a memo holds no copy of one."""
-    mentions = (r for r in directory.find(unescaped(entry.text)) if not r.loose and len(r.entries) == 1)
+    mentions = (r for r in directory.find(unescaped(entry.text), entry.source) if not r.loose and len(r.entries) == 1)
     return list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry)), [
         (place, _about(claim, ()), [other.id for other in claim.other.entries])
         for place, claim in _claims(entry, directory)
@@ -150,7 +155,8 @@ def _amends(field: Field) -> bool:
 def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
     """A link field that gives a one-word id or a title, or a dead entry that only says "see D-9"."""
     if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
-        mentioned = [r for r in directory.find(unescaped(field.text)) if not r.loose and entry not in r.entries]
+        named = directory.find(unescaped(field.text), entry.source)
+        mentioned = [r for r in named if not r.loose and entry not in r.entries]
         yield from (Claim(reference, True, True) for reference in mentioned[:1])
     if field.kind is Kind.LINK and (relation := phrases("link").exactly(label_words(field.label.partition("(")[0]))):
         for block in field.blocks:
@@ -174,6 +180,7 @@ def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim, p
         else:
             link = links[other, entry]
             link.spared |= claim.spares
+            link.plain |= whole and not claim.other.glossed
             if link.newer is None or (whole and not link.newer):
                 link.newer, link.newer_at = whole, place
 
@@ -193,6 +200,10 @@ def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> str:
         return "this entry says that only a part of it changed"
     if link.older:
         return f"{newer.id} was rejected" if newer.status is Status.REJECTED else ""
+    if has_unknown_status(newer):
+        return f"the status of {newer.id} is not a known one"
+    if not link.plain and older.status is Status.ACCEPTED:
+        return "the words after the id may name only a part"
     if link.spared:
         return f"{newer.id} also says that a part of it lives on"
     return f"{newer.id} has the earlier date" if is_before(newer.date, older.date) else ""

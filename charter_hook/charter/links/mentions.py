@@ -22,6 +22,7 @@ WINDOW = 40  # words around a verb that can bear on it
 REACH = 8  # words between a verb and the entry that it names
 _LINE_END = re.compile(r"\n(?=\W*[A-ZÀ-Þ])")
 _PASSAGE_END = re.compile(r"\n\n|(?<=\w{3}\.) (?=[*_]*[(\[])")  # a bracket after a full stop stands alone
+_TYPED_DASH = re.compile(rf"(?<={MARK}) --? ")
 _TOKEN = re.compile(rf"{MARK}|[^\W_]+(?:'[a-z]+)?|'s|[;:,()§—–]")
 NESTING = {"(": 1, ")": -1}
 
@@ -60,7 +61,7 @@ def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line
 
 
 def _tokens(sentence: str) -> list[str]:
-    found = _TOKEN.findall(fold(undated(sentence)))
+    found = _TOKEN.findall(_TYPED_DASH.sub(" — ", fold(undated(sentence))))
     return [part for token in found for part in ((token,) if token.isascii() else words(token) or (token,))]
 
 

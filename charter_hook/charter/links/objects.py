@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from charter_hook.charter.links.mentions import MARK, NESTING, REACH, WINDOW, Sentence, content, first_of, is_joiner
+from charter_hook.charter.links.mentions import (
+    MARK,
+    NESTING,
+    REACH,
+    SIGNS,
+    WINDOW,
+    Sentence,
+    content,
+    first_of,
+    is_joiner,
+)
 from charter_hook.charter.links.references import MOST_RIVALS, Reference
 from charter_hook.charter.model import Entry
 from charter_hook.charter.text.vocabulary import has, phrases
@@ -14,6 +24,7 @@ from charter_hook.charter.text.words import GLANCE, Words, words
 _CLAUSE_ID = re.compile(r"d\d{1,2}")
 _ENDS_LIST = frozenset(";)")
 _OPENS_ASIDE = frozenset(":(—–")
+_DASHES = frozenset(":—–")
 _PAUSES = frozenset(",:—–")
 
 # Distances, in tokens: a word, a sign or a reference.
@@ -21,6 +32,7 @@ _NEXT_WITHIN = 4  # from "and" to a reference that goes on with the list
 _SECTION_WITHIN = 5  # from a reference to a word that names a section of it
 # Counts of the words that say something: see `content`.
 _SUCCESSOR_WORDS = 4  # may describe a successor: "replaced by the new billing queue of D-9"
+_PART_WORDS = 4  # may name a part of an entry: "the limit on failed attempts"
 _DATE_GAP = 2  # may stand between a verb and an entry that is named by its date
 _TITLE_SHARE = 2 / 3  # of the words after a reference: with this many from its title, they only repeat it
 
@@ -55,6 +67,8 @@ class Objects(NamedTuple):
                 return []  # "ersetzt D-1 nicht"
             plainly = (plainly or not found) and len(content(gap)) <= (_SUCCESSOR_WORDS if self.passive else 0)
             limited = self._limits(qualifier)
+            if not self.passive and _may_name_a_part(qualifier):
+                reference = reference._replace(glossed=True)
             if self.entry not in reference.entries:
                 found.append((reference, plainly and not limited, has("grammar.entirety", qualifier)))
             # "D-1 and D-2 for mobile only" limits both, unless it says "D-1 entirely".
@@ -81,6 +95,8 @@ class Objects(NamedTuple):
     def _limits(self, qualifier: Words) -> bool:
         if has("grammar.extent", qualifier) or "'s" in qualifier[:1] or "§" in qualifier:
             return True
+        if has("grammar.respect", qualifier[:_SECTION_WITHIN]):
+            return True
         if not self.passive and _narrows_after_pause(qualifier):
             return True
         if not qualifier or phrases("grammar.onward").at(qualifier) or qualifier[0] in _PAUSES:
@@ -97,6 +113,15 @@ def _narrows_after_pause(qualifier: Words) -> bool:
     rest = phrases("grammar.entirety").without(qualifier[1:])
     says_where = qualifier[:1] == (",",) and phrases("grammar.scope").at(rest) and content(rest[1:])
     return bool(phrases("grammar.narrowing").at(rest) or (says_where and not has("grammar.excuse", rest)))
+
+
+def _may_name_a_part(qualifier: Words) -> bool:
+    """ "D-3 — the retry rule" may say what D-3 is, or which of its rules is meant. "— the queue was slow" says why."""
+    if not qualifier or qualifier[0] not in _DASHES or not phrases("grammar.article").at(qualifier, 1):
+        return False
+    phrase = qualifier[1 : 1 + first_of(qualifier[1:], SIGNS)]
+    is_statement = has("grammar.verb", phrase) or len(content(phrase)) > _PART_WORDS
+    return bool(content(phrase)) and not is_statement and not has("grammar.entirety", qualifier)
 
 
 def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:

@@ -29,7 +29,7 @@ def passages(entry: Entry) -> Iterator[Passage]:
     for heading, field in zip(headings, fields, strict=False):
         if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in stated)):
             continue
-        blocks = [block for block in field.blocks if block.form is not Form.CODE]
+        blocks = [block for block in field.blocks if block.form is not Form.CODE and not _is_still_to_do(block)]
         for table in (block for block in blocks if block.form is Form.TABLE):
             yield from _in_table(field, table)
         blocks = [block for block in blocks if block.form is not Form.TABLE]
@@ -40,6 +40,10 @@ def passages(entry: Entry) -> Iterator[Passage]:
                 yield from (Passage(field, f"{verb} {block.text}", only_points=True) for block in blocks[:1])
         if blocks:
             yield _spelled_out(field, blocks)._replace(heading=heading)
+
+
+def _is_still_to_do(block: Block) -> bool:
+    return block.text.startswith(("[ ]", "☐")) and not any(tick in block.text for tick in ("[x]", "[X]", "☑", "☒"))
 
 
 def _spelled_out(field: Field, blocks: list[Block]) -> Passage:

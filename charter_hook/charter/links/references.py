@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from string import ascii_letters
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from charter_hook.charter.filenames import conventional_charter
 from charter_hook.charter.model import Entry
 from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.text.dates import leading_date
@@ -62,6 +64,7 @@ class Reference(NamedTuple):
     entries: tuple[Entry, ...]  # none if it dangles; several if ids collide
     loose: bool = False  # a bare number or a date, which is a reference only where one is expected
     in_part: bool = False  # it is named only for one of its clauses or sections
+    glossed: bool = False  # the words after it may describe it, or name a part of it
 
     @property
     def is_date(self) -> bool:
@@ -127,6 +130,8 @@ class Directory:
             for namesakes in index.values():
                 del namesakes[_MOST_NAMESAKES:]
         self._above = {entry: above for above, entry in pairwise(entries) if above.source == entry.source}
+        self._sources = {entry.source for entry in entries}
+        self._folder = "".join(posixpath.commonprefix(list(self._sources)).rpartition("/")[:2])
         self._by_id = {fold(entry.id): entry for entry in entries}
         self._named = lru_cache(maxsize=4096)(self._with_name)
         self.prefixes = {key.prefix for key in self._keys}
@@ -142,12 +147,15 @@ class Directory:
     def by_title(self, text: str) -> list[Entry]:
         return self._titles.get(words(text[:GLANCE]), []) if text else []
 
-    def find(self, text: str) -> Iterator[Reference]:
+    def find(self, text: str, source: str = "") -> Iterator[Reference]:
+        """`source` is the file that holds the text, from which its links start."""
         at = 0
         while (hint := _HINT.search(text, at)) and (
             match := _CANDIDATE.search(text, max(at, _word_before(text, hint)))
         ):
             found = self._reference(match)
+            if found and source and match["target"] and self._leads_away(match["target"], source, found):
+                found = Reference(found.start, found.end, match["target"], ())
             # Quotes and links that name no entry may still hold ids.
             at = match.end() if found or not (match["quoted"] or match["text"]) else match.start() + 1
             if found:
@@ -157,12 +165,26 @@ class Directory:
 
     def find_from(self, speaker: Entry, text: str) -> list[Reference]:
         """As `find`, in the text of an entry, which can also name its neighbour by position."""
-        found = list(self.find(text))
+        found = list(self.find(text, speaker.source))
         if (above := self._above.get(speaker)) and (match := _entry_above(text)):
             at = sum(reference.start < match.end() for reference in found)
             if not at or found[at - 1].end <= match.start():
                 found.insert(at, Reference(*match.span(), match[0], (above,)))
         return found
+
+    def _leads_away(self, target: str, source: str, reference: Reference) -> bool:
+        """Whether a relative link leads into another log, whose ids may be spelled as ours are."""
+        path = unquote(target).partition("#")[0]
+        if not reference.entries or ":" in path or path.startswith("/") or not _EXTENSION.search(path):
+            return False
+        file = posixpath.normpath(posixpath.join(posixpath.dirname(source), path))
+        if file in self._sources or path in self._sources:
+            return False
+        named = reference.entries[0]
+        if not named.origin[0] and path in named.text:
+            return False  # an entry in a single file may keep its details in another
+        is_inside = file.startswith(self._folder) and not file.startswith("../")
+        return not is_inside or conventional_charter(file) not in (None, conventional_charter(source))
 
     def _by_date(self, match: re.Match[str], group: str) -> Reference | None:
         """An entry without an id goes by its date and title, or by its date alone if no other has it."""

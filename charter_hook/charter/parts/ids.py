@@ -70,7 +70,9 @@ def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
             taken.add(entry.id)
             if entry.written_id:
                 message = f"{id_} is also the id at {keeper.source}:{keeper.line}; this entry is {entry.id}."
-                yield Notice(entry.source, entry.line, "duplicate id", message)
+                yield Notice(
+                    entry.source, entry.line, "duplicate id", f"{message} Give it an id of its own.", (), (entry.id,)
+                )
 
 
 def under_own_ids(rows: Mapping[str, _Stored], ids: Collection[str]) -> dict[str, _Stored]:

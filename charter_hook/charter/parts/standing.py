@@ -16,8 +16,7 @@ _SHOWN_STATUS = 40  # characters of a status that a message repeats
 _NAMING_WORDS = 3  # of an unknown status: enough to name it, and few enough for entries to share
 _FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # of the entries: more proposals than this are a habit
 
-# The reason of an entry that is a proposal only while the links are read, so that it ends no other.
-UNKNOWN_WORD = "its status is not a known one"
+_UNKNOWN_WORD = "its status is not a known one"
 
 
 def status_fields(entry: Entry) -> list[Field]:
@@ -51,7 +50,7 @@ def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
             said = CLAUSE.split(inline.unbold(bare(fields[0].text)).strip("*_`( "))[0]
             said = " ".join(undated(said).strip("*_` ").split()[:_NAMING_WORDS]) or inline.plain(fields[0].text)
             entry.status_word = said[:_SHOWN_STATUS]
-            entry.settle(Status.PROPOSED, UNKNOWN_WORD, fields[0].line)
+            entry.settle(Status.ACCEPTED, _UNKNOWN_WORD, fields[0].line)
         elif entry.section_status:
             entry.settle(entry.section_status, f"it stands among the {entry.section_status} entries")
         else:
@@ -63,6 +62,12 @@ def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
                 entry.settle(
                     Status.SUPERSEDED, "it stands among the superseded entries, which outweighs its own status"
                 )
+
+
+def has_unknown_status(entry: Entry) -> bool:
+    """Such an entry stays in force, but ends no other."""
+    is_corrected = entry.correction and entry.correction.status
+    return not is_corrected and any(reason.rule == _UNKNOWN_WORD for reason in entry.reasons)
 
 
 def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:

@@ -25,6 +25,7 @@ _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":x:": 
 CLAUSE = re.compile(r"[;,.\n(—–·|/→]| - |->")
 _SENTENCE_END = re.compile(r"[;\n→]|->|\.(?!\w)")
 _WRAP = re.compile(r"(?<!\n)\n(?=[*_`(]*[^\W\dA-ZÀ-ÞА-Я_])|(?<= by)\n(?!\n)")
+_ASIDE_BEFORE_BY = re.compile(r"\W*\w+[*_ ]*\(([^()]{1,80})\)[*_ ]*by\b")
 _VERSION = re.compile(r"(?i)^[*_ ]*v\d[\d.]* ?[,;:·—–] ")
 _CHECKBOX = re.compile(r"\[[ xX]\]|[☐☒]")
 _STAGES = (Status.PROPOSED, Status.ACCEPTED, Status.REJECTED, Status.SUPERSEDED)
@@ -72,7 +73,7 @@ class Statuses:
             sign = self._of_sign(text.lstrip("*_ ")[:1])
             return sign if sign and sign.status is Status.ACCEPTED else None
         if reading.status is Status.SUPERSEDED:
-            return self._reading(reading.status, words(reading.word), partly=_is_limited(clauses))
+            return self._reading(reading.status, words(reading.word), partly=_is_limited(clauses, text))
         for clause in [clause for sentence in by_sentence for clause in self._about_entry(sentence)][1:]:
             if (later := self._alone(clause)) and _follows(later, reading, written, clause):
                 reading = later
@@ -151,6 +152,8 @@ class Statuses:
                     is_awaited = meaning != Status.REJECTED and meaning != Status.SUPERSEDED
                     is_awaited = is_awaited and (has("grammar.pending", clause) or not has("prose.binding", before))
                     return StatedStatus(Status.PROPOSED, " ".join(clause[:end])) if is_awaited else None
+                if table is not self._own and _describes_things(clause[start:end], clause[end:]):
+                    return None
                 partly = has("grammar.extent", (*before, *clause[end : end + _EXTENT_WITHIN]))
                 # "Peer range superseded" speaks of a part of the entry.
                 subject = _rest(phrases("grammar.self").without(before) if is_final(clause[end:]) else before)
@@ -200,6 +203,15 @@ def is_final(after: Words) -> bool:
     return not after or any(phrases(f"grammar.{name}").at(after) for name in ("by", "onward", "entirety"))
 
 
+def _describes_things(status: Words, after: Words) -> bool:
+    """In "deprecated endpoints answer 410" and "expired stock is sold off", the word is said of other things."""
+    if len(after) <= 1 or not phrases("grammar.describing").exactly(status) or is_final(after):
+        return False
+    if not _rest(after[:1]) or any(has(name, after[:1]) for name in ("grammar.no_plural", "grammar.self")):
+        return False
+    return after[0].endswith("s") or has("grammar.verb", after[1:2])
+
+
 def _clauses(text: str) -> list[Words]:
     return [found for clause in CLAUSE.split(text) if (found := words(clause))]
 
@@ -214,23 +226,37 @@ def _rest(sequence: Words) -> Words:
     return phrases("grammar.filler").without(phrases("grammar.entirety").without(sequence))
 
 
-def _is_limited(clauses: Sequence[Words]) -> bool:
+def _is_limited(clauses: Sequence[Words], text: str) -> bool:
     """Whether a supersession ends in a limit: "Superseded by D-2 for invoices", or "(rounding only)"."""
-    if _names_a_respect(clauses[0]):
+    if _names_a_respect(clauses[0]) or (
+        (aside := _ASIDE_BEFORE_BY.match(text)) and names_a_part(words(aside[1].replace("§", "section ")))
+    ):
         return True
     for position, clause in enumerate(clauses[:_LIMITING_CLAUSES]):
         after_ids = tuple(word for before, word in pairwise(clause) if before.isdigit() and not position)
         limits = has("grammar.extent", (clause[0], clause[-1])) or has("grammar.reach", after_ids)
+        if phrases("grammar.respect").at(clause) or (not position and _has_respect_after_id(clause)):
+            return True
         if limits and len(clause) <= _LIMIT_WORDS and not has("grammar.excuse", clause):
             return True
     return False
+
+
+def _has_respect_after_id(clause: Words) -> bool:
+    return any(phrases("grammar.respect").at(clause, at) for at, word in enumerate(clause, 1) if word[-1].isdigit())
 
 
 def _names_a_respect(clause: Words) -> bool:
     """ "Superseded in its layout by D-2" says in what respect. "Superseded in v2 by D-2" says when."""
     if "by" not in clause or not has("grammar.scope", clause[1:2]):
         return False
-    between = clause[1 : clause.index("by")]
+    return names_a_part(clause[1 : clause.index("by")])
+
+
+def names_a_part(between: Words) -> bool:
+    """Whether the words between "superseded" and "by" say what is superseded, rather than when or why."""
+    if has("grammar.section", between) or has("grammar.item", between[:1]):
+        return True
     respect = phrases("grammar.scope").without(_rest(between))
     is_time = has("prose.months", respect) or any(char.isdigit() for word in respect for char in word)
     return bool(respect) and not is_time and not has("grammar.excuse", respect)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from charter_hook.charter.model import Aspect, Entry, Notice, Status
 from charter_hook.charter.parts.openings import sign_of_death
-from charter_hook.charter.parts.standing import UNKNOWN_WORD, status_fields
+from charter_hook.charter.parts.standing import has_unknown_status, status_fields
 from charter_hook.charter.parts.status import Statuses, is_final
 from charter_hook.charter.parts.status_data import tabled_status
 from charter_hook.charter.text.dates import undated
@@ -22,20 +22,21 @@ _MOST_GUESSES = 50  # unknown words that are compared with the known ones, which
 
 
 def doubt_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
-    """This follows the links: they may settle a sign, and an entry of unknown status must not end another."""
+    """This follows the links: they may settle a sign."""
     by_word: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.correction and entry.correction.status:
+        if entry.correction and entry.correction.gives_status:
             continue
-        if any(reason.rule == UNKNOWN_WORD for reason in entry.reasons):
+        if has_unknown_status(entry):
             rule = f"its status '{entry.status_word}' is not a known one, so it is kept in force"
             entry.settle(Status.ACCEPTED, rule, status_fields(entry)[0].line)
             entry.doubtful = True
             by_word[fold(entry.status_word)].append(entry)
         elif entry.status is Status.ACCEPTED and not entry.doubtful:
-            if not entry.amended_by and (sign := sign_of_death(entry)):
+            is_explained = entry.amended_by or (entry.correction and entry.correction.amended_by)
+            if not is_explained and (sign := sign_of_death(entry)):
                 yield _may_be_dead(entry, f"a box at the top of {entry.id} says '{sign[0]}'", sign[1])
-            elif not entry.amended_by and (sign := _dead_in_remark(entry, statuses)):
+            elif not is_explained and (sign := _dead_in_remark(entry, statuses)):
                 yield _may_be_dead(entry, f"the status of {entry.id} also says '{sign[0]}'", sign[1])
             elif sign := tabled_status(entry, statuses):
                 yield _may_be_dead(entry, f"a table in {entry.id} gives the status '{sign[0]}'", sign[1])
