@@ -6,8 +6,8 @@ from argparse import Namespace
 
 from charter_hook.cache import Cache
 from charter_hook.commands.listing import verdict
-from charter_hook.compliance.account import audit_json, audit_sections, conclusion
 from charter_hook.compliance.inquiry import Inquiry, workspace_for
+from charter_hook.compliance.write_up import audit_json, audit_sections, conclusion
 from charter_hook.errors import CharterError, Exit
 from charter_hook.models.answers import Answers
 from charter_hook.models.caller import run_seconds, stopping_cleanly

@@ -7,8 +7,8 @@ from itertools import islice
 
 from charter_hook.cache import Cache
 from charter_hook.compliance.amendments import amendments
-from charter_hook.compliance.dossier import Dossier, Finding, Verdict, binds, share_of
 from charter_hook.compliance.portions import Portion, portions_of
+from charter_hook.compliance.questions import Finding, Questions, Ruling, binds, share_of
 from charter_hook.compliance.withheld import withheld
 from charter_hook.errors import CharterError
 from charter_hook.lookup.change_rules import files_by_rule, governed, rules_by_file
@@ -59,48 +59,48 @@ class Inquiry:
             self.failures.append(CharterError(cause, remedy))
 
     def preview(self, context_tokens: int) -> None:
-        dossier, portions = self._plan(context_tokens)
-        self.requests = [dossier.opening(portion)[0] for portion in portions]
+        questions, portions = self._plan(context_tokens)
+        self.requests = [questions.opening(portion)[0] for portion in portions]
 
     def ask(self, model: Model, answers: Answers) -> None:
-        dossier, portions = self._plan(model.context_tokens)
-        openings = [(portion, *dossier.opening(portion)) for portion in portions]
+        questions, portions = self._plan(model.context_tokens)
+        openings = [(portion, *questions.opening(portion)) for portion in portions]
 
-        def judged(portion: Portion, request: Request, given: list[Match]) -> Verdict:
+        def judged(portion: Portion, request: Request, given: list[Match]) -> Ruling:
             self.requests.append(request)
             label = f"Auditing {some([file.path for file in portion.files], 2)}"
-            return answers.ask(model, request, label, lambda reply: dossier.verdict(reply, portion, given))[0]
+            return answers.ask(model, request, label, lambda reply: questions.ruling(reply, portion, given))[0]
 
-        def settle(opening: tuple[Portion, Request, list[Match]]) -> list[Verdict]:
-            portion, verdicts = opening[0], []
+        def settle(opening: tuple[Portion, Request, list[Match]]) -> list[Ruling]:
+            portion, rulings = opening[0], []
             try:
-                verdicts.append(judged(*opening))
-                if wanted := verdicts[0].wanted:
-                    verdicts.append(judged(portion, *dossier.sequel(portion, wanted)))
+                rulings.append(judged(*opening))
+                if wanted := rulings[0].wanted:
+                    rulings.append(judged(portion, *questions.sequel(portion, wanted)))
             except ModelError as error:
                 self.lack(f"{model.name} failed: {error.cause}", error.remedy, [file.path for file in portion.files])
-            return verdicts
+            return rulings
 
-        verdicts = [verdict for own in side_by_side(settle, openings, _SIDE_BY_SIDE) for verdict in own]
-        self.dropped = sum(verdict.dropped for verdict in verdicts)
+        rulings = [ruling for own in side_by_side(settle, openings, _SIDE_BY_SIDE) for ruling in own]
+        self.dropped = sum(ruling.dropped for ruling in rulings)
         amended = {(amendment.charter, amendment.entry.id) for amendment in self.amendments}
-        found = {(f.decision.charter, f.decision.id, f.path, f.line): f for v in verdicts for f in v.findings}
+        found = {(f.decision.charter, f.decision.id, f.path, f.line): f for r in rulings for f in r.findings}
         kept = (finding for key, finding in found.items() if key[:2] not in amended)
         self.findings = sorted(kept, key=lambda finding: (finding.path, finding.number))
 
-    def _plan(self, context_tokens: int) -> tuple[Dossier, list[Portion]]:
-        dossier = Dossier(self.lookup, share := share_of(context_tokens))
+    def _plan(self, context_tokens: int) -> tuple[Questions, list[Portion]]:
+        questions = Questions(self.lookup, share := share_of(context_tokens))
         if share < _LEAST_SHARE:
             cause = f"a context of {context_tokens:,} tokens is too small for an audit"
             self.lack(cause, "Choose a model with a larger one.", [file.path for file in self.files])
-            return dossier, []
+            return questions, []
         portions = portions_of(self.files, share)
         planned = list(islice(portions, MOST_PORTIONS))
         if beyond := next(portions, None):
             paths = [file.path for file in self.files]
             cause = f"the change is too large: an audit takes {MOST_PORTIONS} portions of {share:,} bytes"
             self.lack(cause, "Audit it a commit at a time.", paths[paths.index(beyond.files[0].path) :])
-        return dossier, planned
+        return questions, planned
 
     def to_check(self) -> list[tuple[Match, list[str]]]:
         """The decisions that govern the files that no model audited, each with those files."""

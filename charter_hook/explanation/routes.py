@@ -24,7 +24,7 @@ def routes_of(entry: Entry, dossier: Dossier) -> Iterator[Route]:
     job, line = dossier.job, dossier.summary.lines.get(entry.id)
     is_dead = entry.status is Status.SUPERSEDED
     if line:
-        is_whole = bool(line.passage and line.passage.whole)
+        is_whole = line.text == dossier.summary.appearances[entry.id].quoted.text
         form = "quoted whole" if is_whole else "only named" if line.passage else "only its id"
         stale = "" if dossier.summary.text == job.stored_summary else ", once `charter-hook run` has written it"
         yield Route("summary", is_whole, f"{form} in {job.target.summary}{stale}")

@@ -3,8 +3,8 @@ import re
 import pytest
 from support.audits import BREACH, PAY, finding, found, reply
 
-from charter_hook.compliance.dossier import LARGEST_SHARE
 from charter_hook.compliance.inquiry import MOST_PORTIONS
+from charter_hook.compliance.questions import LARGEST_SHARE
 
 SECRETS = [
     ".env",

@@ -39,7 +39,7 @@ class Finding(NamedTuple):
         return self.line.new or self.line.old or 0
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     findings: list[Finding]
     wanted: list[Match]  # the entries that it has to read before it can tell
     dropped: int  # answers that named no binding entry, or no line of the change
@@ -54,7 +54,7 @@ def binds(match: Match) -> bool:
     return match.status in (Status.ACCEPTED, Status.REJECTED)
 
 
-class Dossier:
+class Questions:
     def __init__(self, lookup: Lookup, share: int) -> None:
         self._lookup, self._share = lookup, share
         self._is_alone = len(lookup.index.charters) == 1
@@ -78,7 +78,7 @@ class Dossier:
         task = PROMPTS.fill("judge", entries=entries, change=portion.text, asking='Leave "read" empty.\n')
         return Request(PROMPTS.fill("brief"), task, SCHEMA), given
 
-    def verdict(self, reply: Json, portion: Portion, given: Sequence[Match]) -> Verdict:
+    def ruling(self, reply: Json, portion: Portion, given: Sequence[Match]) -> Ruling:
         """A finding stands only on an entry's text. One that rests on a title is taken as a wish to read it."""
         if not isinstance(answers := reply.get("findings"), list):
             raise ModelError("the reply holds no list of findings", "Run again, or choose a more capable model.")
@@ -93,7 +93,7 @@ class Dossier:
             else:
                 wanted.insert(0, finding.decision)
         unread = {key: match for match in wanted if match and (key := (match.charter, match.id)) not in read}
-        return Verdict(findings, list(unread.values()), dropped)
+        return Ruling(findings, list(unread.values()), dropped)
 
     def _finding(self, answer: Json, portion: Portion) -> Finding | None:
         number = str(answer.get("line")).strip()

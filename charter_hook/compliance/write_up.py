@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from charter_hook.compliance.dossier import Finding
 from charter_hook.compliance.inquiry import Inquiry
+from charter_hook.compliance.questions import Finding
 from charter_hook.lookup.match import LISTED, Match, render, render_part
 from charter_hook.terminal import counted, some
 
