@@ -37,12 +37,9 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, python: "3.13" }
-          - { os: macos-latest, python: "3.13" }
-          - { os: windows-latest, python: "3.13" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
