@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import mmap
 import os
+import sys
 import zlib
 
 from charter_hook import __version__
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # Tells one installation from the next, even of the same version: what it computed may differ.
 BUILD = (__version__, os.stat(__file__).st_mtime_ns)
 BULK = "bulk"  # in a dict, bytes under this key come back as a view of the file: copying megabytes takes too long
+_MAPS_FILES = sys.platform != "win32"  # there nobody could replace a mapped file, not even its reader
 
 
 class Cache:
@@ -39,7 +41,8 @@ class Cache:
         """A reader of few of a shelf's runs can check just those: see `sealed`."""
         try:
             with open(self.path(kind, name) or "", "rb") as file:
-                stored = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if _MAPS_FILES else file.read()
+            stored = memoryview(content)
             # `marshal` is the fastest loader, but must never see damaged bytes.
             head = unsealed(stored[8 : (end := 8 + int.from_bytes(stored[:8]))])
             stored_name, stored_key, value, bulk_sum = marshal.loads(head)

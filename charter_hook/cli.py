@@ -16,6 +16,8 @@ def main(words: list[str] | None = None) -> int:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     terminal.prepare()
+    if sys.platform == "win32":  # or a git.exe in the work tree would be run in place of git
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     if "_ARGCOMPLETE" in os.environ:  # set by the script that `completion` prints
         from charter_hook.completer import complete
 

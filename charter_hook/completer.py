@@ -23,7 +23,8 @@ def _values(*, prefix: str, action: Action, **_: object) -> dict[str, str]:
         return _titles_by_id()
     if action.metavar in ("PATH", "FILE", "FOLDER"):
         # The library's own completer of files needs bash.
-        return {f"{path}/" if os.path.isdir(path) else path: "" for path in glob.glob(f"{glob.escape(prefix)}*")}
+        paths = (path.replace(os.sep, "/") for path in glob.glob(f"{glob.escape(prefix)}*"))
+        return {f"{path}/" if os.path.isdir(path) else path: "" for path in paths}
     return {}
 
 

@@ -4,14 +4,29 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 
 from charter_hook.errors import CharterError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_HELD = (5, 32)  # Windows' codes for "access denied" and "sharing violation"
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0)  # seconds; a virus scanner or an indexer lets go within them
+_BRIEF_PAUSES = _PAUSES[:2]  # for a file that is not worth a wait
+
 
 def inside(root: str, path: str) -> str:
-    """The path from the root with its symlinks resolved. Refuses one that leaves the work tree."""
+    """The path from the root with its symlinks resolved, in the disk's case. Refuses one that leaves the work tree."""
+    return "/".join(_as_spelled(root, _parts_inside(root, path)))
+
+
+def _parts_inside(root: str, path: str) -> list[str]:
     try:
-        relative = os.path.relpath(os.path.realpath(os.path.join(root, path)), root)
+        relative = os.path.relpath(full := os.path.realpath(os.path.join(root, path)), root)
+        if relative.startswith(os.pardir + os.sep):  # perhaps only by the case of a folder above
+            relative = os.path.relpath(_spelled_from_top(full), _spelled_from_top(root))
     except ValueError:  # another drive, or a NUL
         relative = os.pardir
     parts = relative.split(os.sep)
@@ -19,12 +34,33 @@ def inside(root: str, path: str) -> str:
     if parts[0] == os.pardir or any(part.lower().rstrip(". ") in (".git", "git~1") for part in parts):
         cause = "this path leads outside the repository, or into .git"
         raise CharterError(cause, "Use a path inside the work tree.", path=path)
-    return "/".join(parts)
+    return parts
+
+
+def _spelled_from_top(full_path: str) -> str:
+    top, *parts = full_path.split(os.sep)
+    return os.sep.join([top, *_as_spelled(top + os.sep, parts)])
+
+
+def _as_spelled(folder: str, parts: list[str]) -> list[str]:
+    """Git and globs know a file by one spelling. macOS opens it under any case, and its `realpath` keeps ours."""
+    spelled = []
+    for part in parts:
+        name, other = part, part.swapcase()
+        if other != part and all(os.path.lexists(os.path.join(folder, each)) for each in (other, part)):
+            try:
+                alike = [each for each in os.listdir(folder) if each.lower() == part.lower()]
+            except OSError:
+                alike = []
+            name = alike[0] if len(alike) == 1 else part
+        spelled.append(name)
+        folder = os.path.join(folder, name)
+    return spelled
 
 
 def unlinked_path(root: str, path: str) -> str:
     """The full path of a file that we generate, which no symlink may redirect."""
-    if os.path.normcase(inside(root, path)) != os.path.normcase(path):
+    if os.path.normcase("/".join(_parts_inside(root, path))) != os.path.normcase(path):
         cause = "this is a symbolic link, or lies behind one, and charter-hook writes only plain files"
         raise CharterError(cause, "Move the link away, then run `charter-hook run`.", path=path)
     return os.path.join(root, path)
@@ -52,6 +88,21 @@ def as_text(content: bytes | None) -> str | None:
     return content.decode("utf-8-sig", "replace").replace("\r\n", "\n") if content and content.strip() else None
 
 
+def patiently(change: Callable[..., None], *paths: str, pauses: tuple[float, ...] = _PAUSES) -> None:
+    """Rename or delete. Windows refuses both while another program has the file open."""
+    for pause in pauses:
+        try:
+            return change(*paths)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD:
+                raise
+        time.sleep(pause)
+    try:
+        return change(*paths)
+    except PermissionError as error:
+        raise PermissionError(error.errno, "it is read-only, or open in another program", paths[-1]) from None
+
+
 def write_atomically(full_path: str, content: bytes, scratch: str | None = None, *, durable: bool = True) -> None:
     """The file is whole before and after. The draft goes to `scratch` if it can, so a kill leaves no litter."""
     folder, name = os.path.split(full_path)
@@ -68,7 +119,7 @@ def write_atomically(full_path: str, content: bytes, scratch: str | None = None,
         if os.path.exists(full_path):
             os.chmod(draft, stat.S_IMODE(os.stat(full_path).st_mode))
         try:
-            os.replace(draft, full_path)
+            patiently(os.replace, draft, full_path, pauses=_PAUSES if durable else _BRIEF_PAUSES)
         except OSError:
             if scratch == folder:
                 raise
@@ -77,4 +128,5 @@ def write_atomically(full_path: str, content: bytes, scratch: str | None = None,
         raise OSError(error.errno, error.strerror, full_path) from None
     finally:
         if os.path.exists(draft):
+            os.chmod(draft, stat.S_IWRITE)  # Windows deletes no read-only file
             os.unlink(draft)

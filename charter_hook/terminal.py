@@ -23,10 +23,10 @@ quiet = False  # --quiet: no progress, and no word of what went well
 
 
 def prepare() -> None:
-    """Pipes get UTF-8 in any locale. A terminal that can't show a character costs that character, not the run."""
+    """Pipes get UTF-8 and LF anywhere. A terminal that can't show a character costs that character, not the run."""
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", newline="\n")
 
 
 def release() -> bool:

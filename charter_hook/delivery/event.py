@@ -48,4 +48,11 @@ def table(values: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 def local(path: str) -> str:
     """Agents name files in UTF-8, whatever our locale is."""
-    return path if sys.platform == "win32" else os.fsdecode(path.encode("utf-8", "replace"))
+    return with_drive(path) if sys.platform == "win32" else os.fsdecode(path.encode("utf-8", "replace"))
+
+
+def with_drive(path: str) -> str:
+    """C:/work is /c/work to Git Bash, /cygdrive/c/work to Cygwin, and /c:/work in an editor's address of a file."""
+    before, drive, *rest = (*path.removeprefix("/cygdrive").split("/", 2), "")
+    letter = drive.removesuffix(":")
+    return f"{letter.upper()}:/{''.join(rest)}" if not before and len(letter) == 1 and letter.isalpha() else path

@@ -9,7 +9,7 @@ from charter_hook.agents.copies import Stale
 from charter_hook.agents.marked_block import block_on_disk, with_block
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError
-from charter_hook.files import as_text, read_bytes, unlinked_path, write_atomically
+from charter_hook.files import as_text, patiently, read_bytes, unlinked_path, write_atomically
 from charter_hook.job import refuse_foreign
 from charter_hook.lock import CONFLICT_MARKERS
 from charter_hook.repo.git import Git
@@ -42,7 +42,7 @@ class Saver:
             self.keep_hand_edits(path, old, text or "")
         full, git = os.path.join(self.workspace.root, path), self.workspace.git
         if text is None:
-            os.unlink(full)
+            patiently(os.unlink, full)
         else:
             write_atomically(full, text.encode(), git.directory if git else None)
             self.workspace.cache.put("written", path, text)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from charter_hook.errors import CharterError
-from charter_hook.files import read_bytes, write_atomically
+from charter_hook.files import patiently, read_bytes, write_atomically
 from charter_hook.repo.git import Git, literal
 from charter_hook.repo.git_index import as_typed, staged_entry, store
 from charter_hook.repo.workspace import Workspace
@@ -47,7 +47,7 @@ class Edit:
             return
         self.after = self.rewrite(read_bytes(self._full))  # the models may have taken minutes since we read it
         if self.after is None:
-            os.unlink(self._full)
+            patiently(os.unlink, self._full)
             self._remove_empty_folders()
             return
         git = self.workspace.git
@@ -81,18 +81,18 @@ class Move(Edit):
     def apply(self) -> None:
         aside, alias = (os.path.join(self.workspace.root, path or "") for path in (self.aside, self.alias))
         if self.after is None:
-            os.replace(aside, self._full)
+            patiently(os.replace, aside, self._full)
             if os.path.islink(alias):
                 os.unlink(alias)
                 with suppress(OSError):
                     os.rmdir(os.path.dirname(alias))
             return
-        os.replace(self._full, aside)
+        patiently(os.replace, self._full, aside)
         try:
             write_atomically(self._full, self.after)
             os.chmod(self._full, 0o755)
         except BaseException:
-            os.replace(aside, self._full)
+            patiently(os.replace, aside, self._full)
             raise
         if self.alias:
             with suppress(OSError):  # Windows may refuse links; the hook then runs under its new name

@@ -95,6 +95,8 @@ class GitHook:
             self._install_in(self._awaited)
         if not manager and (config := evicting_config(self._view, folder)):
             self._warn(hook_health.eviction(config))
+        edited = {edit.path: edit.after for edit in self.edits}
+        self.warnings += map(str, hook_health.unstartable(self._view, folder, edited))
 
     def _warn(self, problem: hook_health.HookProblem) -> None:
         self.warnings.append(str(problem))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from charter_hook.agents.view import View
 from charter_hook.installer.hook_folders import HOOKS, HookFolder, awaited_folder, current_folder
 from charter_hook.installer.hook_managers import calling_manager, evicting_config, lefthook_remedy
-from charter_hook.installer.hook_script import PROGRAM_KEY, SKIP_KEY, calls_us, has_lines
+from charter_hook.installer.hook_script import PROGRAM_KEY, SKIP_KEY, calls_us, has_lines, shell_path
 from charter_hook.repo.git import Git
 from charter_hook.terminal import command
 
@@ -54,7 +54,17 @@ def hook_health(view: View, git: Git) -> HookHealth:
         threats.append(eviction(config))
     if (awaited := awaited_folder(view, git, folder)) and not _runs_us(awaited.read(HOOKS[0])):
         threats.append(HookProblem(f"The hook stops running once git uses {awaited.shown('')}.", _init(folder)))
-    return HookHealth(folder.shown(name), threats)
+    return HookHealth(folder.shown(name), threats + list(unstartable(view, folder, {})))
+
+
+def unstartable(view: View, folder: HookFolder, edited: dict[str, bytes | None]) -> Iterator[HookProblem]:
+    """pre-commit starts the user's own hook by its `#!` line, and Windows has no /bin/sh. That line is theirs."""
+    for hook in HOOKS if folder.private and view.read(".pre-commit-config.yaml") else ():
+        path = folder.shown(name := folder.lasting_name(hook))
+        script = edited.get(path, folder.read(name))
+        if (shell := shell_path(script or b"")) and not os.path.isfile(shell):
+            cause = f"pre-commit can't start {path}, as this system has no {shell}."
+            yield HookProblem(cause, f"Make its first line `#!/usr/bin/env {os.path.basename(shell)}`.")
 
 
 def _runs_us(script: bytes | None) -> bool:

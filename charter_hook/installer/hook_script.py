@@ -50,6 +50,12 @@ def is_shell(script: bytes) -> bool:
     return bool(_SHELL.match(script)) or not (script.startswith(b"#!") or b"\0" in script)
 
 
+def shell_path(script: bytes) -> str | None:
+    """The shell that the `#!` line names by its path, and not through `env`."""
+    found = re.match(rb"#![ \t]*(/\S*sh)\s", script)
+    return found[1].decode(errors="replace") if found else None
+
+
 def has_lines(script: bytes | None) -> bool:
     return _BEGIN in (script or b"")
 

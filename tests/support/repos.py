@@ -3,14 +3,21 @@
 import contextlib
 import io
 import json
+import re
+import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 from charter_hook.cli import main
 
 PROJECT = Path(__file__).parents[2]
 CHARTER, SUMMARY, LOCK = "DECISIONS.md", "DECISIONS.summary.md", "DECISIONS.summary.lock"
+# What a file's name can't hold: on macOS, bytes that are not UTF-8.
+_FORBIDDEN = {"win32": r'[\0-\x1f<>:"|?*\\\ud800-\udfff]|[^/.][. ](?:/|$)', "darwin": r"[\ud800-\udfff]"}
 
 
 def entry(number, rule=None, why="It was simplest."):
@@ -57,6 +64,8 @@ class Repo:
         return repo
 
     def write(self, name, content):
+        if isinstance(name, str) and re.search(_FORBIDDEN.get(sys.platform, r"\0"), name):
+            pytest.skip("this system allows no such name")
         file = self.path / name
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -76,6 +85,8 @@ class Repo:
 
     def call(self, *command, cwd=".", stdin="", **options):
         """Any program, as a process of its own."""
+        if command[0] in ("sh", "bash"):  # by its bare name, Windows would start WSL's bash before Git's
+            command = (shutil.which(command[0]) or pytest.skip("needs a POSIX shell"), *command[1:])
         done = subprocess.run(
             command, cwd=self.path / cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=120, **options
         )
