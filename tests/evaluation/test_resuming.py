@@ -3,8 +3,7 @@ import sys
 import pytest
 from support.model_server import Answer
 from support.repos import CHARTER, log
-
-from charter_hook.terminal import command
+from support.shells import system_line
 
 
 def test_a_second_study_asks_nothing_and_keeps_the_tokens_and_time(study):
@@ -64,7 +63,7 @@ def test_another_command_is_another_model(repo, monkeypatch):
     repo.write(CHARTER, log())
     for text in ("One", "Two"):
         repo.write("model.py", f"import json; print(json.dumps(dict(summary='{text}')))")
-        monkeypatch.setenv("CHARTER_HOOK_COMMAND", command([sys.executable, str(repo.path / "model.py"), text]))
+        monkeypatch.setenv("CHARTER_HOOK_COMMAND", system_line([sys.executable, str(repo.path / "model.py"), text]))
         result = repo.ok("eval", CHARTER, "--ranker", "command", "--strategy", "rewrite", "--json")
         (trial,) = result.json["strategies"][0]["runs"]
         assert (trial["summary"], trial["figures"]["input_tokens"]) == (text, None)

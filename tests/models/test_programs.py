@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from support.model_runs import run_with
 from support.repos import CHARTER, SUMMARY, entry, log
+from support.shells import system_line
 
 from charter_hook.summary.frame import ids_in
-from charter_hook.terminal import command
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
 
@@ -22,7 +22,7 @@ posix_only = pytest.mark.skipif(sys.platform != "linux", reason="looks at proces
 def script(tmp_path, monkeypatch):
     def use(code):
         (tmp_path / "model.py").write_text(f"import json, os, subprocess, sys, time\nhere = {str(tmp_path)!r}\n{code}")
-        monkeypatch.setenv("CHARTER_HOOK_COMMAND", command([sys.executable, str(tmp_path / "model.py")]))
+        monkeypatch.setenv("CHARTER_HOOK_COMMAND", system_line([sys.executable, str(tmp_path / "model.py")]))
         monkeypatch.setenv("CHARTER_HOOK_RANKER", "command:my-model")
 
     return use

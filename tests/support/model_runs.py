@@ -13,9 +13,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent))  # it also runs as a scrip
 from support import outside
 from support.model_server import NOTHING_FOUND, Answer, ModelServer
 from support.repos import Repo
+from support.shells import system_line
 
 from charter_hook.models.caller import Caller
-from charter_hook.terminal import command
 
 PROGRAMS = Path(__file__).with_name("model_programs.py")
 GOOD = {
@@ -72,7 +72,7 @@ def _run(provider, path, replies, flags):
 
 
 def _programs(folder):
-    agy = command([sys.executable, str(PROGRAMS), "agy"])
+    agy = system_line([sys.executable, str(PROGRAMS), "agy"])
     if sys.platform == "win32":
         (folder / "agy.cmd").write_text(f"@{agy} %*")
     else:
@@ -80,7 +80,7 @@ def _programs(folder):
         (folder / "agy").chmod(0o755)
     return {
         "PATH": os.pathsep.join([str(folder), str(outside.TOOLS / "bin"), os.environ["PATH"]]),
-        "CHARTER_HOOK_COMMAND": command([sys.executable, str(PROGRAMS), "command"]),
+        "CHARTER_HOOK_COMMAND": system_line([sys.executable, str(PROGRAMS), "command"]),
         "CLAUDE_CODE_OAUTH_TOKEN": "a-login-for-tests",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_AUTOUPDATER": "1",
