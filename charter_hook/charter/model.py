@@ -143,6 +143,7 @@ class Entry:
     aliases: list[str] = field(default_factory=list)  # file names and anchors that links may use
     status_notes: list[Field] = field(default_factory=list)  # from its heading, or an index
     section_status: Status | None = None
+    ended_in_index: tuple[str, int] | None = None  # the row that calls it superseded, though it has its own status
     struck: bool = False
     counted: bool = False  # its id is only a position in a list, and may start again in the next list
     origin: tuple[bytes, int] = (b"", 0)  # in a folder, a memo's key for its file, and its position there

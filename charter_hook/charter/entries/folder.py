@@ -15,7 +15,7 @@ from charter_hook.charter.formats._blocks import parse_blocks
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
-from charter_hook.charter.model import Entry, Form, Kind, Notice
+from charter_hook.charter.model import Entry, Form, Kind, Notice, Status
 from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.standing import status_fields
 from charter_hook.charter.parts.updates import set_updates_apart
@@ -112,14 +112,18 @@ def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[En
 def note_filing(entries: Sequence[Entry], folder: str, files: Mapping[str, bytes], reading: Reading) -> None:
     """A record that states its own status keeps it: indexes go stale, and an archive may hold live rules."""
     silent = [entry for entry in entries if not status_fields(entry)]
-    if not silent:
+    rows = [row for row in _index_rows(files, reading) if silent or _says_superseded(row[1], reading)]
+    if not silent and not rows:
         return
     directory = Directory(entries)
     indexed: dict[Entry, tuple[str, str, int]] = {}
-    for cells, status, source, line in _index_rows(files, reading):
+    for cells, status, source, line in rows:
         named = (reference.entries for cell in cells for reference in directory.find(cell))
         if len(found := next(named, ())) == 1:
             indexed[found[0]] = status, source, line
+    for entry, (status, source, line) in indexed.items():
+        if status_fields(entry) and _says_superseded(status, reading):
+            entry.ended_in_index = source, line
     for entry in silent:
         status, source, line = indexed.get(entry, ("", "", 0))
         if status and reading.statuses.read(status):
@@ -128,6 +132,11 @@ def note_filing(entries: Sequence[Entry], folder: str, files: Mapping[str, bytes
             entry.status_notes.append(note)
         elif (parent := PurePosixPath(entry.source).parent) != PurePosixPath(folder):
             entry.section_status = entry.section_status or reading.statuses.of_section(parent.name)
+
+
+def _says_superseded(status: str, reading: Reading) -> bool:
+    said = reading.statuses.read(status)
+    return bool(said and said.status is Status.SUPERSEDED)
 
 
 def _index_rows(files: Mapping[str, bytes], reading: Reading) -> Iterator[tuple[tuple[str, ...], str, str, int]]:

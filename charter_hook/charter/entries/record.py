@@ -31,7 +31,8 @@ _NOT_RECORDS = frozenset(
     {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
 )
 _TEMPLATE = re.compile(
-    r"(?:m?adr|decision|record|[\dxn\W_])*(?:template|plantilla|vorlage|modele|modelo)s?(?P<rest>[\W_].*)?"
+    r"(?:m?adr|decisions?|records?|architectur(?:e|al)|log|asciidoc|adoc|[\dxn\W_])*"
+    r"(?:template|plantilla|vorlage|modele|modelo)s?(?P<rest>[\W_].*)?"
 )
 
 

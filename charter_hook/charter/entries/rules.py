@@ -22,7 +22,7 @@ from charter_hook.charter.entries.context import (
 from charter_hook.charter.entries.items import runs_on_from_id
 from charter_hook.charter.entries.sections import TELLING, Item, Section
 from charter_hook.charter.entries.tables import Table, read_table, row_entries
-from charter_hook.charter.model import EXPLANATION, Form, Kind
+from charter_hook.charter.model import EXPLANATION, Form, Kind, Status
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import is_of_decisions, key_of
 from charter_hook.charter.text import inline
@@ -35,6 +35,7 @@ _TOPIC_INTRO = 400  # the same, for a plain heading above plain subheadings
 _SHORTEST_SERIES = 4  # numbered or dated headings
 _LONG_LIST = 8  # items; more points than one decision has
 _LONGEST_LINK = 600  # characters; it only bounds time
+_BLANK = re.compile(r"<[^<>]{1,60}>|\[[^][]{1,60}\](?!\()|YYYY|\.\.\.|…")
 _UNSPACED_WORD = 1 / 2  # what a Chinese or Japanese character counts as
 
 
@@ -72,6 +73,8 @@ class Signs:
             return ""  # beside ids, labels that merely recur are not enough
         if section.has_fields and not states and not head.date and _is_long_list(section):
             return ""  # one stray "Why:" does not make a page of points one decision
+        if not (head.id or head.date or section.kinds[Kind.STATUS]) and any(map(_lists_points, section.children)):
+            return ""  # a stage of the work, with its aims and its decisions
         if section.has_fields:
             decides = section.kinds[Kind.DECISION] and not any(child.head.identified for child in section.children)
             return "its heading has labelled fields under it" if decides or not self.holds_strong(section) else ""
@@ -87,6 +90,7 @@ class Signs:
     def _groups_other_ids(self, section: Section) -> bool:
         """A heading "M2: Checkout" above D-14 and D-15 is a milestone, and "D1" above D1.1 a topic."""
         inner = [child.head.id for child in section.children if child.head.identified]
+        inner = [id_ for id_ in inner if not _numbers_a_clause(id_, section.head.id)]
         if len(inner) > 1 and not section.has_fields and _size(section) < _GROUP_INTRO:
             return True
         if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_group_among_groups(section)):
@@ -178,17 +182,52 @@ class Signs:
         return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
 
     def only_named_like_furniture(self, siblings: list[Section], entries: set[Section]) -> list[Section]:
-        """Between two entries, "Template engine" and "3. License" are decisions. "Entry template" is not."""
+        """Between two entries, "Template engine" and "3. License" are decisions. "Entry template" is not.
+
+        Before the first and after the last, only a heading that names a subject is one.
+        """
         places = [at for at, sibling in enumerate(siblings) if sibling in entries]
         if not places or self.reading.shapes or any(entry.head.identified or entry.head.date for entry in entries):
             return []
         return [
             section
-            for section in siblings[places[0] : places[-1]]
+            for at, section in enumerate(siblings)
+            if places[0] < at < places[-1] or (section.is_furniture and _names_a_subject(section))
             if section.is_furniture and section.blocks and not section.head.is_template
             if section.head.numbered or not phrases("heading.furniture").exactly(section.words)
             if not (has("id.prefix", section.words) or has("grammar.self", section.words) or self.holds_strong(section))
         ]
+
+    def noted_among_entries(self, peers: list[Section], entries: list[Section]) -> list[Section]:
+        """Headings such as "Fax (decided against)". Beside ids, only dead ones count: "Plan (draft)" is none."""
+        if self.reading.shapes or not entries:
+            return []
+        wanted = (Status.REJECTED, Status.SUPERSEDED) if any(e.head.identified for e in entries) else tuple(Status)
+        return [
+            peer
+            for peer in peers
+            if any(said.status in wanted for note in peer.head.notes if (said := self.reading.statuses.read(note)))
+            if not peer.children and self.may_be_entry(peer)
+        ]
+
+    def above_a_stray_entry(self, peers: list[Section], entries: set[Section]) -> list[Section]:
+        """Where most headings are entries, one with text of its own is too, though the next stands under it."""
+        if self.reading.shapes or len(entries) <= len(peers) * MAJORITY or any(e.head.identified for e in entries):
+            return []
+        dated = all(entry.head.date for entry in entries)
+        return [
+            peer
+            for peer in peers
+            if peer not in entries and peer.blocks and not (peer.status or peer.kind or peer.names_log)
+            if sum(not child.kind for child in peer.children) == 1 and (peer.head.date or not dated)
+            if not self.strong_items(peer) and not self.tables(peer) and not peer.is_nameless
+            if not any(child.head.identified for child in peer.children)
+        ]
+
+    def heads_a_list(self, section: Section, entries: list[Section]) -> bool:
+        """Whether it says "decisions" and stands above the level of the entries beside it, with only a list."""
+        outranks = bool(entries) and section.level < entries[0].level and section.level < entries[-1].level
+        return outranks and has("heading.log", section.words[:1]) and not section.children and _is_list(section)
 
     def _holds_entries(self, section: Section) -> bool:
         """Whether the parts of a section are decisions beyond doubt."""
@@ -239,12 +278,36 @@ def repeats_fields(section: Section) -> bool:
     return fresh and 1 < max(section.decisions.values(), default=0) <= explained
 
 
+def _numbers_a_clause(id_: str, owner: str) -> bool:
+    """Under ADR-4, "Decision 2" is a part of that record."""
+    mine, theirs = key_of(id_), key_of(owner)
+    if not mine or not theirs or mine.prefix == theirs.prefix:
+        return False
+    return " " in id_ and mine.prefix in phrases("grammar.item") and is_of_decisions(owner)
+
+
+def _names_a_subject(section: Section) -> bool:
+    """ "Template engine" does. "Template for new entries" and a form to fill in are about the log."""
+    name = words(re.split(r"[(（:/&—–]| - ", section.head.text[:GLANCE])[0])
+    if len(name) <= 1 or name[0] not in phrases("heading.ambiguous") or section.children:
+        return False
+    of_the_log = ("prose.common", "lookup.stop", "heading.filler", "heading.furniture", "heading.upkeep", "id.prefix")
+    is_form = any(block.form is not Form.TEXT or _BLANK.search(block.text) for block in section.blocks)
+    return not is_form and not any(has(kind, name[1:]) for kind in of_the_log)
+
+
 def _has_bold_points(section: Section) -> bool:
     """Whether it is a run of paragraphs or bullets that each open with a bold sentence."""
     openings = [block for block in section.blocks if block.form is Form.TEXT and not block.outer_depth]
     leads = [lead[0] for block in openings if (lead := inline.bold_lead(block.text))]
     sentences = [lead for lead in leads if len(words(lead)) > LABEL_WORDS and not lead.endswith(":")]
     return len(sentences) > 1 and len(sentences) >= len(openings) * CLEAR_MAJORITY
+
+
+def _lists_points(section: Section) -> bool:
+    """Whether it is headed "Decisions", and lists several that each open in bold."""
+    is_plural = has("heading.log", section.words[:1]) and section.words[0].endswith("s")
+    return is_plural and _is_list(section) and _has_bold_points(section)
 
 
 def _only_groups(section: Section) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from charter_hook.charter.entries.builder import EntryBuilder
@@ -11,6 +12,7 @@ from charter_hook.charter.entries.rules import BY_SETTING, Signs, repeats_fields
 from charter_hook.charter.entries.sections import Item, Section
 from charter_hook.charter.entries.tables import Table, row_entries
 from charter_hook.charter.model import EXPLANATION, Aspect, Block, Entry, Form, Kind, Status
+from charter_hook.charter.parts.ids import is_of_decisions
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
@@ -43,6 +45,12 @@ def _opens_point(block: Block, *, is_first: bool) -> bool:
     return not (
         block.depth or any(phrases(name).at(said) for name in ("prose.turn", "prose.exception", "prose.sequel"))
     )
+
+
+def _is_stray(child: Section, parent: Section) -> bool:
+    """Whether a subheading has a title or signs of its own, unlike "Details"."""
+    has_signs = child.head.id or child.head.date or child.has_fields
+    return child in parent.children and not child.kind and bool(has_signs or len(child.words) > 1)
 
 
 class Walk:
@@ -87,12 +95,21 @@ class Walk:
             rules[child] = "its heading is numbered or dated, like the entries beside it"
         for child in self.signs.only_named_like_furniture(section.children, {child for child in rules if rules[child]}):
             rules[child] = "its heading stands between entries, and is shaped as theirs are"
+        for child in () if place.aside else self.signs.noted_among_entries(peers, strong):
+            rules[child] = rules[child] or "its heading gives a status, and stands among entries"
+        lists_here = {
+            child for child in peers if self.signs.heads_a_list(child, strong) and not self.signs.strong_sign(child)
+        }
+        above_strays = set(self.signs.above_a_stray_entry(peers, {child for child in rules if rules[child]}))
         for child, rule in rules.items():
-            if rule:
+            if child in above_strays and not place.aside:
+                self._add_section(child, place, "it has text of its own, like the entries beside it", _is_stray)
+                continue
+            if rule and child not in lists_here:
                 self._add_section(child, place, rule)
                 continue
-            is_day = among_entries and self.signs.is_day_of_points(child)
-            lists = not place.aside and (is_day or self.signs.lists_decisions(child, among_groups=among_groups))
+            is_list = child in lists_here or (among_entries and self.signs.is_day_of_points(child))
+            lists = not place.aside and (is_list or self.signs.lists_decisions(child, among_groups=among_groups))
             found, passed = len(self.entries), len(self.passed_over)
             self._group(child, place._replace(weak=True) if lists else place)
             is_plain = not (place.aside or child.kind or self.reading.shapes) and self.signs.may_be_entry(child)
@@ -147,7 +164,11 @@ class Walk:
         """Take the items and rows that are entries. Returns the lines of the blocks taken."""
         taken: set[int] = set()
         by_paragraph = not place.aside and (self.paragraphs or (repeats_fields(section) and not self.reading.shapes))
-        for item in list(self._paragraph_items(section)) if by_paragraph else self._items(section, place):
+        for item in (
+            list(self._paragraph_items(section))
+            if by_paragraph
+            else self._with_their_fields(self._items(section, place), section)
+        ):
             self._add(
                 self.builder.of_item(item), place, self._opener(item) if by_paragraph else self._item_rule(item, place)
             )
@@ -159,10 +180,25 @@ class Walk:
                     self._add(entry, place, rule)
         return taken
 
+    def _with_their_fields(self, entries: list[Item], section: Section) -> list[Item]:
+        """After "- Decision:", an "- Exception:" in the same list is a field of that entry."""
+        chosen, joined = set(entries), list[Item]()
+        takes_fields = False
+        for item in section.items:
+            if takes_fields and item.is_listed and self.signs.is_field(item):
+                joined[-1].blocks += item.blocks
+            elif takes_fields := item in chosen:
+                joined.append(replace(item, blocks=list(item.blocks)))
+                label = self.reading.fields.label(item.blocks[0].text)
+                takes_fields = bool(item.is_listed and label and label.kind is Kind.DECISION)
+        return joined
+
     def _items(self, section: Section, place: _Place) -> list[Item]:
         strong = self.signs.strong_items(section)
         if place.aside:
-            return [item for item in strong if item.head.identified and not section.head.is_template]
+            named = [item for item in strong if item.head.identified and not section.head.is_template]
+            # Among the reasons for a decision, ids of another kind are those of requirements.
+            return [item for item in named if section.kind is not Kind.CONTEXT or is_of_decisions(item.head.id)]
         has_topics = any(not child.status and not child.is_furniture for child in section.children)
         is_preamble = section is self.signs.top and has_topics
         if not place.weak or is_preamble or len(strong) >= len(section.items) * MAJORITY:
@@ -215,8 +251,10 @@ class Walk:
         listing = place.status or (place.weak and (Kind.DATE in table.kinds or section.names_log))
         return f"it is a table row {place.listing}" if listing else ""
 
-    def _add_section(self, section: Section, place: _Place, rule: str) -> None:
-        for entry in self.builder.of_section(section, self.signs.stands_alone):
+    def _add_section(
+        self, section: Section, place: _Place, rule: str, stands_alone: Callable[[Section, Section], bool] | None = None
+    ) -> None:
+        for entry in self.builder.of_section(section, stands_alone or self.signs.stands_alone):
             self.headed.add(entry)
             self._add(entry, place, rule)
             rule = BY_SETTING if self.reading.shapes else "it is a subheading with an id, date or decision of its own"

@@ -38,6 +38,9 @@ def doubt_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Not
                 yield _may_be_dead(entry, f"a box at the top of {entry.id} says '{sign[0]}'", sign[1])
             elif not is_explained and (sign := _dead_in_remark(entry, statuses)):
                 yield _may_be_dead(entry, f"the status of {entry.id} also says '{sign[0]}'", sign[1])
+            elif entry.ended_in_index:
+                seen = "the index at {}:{} calls {} superseded".format(*entry.ended_in_index, entry.id)
+                yield _may_be_dead(entry, seen, status_fields(entry)[0].line, "which the record does not say")
             elif sign := tabled_status(entry, statuses):
                 yield _may_be_dead(entry, f"a table in {entry.id} gives the status '{sign[0]}'", sign[1])
     for position, sharing in enumerate(by_word.values()):
@@ -54,11 +57,11 @@ def _dead_in_remark(entry: Entry, statuses: Statuses) -> tuple[str, int] | None:
     return None
 
 
-def _may_be_dead(entry: Entry, seen: str, line: int) -> Notice:
+def _may_be_dead(entry: Entry, seen: str, line: int, doubt: str = "which may be about something else") -> Notice:
     entry.doubtful = True
-    entry.because(Aspect.STATUS, f"{seen}, which may be about something else", line)
+    entry.because(Aspect.STATUS, f"{seen}, {doubt}", line)
     message = (
-        f"{seen}, which may be about something else, so it is kept in force. Add under this charter's `corrections` "
+        f"{seen}, {doubt}, so it is kept in force. Add under this charter's `corrections` "
         f"in .charter-hook.yaml: `{_as_key(entry.id)}: {{status: superseded}}` if it is dead, or else `accepted`."
     )
     return Notice(entry.source, line, "doubtful status", message, about=(entry.id,))
