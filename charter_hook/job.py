@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -27,7 +27,7 @@ from charter_hook.summary.appearances import Choice, Marks, standing_marks
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
 from charter_hook.summary.quote import recall_rules
-from charter_hook.terminal import warn
+from charter_hook.terminal import one_line, warn
 
 NO_CHARTERS = "No charter found. Name one, as in `charter-hook run docs/LOG.md`."
 _SOURCES = (".py", ".toml")
@@ -149,17 +149,18 @@ class Job:
 class Errors:
     """One broken charter doesn't keep the others from being done."""
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[str], None] = warn) -> None:
+        self._tell = tell
         self.raised: list[CharterError] = []
         self.skipped: dict[str, str] = {}  # what only had a charter's name, and why
 
     def add(self, error: CharterError) -> None:
         self.raised.append(error)
-        warn(error)
+        self._tell(str(error))
 
     def skip(self, path: str, cause: str, remedy: str) -> None:
         self.skipped[path] = cause
-        warn(f"{path}: skipped, as {cause}. {remedy}")
+        self._tell(f"{one_line(path)}: skipped, as {cause}. {remedy}")
 
     def as_json(self) -> list[dict[str, object]]:
         return [error.as_json() for error in self.raised]

@@ -28,9 +28,12 @@ def main(arguments: Namespace) -> Exit:
     demands = {"strict": arguments.strict, "fail_on_notices": arguments.fail_on_notices}
     question = repr((arguments.json, demands, os.environ.get("CHARTER_HOOK_RANKER"), scope.stems is None, lost))
     last = None if workspace.staged else LastPass(workspace, scope.targets, question)
-    if last and (remembered := last.answer()):
-        if arguments.json or not arguments.quiet:
-            say(remembered)
+    if last and (remembered := last.outcome()):
+        answer, warnings = remembered
+        if arguments.json or (answer and not arguments.quiet):
+            say(answer)
+        for line in warnings:
+            warn(line)
         return Exit.OK
 
     from charter_hook.generation.freshness import Check
@@ -43,9 +46,11 @@ def main(arguments: Namespace) -> Exit:
         _say_with_diffs(answer)
     for line in check.warnings:
         warn(line)
-    if last and check.is_spotless and not lost:
+    if last and check.passes and not (check.errors.raised or lost):
         # An agent's copy holds every summary, and a check of one charter lists no others. Git's index shows a new one.
-        last.remember(answer, check.also_read, until_staging=check.compared_copies and scope.stems is not None)
+        is_partial = check.compared_copies and scope.stems is not None
+        # A warning of lost wiring rests on the last commit too.
+        last.remember(answer, check.warnings, check.also_read, until_staging=is_partial or bool(check.warnings))
     return Exit.ERROR if check.errors.raised else Exit.OK if check.passes else Exit.STALE
 
 

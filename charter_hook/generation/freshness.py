@@ -70,12 +70,15 @@ class Check:
         strict: bool,
         fail_on_notices: bool,
     ) -> None:
-        self.errors, self.verdicts = Errors(), list[Freshness]()
+        self.warnings: list[str] = []  # with the errors, as they are to be printed
+        self.errors, self.verdicts = Errors(self.warnings.append), list[Freshness]()
+        self.entry_counts: dict[str, int] = {}
         fresh, self._notice_lines = {}, list[str]()
         only_added = workspace.staged and not fail_on_notices
         for job in open_jobs(workspace, targets, self.errors):
             try:
                 self.verdicts.append(_judge(job))
+                self.entry_counts[job.target.path] = len(job.charter.entries)
                 fresh[job.target.summary] = job.paste(job.placed).text
                 self._notice_lines += notices_added(job) if only_added else notices_in_full(job.charter.notices)
             except CharterError as error:
@@ -85,15 +88,12 @@ class Check:
         self.pending = [verdict for verdict in self.verdicts if wants_models and verdict.pending]
         self._copies = Copies(workspace, fresh)
         self.stale_copies = [copy for copy in self._copies.stale(self.errors.add) if copy.counts]
-        self.warnings = list(lost_routes(self._copies.view))
+        self.warnings += lost_routes(self._copies.view)
         if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
             self.warnings.append(NO_CHARTERS)
         self._needs_run = any((self.gone, self.stale_copies, self.pending, *(v.problem for v in self.verdicts)))
         self._doubted = [verdict for verdict in self.verdicts if fail_on_notices and verdict.notices]
         self.passes = not (self._needs_run or self._doubted)
-        self.is_spotless = (
-            self.passes and len(self.verdicts) == len(targets) and not (self.warnings or self.errors.raised)
-        )
 
     @property
     def compared_copies(self) -> bool:
@@ -105,7 +105,7 @@ class Check:
         agents = known_agents().values()
         signs = (path for agent in agents for path in (*agent.signs, *agent.reads, agent.settings) if path)
         homes = (home.path for home in all_homes(self._copies.view).values())
-        return {*signs, *homes, *self._copies.packages, *self._copies.consulted}
+        return {*signs, *homes, *self._copies.packages, *self._copies.consulted, *self._copies.view.asked_about}
 
     def lines(self) -> Iterator[str]:
         for verdict in self.verdicts:

@@ -28,15 +28,17 @@ class LastPass:
         self._index = os.stat(index).st_mtime_ns if os.path.exists(index) else 0
         self._key = contents and (BUILD, question, workspace.settings.values, contents)
 
-    def answer(self) -> str | None:
+    def outcome(self) -> tuple[str, list[str]] | None:
+        """The answer and the warnings."""
         if not (self._key and (stored := self._workspace.cache.get("passed", self._name, self._key))):
             return None
-        answer, also_read, index = stored
-        return str(answer) if also_read == self._digests(also_read) and index in (None, self._index) else None
+        answer, warnings, also_read, index = stored
+        holds = also_read == self._digests(also_read) and index in (None, self._index)
+        return (answer, warnings) if holds else None
 
-    def remember(self, answer: str, also_read: Iterable[str], *, until_staging: bool) -> None:
+    def remember(self, answer: str, warnings: list[str], also_read: Iterable[str], *, until_staging: bool) -> None:
         if self._key:
-            stored = (answer, self._digests(also_read), self._index if until_staging else None)
+            stored = (answer, warnings, self._digests(also_read), self._index if until_staging else None)
             self._workspace.cache.put("passed", self._name, stored, self._key)
 
     def _contents(self, target: Target) -> dict[str, bytes | None]:
