@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _EXAMPLES = """\
 examples:
   charter-hook init                 set up this repository
+  charter-hook doctor               see whether it works
   charter-hook run                  write every stale summary
   charter-hook check                fail if a summary is stale; needs no key
   charter-hook list docs/adr        see how a log was read
@@ -204,6 +205,15 @@ def _init(parser: ArgumentParser) -> None:
     add_models(parser)
 
 
+def _doctor(parser: ArgumentParser) -> None:
+    """Say whether the set-up works, and how to mend it. Calls no model; exits 1 on a problem.
+
+    examples:
+      charter-hook doctor
+      charter-hook doctor --json
+    """
+
+
 def _eval(parser: ArgumentParser) -> None:
     """Compare the ways to write a summary, on your own charter. Leaves its summary and lock alone.
 
@@ -281,6 +291,7 @@ def _action(parser: ArgumentParser) -> None:
 # Each command has a module of its name in `commands`. Its function's docstring here is its help.
 _COMMANDS: dict[str, Callable[[ArgumentParser], None]] = {
     "init": _init,
+    "doctor": _doctor,
     "run": _run,
     "check": _check,
     "list": _list,

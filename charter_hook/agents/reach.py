@@ -15,6 +15,7 @@ from charter_hook.agents.view import View
 from charter_hook.charter.filenames import SUMMARY
 from charter_hook.errors import CharterError
 from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import command, one_line
 
 _REWIRE = "Run `charter-hook init`."
 
@@ -32,6 +33,7 @@ class AgentState(NamedTuple):
 def agent_states(workspace: Workspace) -> list[AgentState]:
     """For each agent that is wired."""
     view, on_disk, states = View(workspace), View(workspace, follows_stubs=False), []
+    rewire = f"Run:\n  {command(['charter-hook', 'init'])}"
     for agent in wired_agents(view):
         files = loaded_files(on_disk, agent)
         holders, problems = _holders(files), []
@@ -40,9 +42,9 @@ def agent_states(workspace: Workspace) -> list[AgentState]:
             cause = f"{agent.title} reaches the summary by a symbolic link, which is a plain file in this clone."
             problems.append((cause, "Clone again with `git clone -c core.symlinks=true`."))
         elif not holders:
-            problems.append((_lost(agent), _REWIRE))
+            problems.append((_lost(agent), rewire))
         if has_hook is False:
-            problems.append((_unhooked(agent), _REWIRE))
+            problems.append((_unhooked(agent), rewire))
         problems += [each for path in files for each in overflow(view, agent, path, len(view.read(path) or b""))]
         sizes = {path: len(content) for path, content in files.items()}
         answered = last_answered(workspace.cache, agent.name)
@@ -61,7 +63,7 @@ def lost_routes(view: View) -> Iterator[str]:
                 yield f"{_unhooked(agent)} {_REWIRE}"
         for path in () if agents else all_homes(view):
             if _was_wiped(view, path):
-                yield f"{path} has lost charter-hook's block. {_REWIRE}"
+                yield f"{one_line(path)} has lost charter-hook's block. {_REWIRE}"
 
 
 def _lost(agent: Agent) -> str:

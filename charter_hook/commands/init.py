@@ -189,6 +189,8 @@ class _Setup:
         for agent, paths in loads.items():
             if paths and not self.arguments.undo:
                 note(f"At start, {agent.title}: {', '.join(paths)}")
+        if not (dry_run or errors or self.arguments.undo):
+            note("To see whether it all works: `charter-hook doctor`")
         if line:
             say(f"Stage it, then commit:\n  {line}")
         return Exit.ERROR if errors else Exit.OK

@@ -5,7 +5,7 @@ from __future__ import annotations
 from charter_hook.errors import CharterError
 from charter_hook.repo.discovery import Target, charter_files, dropped_charters
 from charter_hook.settings import FILE_NAME
-from charter_hook.terminal import command, counted, some
+from charter_hook.terminal import command, counted, one_line, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def choice(found: Sequence[str], passed_over: Mapping[str, str]) -> Iterator[str
     for path, why in passed_over.items():
         by_reason.setdefault(why, []).append(path)
     for why, paths in by_reason.items():
-        yield f"Passed over {some(paths)}: {why}."
+        yield f"Passed over {some(paths)}: {one_line(why)}."
     if passed_over:
         yield "To take one up, name it: `charter-hook init PATH`."
 
@@ -31,7 +31,7 @@ def newcomers(workspace: Workspace, targets: Iterable[Target], *, taken_up: bool
     """A file that only has a charter's name is not worth a word."""
     for target in targets:
         if count := _entries(workspace, target):
-            found = f"{target.path}: a new log, with {counted(count, 'entry')}."
+            found = f"{one_line(target.path)}: a new log, with {counted(count, 'entry')}."
             leave = f"To leave it out, list it under `exclude` in {FILE_NAME}."
             if taken_up:
                 yield f"{found} Once summarised, it binds agents. {leave}"
@@ -40,15 +40,19 @@ def newcomers(workspace: Workspace, targets: Iterable[Target], *, taken_up: bool
 
 
 def losses(workspace: Workspace) -> Iterator[str]:
+    return map(" ".join, lost_logs(workspace))
+
+
+def lost_logs(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    """Each with its remedy."""
     for target, is_excluded in dropped_charters(workspace):
+        path, files = one_line(target.path), f"{one_line(target.summary)} and its lock"
         lost = "so its summary is no longer renewed or given to agents"
         if is_excluded:
-            yield f"{target.path} is under `exclude`, {lost}. Delete {target.summary} and its lock."
+            yield f"{path} is under `exclude`, {lost}.", f"Delete {files}."
         else:
-            yield (
-                f"{target.path} is not under `charters`, {lost}. To keep it, put `discover: true` in {FILE_NAME}. "
-                f"Otherwise delete {target.summary} and its lock."
-            )
+            remedy = f"To keep it, put `discover: true` in {FILE_NAME}. Otherwise delete {files}."
+            yield f"{path} is not under `charters`, {lost}.", remedy
 
 
 def _run(path: str) -> str:

@@ -16,7 +16,8 @@ _LARGEST_SETTINGS = 1_000_000
 
 
 class Workspace:
-    def __init__(self, *, staged: bool = False, start: str = os.curdir) -> None:
+    def __init__(self, *, staged: bool = False, start: str = os.curdir, settings: Settings | None = None) -> None:
+        """Given `settings`, it does not read its own."""
         self.git: Git | None = find_git(start)
         if staged and not self.git:
             raise CharterError("--staged needs a git repository", "Run it inside one, or leave the flag out.")
@@ -25,7 +26,7 @@ class Workspace:
         self.tree: WorkTree | StagedTree = StagedTree(self.git) if staged and self.git else self.work_tree
         self.staged = staged
         self.cache = Cache(self.git.directory if self.git else None)
-        self.settings = self._read_settings()
+        self.settings = settings or self._read_settings()
 
     def _read_settings(self) -> Settings:
         real = inside(self.root, FILE_NAME)

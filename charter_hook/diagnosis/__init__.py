@@ -1,0 +1,1 @@
+"""`doctor`: whether each part of the set-up works."""

@@ -1,0 +1,24 @@
+"""One part of the set-up: how it stands, and what is wrong with it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from charter_hook.errors import CharterError
+from charter_hook.terminal import command
+
+
+def to_run(*words: str) -> str:
+    return f"Run:\n  {command(words)}"
+
+
+@dataclass
+class Topic:
+    name: str  # in JSON
+    title: str
+    lines: list[str] = field(default_factory=list)
+    problems: list[tuple[str, str]] = field(default_factory=list)  # each with its remedy
+    facts: dict[str, object] | None = None  # None where it could not be examined
+
+    def add_error(self, error: CharterError) -> None:
+        self.problems.append((str(CharterError(error.cause, path=error.path, line=error.line)), error.remedy))
