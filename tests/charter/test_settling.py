@@ -11,7 +11,7 @@ from charter_hook.charter.model import Correction, Status
 
 FOLDER = "docs/adr"
 RECORD = "# 1. Road\n\nStatus: accepted\n\nSend by road.\n"
-SHEET = "id,status,decision\nD-1,accepted,Go\nD-2,accepted,{}\nD-3,accepted,Stop\n"
+SHEET = "id,status,decision\nD-1,accepted,Send all parcels by rail\nD-2,accepted,{}\nD-3,accepted,Keep all prices in cents\n"
 SIGNED = "### D-{} Post\n\nDecision: Post it.\n\nDecided by: the board\n\n"
 
 
@@ -60,10 +60,10 @@ def test_each_setting_that_a_notice_offers_settles_it(repo, case):
 @pytest.mark.parametrize(
     ("path", "wrong", "mended"),
     [
-        (CHARTER, log(rest="```\n## D-3 Air\n"), log(rest="```\n```\n## D-3 Air\n")),
+        (CHARTER, log(rest="```\nls\n## D-3 Air\n"), log(rest="```\nls\n```\n## D-3 Air\n")),
         (CHARTER, log(rest="<!-- aside\n"), log(rest="<!-- aside -->\n")),
         ("d.yaml", "- id: D-1\n  decision: Use port #8 only\n", "- id: D-1\n  decision: 'Use port #8 only'\n"),
-        ("d.csv", SHEET.format("Red, or blue"), SHEET.format('"Red, or blue"')),
+        ("d.csv", SHEET.format("Paint the vans red, or blue"), SHEET.format('"Paint the vans red, or blue"')),
     ],
 )
 def test_a_notice_of_broken_syntax_goes_when_that_is_mended(path, wrong, mended):
