@@ -11,7 +11,7 @@ from charter_hook.charter.model import Correction, Status
 
 FOLDER = "docs/adr"
 RECORD = "# 1. Road\n\nStatus: accepted\n\nSend by road.\n"
-SHEET = "id,status,decision\nD-1,accepted,Send all parcels by rail\nD-2,accepted,{}\nD-3,accepted,Keep all prices in cents\n"
+SHEET = "id,status,decision\nD-1,accepted,Send it by rail\nD-2,accepted,{}\nD-3,accepted,Count in cents\n"
 SIGNED = "### D-{} Post\n\nDecision: Post it.\n\nDecided by: the board\n\n"
 
 
