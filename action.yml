@@ -68,28 +68,34 @@ outputs:
 runs:
   using: composite
   steps:
+    # A policy of pinned actions covers this one too, even where it is skipped.
     - id: python
       if: inputs.python == ''
-      uses: actions/setup-python@v7
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.13"
         update-environment: false
 
     # `-I` keeps Python from importing the pull request's files. This step is given no key and no token.
+    # Alpine has no bash. Outside a hosted runner's tool cache, the Python set up above must be told where libpython is.
     - id: install
       name: Install charter-hook
-      shell: bash
+      shell: ${{ runner.os == 'Windows' && 'bash' || 'sh' }}
       working-directory: ${{ runner.temp }}
       env:
         CHARTER_HOOK_PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
-      run: '"$CHARTER_HOOK_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/charter_hook/github/install.py"'
+        CHARTER_HOOK_SET_UP: ${{ runner.os == 'Linux' && steps.python.outputs.python-path || '' }}
+      run: |
+        [ -z "$CHARTER_HOOK_SET_UP" ] || export LD_LIBRARY_PATH="${CHARTER_HOOK_SET_UP%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        exec "$CHARTER_HOOK_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/charter_hook/github/install.py"
 
     - id: main
       name: Run charter-hook
-      shell: bash
+      shell: ${{ runner.os == 'Windows' && 'bash' || 'sh' }}
       working-directory: ${{ inputs.working-directory }}
       env:
         CHARTER_HOOK_PYTHON: ${{ steps.install.outputs.python }}
+        CHARTER_HOOK_SET_UP: ${{ runner.os == 'Linux' && steps.python.outputs.python-path || '' }}
         CHARTER_HOOK_MODE: ${{ inputs.mode }}
         CHARTER_HOOK_ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         CHARTER_HOOK_GEMINI_API_KEY: ${{ inputs.gemini-api-key }}
@@ -102,4 +108,6 @@ runs:
         CHARTER_HOOK_REVIEWER: ${{ inputs.reviewer }}
         # Or Windows would run a git.exe that the pull request added.
         NoDefaultCurrentDirectoryInExePath: "1"
-      run: '"$CHARTER_HOOK_PYTHON" -I -X utf8 -m charter_hook action'
+      run: |
+        [ -z "$CHARTER_HOOK_SET_UP" ] || export LD_LIBRARY_PATH="${CHARTER_HOOK_SET_UP%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        exec "$CHARTER_HOOK_PYTHON" -I -X utf8 -m charter_hook action

@@ -2,8 +2,9 @@ rules:
   unpinned-uses:
     config:
       policies:
-        # GitHub's own actions may follow a major tag. Anybody else's needs a commit.
-        actions/*: ref-pin
+        # The manual's workflows name it by tag. Every other action needs a commit.
+        actions/checkout: ref-pin
+        "*": hash-pin
   self-repository:
     # actionlint checks an action's inputs only under `uses: ./`.
     disable: true

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from charter_hook.errors import CharterError, Exit
 from charter_hook.github import report
 from charter_hook.github.api import Api
+from charter_hook.github.checkout import holds_pull_request, open_checkout, refuse_or_excuse
 from charter_hook.github.comment import briefing, keep_comment
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger, read_event, read_inputs, take_secrets
 from charter_hook.github.markdown import document
@@ -16,7 +17,6 @@ from charter_hook.github.report import Findings, Outcome
 from charter_hook.github.runner import Runner
 from charter_hook.github.tool import Tool
 from charter_hook.github.update import update
-from charter_hook.repo.workspace import Workspace
 
 _LARGEST_STEP_SUMMARY = 1_000_000
 
@@ -30,13 +30,15 @@ def main(arguments: Namespace) -> Exit:
     parts, url = list[str](), ""
     with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP"), ignore_cleanup_errors=True) as scratch:
         try:
-            inputs, event, checkout = read_inputs(), read_event(), _checkout()
+            inputs, event, checkout = read_inputs(), read_event(), open_checkout(scratch)
             tool = Tool(inputs, secrets.keys, [checkout.relative(path) for path in inputs.paths])
             if inputs.mode == UPDATE:
                 outcome = update(checkout, tool, event, secrets, scratch)
             else:
                 outcome = Outcome(tool.check(checkout.root), checkout.root)
-            if inputs.comment and event.number:
+            if event.number and outcome.root == checkout.root and not holds_pull_request(checkout, event):
+                outcome.warnings.append(refuse_or_excuse(checkout, event))
+            elif inputs.comment and event.number:
                 parts, url = _comment(runner, event, secrets, outcome, tool)
         except CharterError as error:
             outcome = Outcome(Findings(Exit.ERROR, [error]), os.curdir)
@@ -44,13 +46,6 @@ def main(arguments: Namespace) -> Exit:
     runner.add_summary(document([*report.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
     runner.set_outputs({**outcome.outputs(), "comment-url": url})
     return outcome.found.code
-
-
-def _checkout() -> Workspace:
-    workspace = Workspace()
-    if not (workspace.git or os.listdir(workspace.root)):
-        raise CharterError("The working directory is empty", "Put actions/checkout before this step.")
-    return workspace
 
 
 def _comment(runner: Runner, event: Trigger, secrets: Secrets, outcome: Outcome, tool: Tool) -> tuple[list[str], str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -12,11 +13,15 @@ import httpx2
 from charter_hook import __version__
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
+from charter_hook.terminal import counted, warn
 
 _SECONDS = 20
 _PAGE_SIZE, _MOST_PAGES = 100, 100
 _JSON, _RAW = "application/vnd.github+json", "application/vnd.github.raw+json"
 _DEFAULT_LOGIN = "github-actions[bot]"
+_USUAL_WAIT = 60  # seconds; what GitHub asks for where a rate limit names no time
+_ALL_WAITS = 120  # seconds that one run may spend on rate limits
+_TRIES = 3
 
 
 class ApiError(CharterError):
@@ -26,12 +31,23 @@ class ApiError(CharterError):
         self.status = status
 
 
+class RateLimited(ApiError):
+    def __init__(self, seconds: int) -> None:
+        super().__init__(
+            f"The token has reached GitHub's rate limit. Run the job again in {counted(seconds, 'second')}."
+        )
+
+
 class Api:
     def __init__(self, repository: str, token: str) -> None:
         self._root, self._token = f"{os.environ.get('GITHUB_API_URL', '').rstrip('/')}/repos/{repository}", token
+        self._waited = 0
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         return self._send(method, f"{self._root}/{path}", body).json()
+
+    def merge_base(self, base: str, head: str) -> str:
+        return str(self.call("GET", f"compare/{base}...{head}?per_page=1")["merge_base_commit"]["sha"])
 
     def pages(self, path: str) -> Iterator[Any]:
         for number in range(1, _MOST_PAGES + 1):
@@ -55,6 +71,8 @@ class Api:
         try:
             answer = self._send("POST", os.environ["GITHUB_GRAPHQL_URL"], {"query": "{ viewer { login } }"})
             return str(answer.json()["data"]["viewer"]["login"])
+        except RateLimited:  # a guess could start a second comment
+            raise
         except (ApiError, KeyError, TypeError, ValueError):
             return _DEFAULT_LOGIN
 
@@ -65,10 +83,30 @@ class Api:
             "Authorization": f"Bearer {self._token}".strip(),
             "User-Agent": f"charter-hook/{__version__}",
         }
-        try:
-            response = httpx2.request(method, url, json=body, headers=headers, timeout=_SECONDS)
-        except httpx2.RequestError as error:
-            raise ApiError(f"GitHub did not answer ({type(error).__name__}).") from None
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                response = httpx2.request(method, url, json=body, headers=headers, timeout=_SECONDS)
+            except httpx2.RequestError as error:
+                raise ApiError(f"GitHub did not answer ({type(error).__name__}).") from None
+            if not (seconds := _wait_for(response)):
+                break
+            if not tries_left or self._waited + seconds > _ALL_WAITS:
+                raise RateLimited(seconds)
+            warn(f"Waiting {counted(seconds, 'second')} for GitHub's rate limit.")
+            time.sleep(seconds)
+            self._waited += seconds
         if not response.is_success:
             raise ApiError(f"GitHub answered {method} with HTTP {response.status_code}.", response.status_code)
         return response
+
+
+def _wait_for(response: httpx2.Response) -> int:
+    """The seconds until a rate limit ends, or 0 if there is none. A missing permission is a 403 too."""
+    if response.status_code not in (403, 429):
+        return 0
+    after, reset = (response.headers.get(name, "") for name in ("retry-after", "x-ratelimit-reset"))
+    if after.isdecimal():
+        return max(int(after), 1)
+    if reset.isdecimal() and response.headers.get("x-ratelimit-remaining") == "0":
+        return max(int(reset) - int(time.time()), 0) + 1
+    return _USUAL_WAIT if response.status_code == 429 or "rate limit" in response.text.lower() else 0

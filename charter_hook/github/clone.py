@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import mkdtemp
 
 from charter_hook.errors import CharterError
 from charter_hook.github.inputs import Secrets, Trigger
@@ -15,6 +16,7 @@ from charter_hook.repo.git_index import change
 
 _NAME, _EMAIL = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
 _TRAILER = "Charter-Hook-Updates"
+_HEADER_VARIABLE = "CHARTER_HOOK_GIT_HEADER"
 _VARIABLES = {
     **{f"GIT_{role}_NAME": _NAME for role in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{role}_EMAIL": _EMAIL for role in ("AUTHOR", "COMMITTER")},
@@ -26,6 +28,7 @@ _SETTINGS = {
     "core.fsmonitor": "false",
     "core.longpaths": "true",
     "commit.gpgSign": "false",
+    "core.askPass": "",
     "credential.helper": "",
     "maintenance.auto": "false",
     "http.followRedirects": "false",  # git would take the token along
@@ -40,12 +43,11 @@ class Refused(CharterError):
 
 class Clone:
     def __init__(self, folder: str, event: Trigger, secrets: Secrets) -> None:
-        self.root, self.tip = os.path.realpath(folder), ""
+        """It makes a new folder inside the one given."""
+        self.root, self.tip = os.path.realpath(mkdtemp(dir=folder)), ""
         self._git = Git(self.root, os.path.join(self.root, ".git"))
         self._url, self._ref = f"{event.server}/{event.repository}.git", f"refs/heads/{event.branch}"
-        # An empty value drops the headers that are configured already: GitHub refuses two of this one.
-        headers = ["", f"Authorization: Basic {secrets.basic}"] if secrets.token else []
-        self._credentials = [(f"http.{self._url}.extraHeader", header) for header in headers]
+        self._authorization = f"Authorization: Basic {secrets.basic}" if secrets.token else ""
         self._run("init", "--quiet", "--template=", f"--object-format={'sha256' if len(event.head) == 64 else 'sha1'}")
         # The branch's .gitattributes could otherwise start a filter, or have LFS call a host of its choice.
         (info := Path(self._git.directory, "info")).mkdir()
@@ -107,16 +109,18 @@ class Clone:
         return self._run("rev-parse", "FETCH_HEAD")
 
     def _run(self, *arguments: str, remote: bool = False) -> str:
-        # Settings go through the environment, where the token is in no file and no list of processes.
-        settings = [*_SETTINGS.items(), *(self._credentials if remote else ())]
-        first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-        variables = {**_VARIABLES, "GIT_CONFIG_COUNT": str(first + len(settings))}
-        variables |= {"GIT_DIR": self._git.directory, "GIT_WORK_TREE": self.root}
-        for number, (key, value) in enumerate(settings, first):
-            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        # Settings are flags, because Windows may drop a variable that is empty.
+        flags = [word for key, value in _SETTINGS.items() for word in ("-c", f"{key}={value}")]
+        variables = {**_VARIABLES, "GIT_DIR": self._git.directory, "GIT_WORK_TREE": self.root}
+        if remote and self._authorization:
+            # The empty value drops the headers that are configured already: GitHub refuses two of this one.
+            # The token goes through the environment, where it is in no file and no list of processes.
+            key = f"http.{self._url}.extraHeader"
+            flags += ["-c", f"{key}=", f"--config-env={key}={_HEADER_VARIABLE}"]
+            variables[_HEADER_VARIABLE] = self._authorization
         with _environment(variables):
             try:
-                return change(self._git, *arguments)
+                return change(self._git, *flags, *arguments)
             except CharterError as error:
                 raise Refused(error.cause) from None
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import zlib
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 from charter_hook.charter import filenames
 from charter_hook.files import as_text
 from charter_hook.github.api import Api
+from charter_hook.github.checkout import merged_into
 from charter_hook.github.clone import Clone
 from charter_hook.github.inputs import Secrets, Trigger
 from charter_hook.github.markdown import block, code, document
@@ -28,37 +28,39 @@ from charter_hook.terminal import counted, some
 _MOST_SUMMARIES, _MOST_FILES, _MOST_DECISIONS = 50, 10_000, 30
 _REASONS = {DECLARED: "Declared for", CITED: "Cited in", MENTIONED: "Mentions"}
 _LARGEST = 60_000  # GitHub takes 65,536 characters
+_MOST_LISTED = 3000
+_LIST_IS_CUT = (
+    f"GitHub lists only {_MOST_LISTED:,} files, and any more went unexamined. A runner with git sees past that."
+)
 _NOTHING = "This pull request changes no summary, and no decision is known to govern its files."
 
 
 def briefing(api: Api, event: Trigger, secrets: Secrets, outcome: Outcome, paths: Sequence[str]) -> list[str]:
-    merge_base = api.call("GET", f"compare/{event.base}...{event.head}?per_page=1")["merge_base_commit"]["sha"]
-    files = _changed_files(api, event, secrets, merge_base)
+    merge_base = api.merge_base(event.base, event.head)
+    has_git = shutil.which("git")  # actions/checkout works without it
+    files = _changed_files(event, secrets, merge_base) if has_git else _listed_files(api, event)
     workspace, typed = Workspace(start=outcome.root), [os.path.join(outcome.root, path) for path in paths]
     # Our own commit came after the event.
     touched = {path: path for path in outcome.files} | {file.path: file.old_path or file.path for file in files}
     ours = {target.summary for target in named_charters(workspace, typed)}
     removed = {path for path in touched if path.endswith(filenames.SUMMARY) and not (paths or workspace.tree.has(path))}
     summaries = sorted((ours | removed).intersection(touched))[:_MOST_SUMMARIES]
-    base = _merged_into(event, workspace) or merge_base
+    base = merged_into(workspace, event) or merge_base
     parts = [part for path in summaries for part in _moves(workspace, path, api.file(touched[path], base))]
+    if not has_git and len(files) >= _MOST_LISTED:
+        parts.insert(0, _LIST_IS_CUT)
     return [*parts, *_governing(workspace, Lookup(workspace, typed), files)]
 
 
-def _changed_files(api: Api, event: Trigger, secrets: Secrets, merge_base: str) -> list[ChangedFile]:
+def _listed_files(api: Api, event: Trigger) -> list[ChangedFile]:
+    listed = api.pages(f"pulls/{event.number}/files")
+    return [ChangedFile(file["filename"], MODIFIED, file.get("previous_filename")) for file in listed]
+
+
+def _changed_files(event: Trigger, secrets: Secrets, merge_base: str) -> list[ChangedFile]:
     """What `for --base` reads. The checkout is usually too shallow for it, so both ends are fetched apart."""
-    if not shutil.which("git"):  # actions/checkout works without it; GitHub then lists up to 3,000 files
-        listed = api.pages(f"pulls/{event.number}/files")
-        return [ChangedFile(file["filename"], MODIFIED, file.get("previous_filename")) for file in listed]
     with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP"), ignore_cleanup_errors=True) as scratch:
         return Clone(scratch, event, secrets).changed_files(merge_base, event.head)
-
-
-def _merged_into(event: Trigger, workspace: Workspace) -> str:
-    """The first parent of a trial merge, so that the base branch's own changes are not put down to the pull request."""
-    commit = (workspace.git.maybe("cat-file", "commit", "HEAD") if workspace.git else None) or b""
-    parents = re.findall(r"^parent (\w+)$", commit.decode(errors="replace").partition("\n\n")[0], re.MULTILINE)
-    return str(parents[0]) if parents[1:] == [event.head] else ""
 
 
 def _rules(summary: str) -> dict[str, str]:

@@ -53,11 +53,16 @@ class Trigger:
     branch: str
     number: int  # of the pull request, or 0
     base: str  # the commit that the pull request is to be merged into
+    closed: bool  # the pull request is
     obstacle: str  # why nothing may be pushed, or empty
 
     @property
     def follows_a_push(self) -> bool:
         return self.name in _AFTER_A_PUSH
+
+    @property
+    def is_queued(self) -> bool:
+        return self.name == "merge_group"
 
 
 def take_secrets() -> Secrets:
@@ -107,18 +112,20 @@ def read_event() -> Trigger:
     head = pull.get("head") or {}
     pushed = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else ""
     branch = head.get("ref", "") if pull else pushed
+    closed = pull.get("state") == "closed"
     if not (name and server and repository):
         obstacle = "this is not a GitHub workflow"
     elif name not in (*_AFTER_A_PUSH, *_ON_DEMAND):
         obstacle = f"it does not commit on `{name}` events"
     elif pull and (head.get("repo") or {}).get("full_name", "").lower() != repository.lower():
         obstacle = "the pull request comes from a fork"
-    elif pull.get("state") == "closed":
+    elif closed:
         obstacle = "the pull request is closed"
     else:
         obstacle = "" if branch else "this run is for a tag, not a branch"
     number, base = int(pull.get("number", 0)), (pull.get("base") or {}).get("sha", "")
-    return Trigger(name, server.rstrip("/"), repository, sha, head.get("sha", sha), branch, number, base, obstacle)
+    commit = head.get("sha", sha)
+    return Trigger(name, server.rstrip("/"), repository, sha, commit, branch, number, base, closed, obstacle)
 
 
 def _payload() -> dict[str, Any]:

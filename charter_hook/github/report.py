@@ -56,6 +56,7 @@ class Outcome:
     commit: str = ""
     files: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # even where all is fresh
 
     def outputs(self) -> dict[str, object]:
         return {
@@ -74,12 +75,15 @@ def annotate(runner: Runner, outcome: Outcome) -> None:
         say(f"Pushed {outcome.commit[:12]}, with {some(outcome.files)}.")
     for note in outcome.notes:
         runner.annotate("notice" if found.fresh and outcome.mode == CHECK else "warning", note)
+    for warning in outcome.warnings:
+        runner.annotate("warning", warning)
     for error in found.errors:
         runner.annotate("error", str(error), error.path, error.line)
     for summary in found.current:
         say(f"{summary} is current.")
     for problem in found.stale:
-        runner.annotate("error", f"{problem}\n{_REMEDY}", *_place(outcome.root, problem))
+        level, said = ("warning", str(problem)) if found.code == Exit.OK else ("error", f"{problem}\n{_REMEDY}")
+        runner.annotate(level, said, *_place(outcome.root, problem))
         if problem.diff:
             say(problem.diff)
     for level, notices in (("error", found.unsettled), ("warning", found.notices)):
@@ -124,7 +128,7 @@ def step_summary(outcome: Outcome) -> Iterator[str]:
     yield f"## charter-hook: {state}"
     if outcome.commit:
         yield f"Pushed {outcome.commit}, with {some([code(path) for path in outcome.files], 50)}."
-    yield from map(block, outcome.notes)
+    yield from map(block, (*outcome.warnings, *outcome.notes))
     yield from trouble(outcome)
     if found.notices:
         yield block("\n".join(map(str, found.notices)), most=_LONGEST_LIST)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from charter_hook.errors import Exit
 from charter_hook.files import as_text
 from charter_hook.generation.saver import Saver
+from charter_hook.github.checkout import head_of
 from charter_hook.github.clone import Clone, Refused
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger
 from charter_hook.github.report import Findings, Outcome
@@ -23,10 +24,13 @@ _STALE_ONCE_MERGED = (
     "The branch is fresh, but its merge with the base branch is not. Merge the base branch into it, or let a run "
     "on the base branch update the summary afterwards."
 )
+_STALE_IN_THE_QUEUE = "A merge queue takes no commit. The run on the base branch updates the summary after the merge."
 
 
 def update(checkout: Workspace, tool: Tool, event: Trigger, secrets: Secrets, scratch: str) -> Outcome:
     found = tool.check(checkout.root)
+    if event.is_queued and found.stale and not (found.errors or found.unsettled):
+        return Outcome(replace(found, code=Exit.OK), checkout.root, notes=[_STALE_IN_THE_QUEUE])
     try:
         if event.obstacle:
             raise Refused(event.obstacle)
@@ -48,8 +52,7 @@ def _is_untouched(checkout: Workspace, event: Trigger) -> bool:
     """Whether the checkout speaks for the event. An earlier step may have changed it."""
     if not (git := checkout.git):
         return False
-    commit = (git.maybe("rev-parse", "HEAD") or b"").decode().strip()
-    return commit in (event.sha, event.head) and not git.names("status", "--porcelain")
+    return head_of(checkout) in (event.sha, event.head) and not git.names("status", "--porcelain")
 
 
 def _update_branch(clone: Clone, tool: Tool, event: Trigger) -> Outcome:

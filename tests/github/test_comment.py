@@ -113,7 +113,7 @@ def test_huge_change_gives_a_comment_that_fits(action, hosted, github, topic):
     assert github.comments[0]["body"].endswith("_The rest does not fit._")
 
 
-def test_comment_sees_past_the_3000_files_that_github_lists(action, hosted, github, topic):
+def test_comment_sees_past_the_3000_files_that_github_lists_or_says_that_it_cannot(action, hosted, github, topic):
     for number in range(3000):
         topic.write(f"filler/{number // 5}/{number}.txt", "")
     topic.write("zone.py", "# See D-3.\n")
@@ -122,6 +122,9 @@ def test_comment_sees_past_the_3000_files_that_github_lists(action, hosted, gith
     action(on=(checkout, variables), comment="true")
     assert "Cited in `zone.py`" in github.comments[0]["body"]
     assert checkout.git("rev-list", "--all", "--count") == "1\n"
+    (checkout.path / ".git").rename(checkout.path.parent / "unused")
+    action(on=(checkout, variables | {"PATH": ""}), comment="true")
+    assert "GitHub lists only 3,000 files" in github.comments[0]["body"]
 
 
 def test_runner_without_git_still_comments(action, hosted, github, topic):
@@ -131,3 +134,4 @@ def test_runner_without_git_still_comments(action, hosted, github, topic):
     (checkout.path / ".git").rename(checkout.path.parent / "unused")
     action(on=(checkout, variables | {"PATH": ""}), comment="true")
     assert "Cited in `zone.py`" in github.comments[0]["body"] and "+ **D-4**" in github.comments[0]["body"]
+    assert "unexamined" not in github.comments[0]["body"]

@@ -1,6 +1,7 @@
 """The real action.yml, run by act with no network."""
 
 import json
+import re
 import shutil
 import sys
 from types import SimpleNamespace
@@ -32,16 +33,17 @@ def act(hosted, tmp_path):
         stand_in = {
             "inputs": {"python-version": {}, "update-environment": {}},
             "outputs": {"python-path": {"value": python}},
-            "runs": {"using": "composite", "steps": [{"shell": "bash", "run": "echo Setting up Python"}]},
+            "runs": {"using": "composite", "steps": [{"shell": "sh", "run": "echo Setting up Python"}]},
         }
         (setup / "action.yml").write_text(yaml.safe_dump(stand_in))
         outputs, workflow = tmp_path / "outputs.json", tmp_path / "workflow.yml"
         steps = [
             {"uses": "actions/checkout@v7"},
             {"id": "it", "uses": "tools/charter-hook@v0", "with": inputs},
-            {"if": "always()", "env": {"ALL": "${{ toJSON(steps.it.outputs) }}"}, "run": f'echo "$ALL" >"{outputs}"'},
+            {"if": "always()", "env": {"ALL": "${{ toJSON(steps.it.outputs) }}"}, "run": f'printenv ALL >"{outputs}"'},
         ]
-        workflow.write_text(yaml.safe_dump({"on": event, "jobs": {"it": {"runs-on": "host", "steps": steps}}}))
+        job = {"runs-on": "host", "defaults": {"run": {"shell": "sh"}}, "steps": steps}
+        workflow.write_text(yaml.safe_dump({"on": event, "jobs": {"it": job}}))
         checkout, given = hosted.check_out(event)
         command = [
             *(str(program), event, "-W", str(workflow), "-e", given["GITHUB_EVENT_PATH"], "-P", "host=-self-hosted"),
@@ -111,6 +113,11 @@ def test_update_commits_to_the_pushed_branch_and_inputs_are_not_shell(act, hoste
     assert "Setting up Python" not in run.log
     assert run.outputs["commit"] == hosted.tip()
     assert json.loads(run.outputs["files"]) == [name.replace(CHARTER, each) for each in (LOCK, SUMMARY)]
+
+
+def test_nested_actions_meet_a_policy_of_pinned_actions():
+    used = [step["uses"] for step in ACTION["runs"]["steps"] if "uses" in step]
+    assert used and all(re.fullmatch(r".+@[0-9a-f]{40}", name) for name in used)
 
 
 def test_no_expression_is_pasted_into_a_script():

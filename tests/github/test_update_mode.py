@@ -2,7 +2,7 @@ import json
 import os
 
 import pytest
-from support.github_server import BASIC, BOT, BRANCH, REPOSITORY
+from support.github_server import BASIC, BOT, BRANCH
 from support.model_server import Answer
 from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
@@ -212,7 +212,7 @@ def test_staleness_that_only_the_merge_has_is_explained(action, hosted):
     [
         ({"event": "pull_request", "head_repository": "stranger/app"}, "fork"),
         ({"event": "pull_request", "state": "closed"}, "closed"),
-        ({"event": "pull_request_target", "head_repository": REPOSITORY}, "pull_request_target"),
+        ({"event": "pull_request_target", "at": BRANCH}, "pull_request_target"),
         ({"ref": "refs/tags/v1"}, "tag"),
         ({}, "contents: write"),
     ],

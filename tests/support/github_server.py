@@ -153,8 +153,8 @@ class Hosted:
     def tip(self, ref="main"):
         return self.bare.git("rev-parse", ref).strip()
 
-    def check_out(self, event="push", ref="refs/heads/main", head_repository=REPOSITORY, state="open"):
-        """A shallow, detached checkout, with the event's variables."""
+    def check_out(self, event="push", ref="refs/heads/main", head_repository=REPOSITORY, state="open", at=None):
+        """A shallow, detached checkout, with the event's variables. `at` is actions/checkout's `ref`."""
         self.runs += 1
         payload = {"ref": ref}
         if event.startswith("pull_request"):
@@ -165,14 +165,16 @@ class Hosted:
             head = {"ref": BRANCH, "sha": head, "repo": {"full_name": head_repository}}
             pull = {"number": 7, "state": state, "head": head, "base": {"ref": "main", "sha": base}}
             payload = {"number": 7, "pull_request": pull}
+            ref = "refs/heads/main" if event == "pull_request_target" else ref
         checkout = Repo.create(self.folder / f"run-{self.runs}" / "app")
-        checkout.git("fetch", "-q", "--depth=1", self.bare.path.as_uri(), f"{ref}:refs/remotes/origin/event")
+        checkout.git("fetch", "-q", "--depth=1", self.bare.path.as_uri(), f"{at or ref}:refs/remotes/origin/event")
         checkout.git("checkout", "-q", "--detach", "FETCH_HEAD")
         (checkout.path.parent / "event.json").write_text(json.dumps(payload))
         return checkout, {
             "GITHUB_EVENT_NAME": event,
             "GITHUB_EVENT_PATH": str(checkout.path.parent / "event.json"),
             "GITHUB_REF": ref,
+            "GITHUB_WORKSPACE": str(checkout.path),
             "GITHUB_SHA": self.tip(ref),
         }
 
