@@ -9,16 +9,19 @@ inputs:
     description: "`check` fails if a summary is stale. `update` regenerates it and commits to the branch."
     default: check
   anthropic-api-key:
-    description: With `update`, lets Claude rank the decisions.
+    description: Lets Claude rank the decisions with `update`, and judge with `audit`.
     default: ""
   gemini-api-key:
-    description: With `update`, lets Gemini review the ranking, or rank alone.
+    description: Lets Gemini review the ranking, or rank and audit alone.
     default: ""
   github-token:
     description: Pushes the commit and writes the comment.
     default: ${{ github.token }}
   comment:
     description: Keep one comment on the pull request, with the rules that changed and those that govern its files.
+    default: "false"
+  audit:
+    description: "`true` sends the pull request's changes to a model, and marks the lines that seem to break a decision. `strict` also fails on a finding, or if it could not audit."
     default: "false"
   strict:
     description: Also fail when a model fails, or an entry has not been ranked by one.
@@ -64,6 +67,12 @@ outputs:
   comment-url:
     description: The address of the comment, or empty.
     value: ${{ steps.main.outputs.comment-url }}
+  audited:
+    description: With `audit`, `true` if the pull request's audit is whole.
+    value: ${{ steps.main.outputs.audited }}
+  findings:
+    description: With `audit`, how many lines seem to break a decision. An audit that is not whole never gives 0.
+    value: ${{ steps.main.outputs.findings }}
 
 runs:
   using: composite
@@ -101,6 +110,7 @@ runs:
         CHARTER_HOOK_GEMINI_API_KEY: ${{ inputs.gemini-api-key }}
         CHARTER_HOOK_GITHUB_TOKEN: ${{ inputs.github-token }}
         CHARTER_HOOK_COMMENT: ${{ inputs.comment }}
+        CHARTER_HOOK_AUDIT: ${{ inputs.audit }}
         CHARTER_HOOK_STRICT: ${{ inputs.strict }}
         CHARTER_HOOK_FAIL_ON_NOTICES: ${{ inputs.fail-on-notices }}
         CHARTER_HOOK_PATHS: ${{ inputs.paths }}

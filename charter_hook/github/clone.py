@@ -59,6 +59,12 @@ class Clone:
         self._run("checkout", "--quiet", "--force", "--detach", self.tip)
         self._run("clean", "--quiet", "--force", "-dx")
 
+    def check_out_change(self, old: str, new: str) -> None:
+        """The files of `new`, staged on `old`. That needs none of the history between them."""
+        self._fetch(old, new)
+        self._run("checkout", "--quiet", "--force", "--detach", new)
+        self._run("reset", "--quiet", "--soft", old)
+
     def is_ours(self, commit: str) -> bool:
         """Whether we made the commit, on this branch. A copy that was rebased or merged elsewhere doesn't count."""
         try:

@@ -117,8 +117,8 @@ def marker_for(paths: Sequence[str]) -> str:
     return f"<!-- charter-hook {zlib.crc32(ascii(sorted(paths)).encode()):08x} -->"
 
 
-def keep_comment(api: Api, number: int, paths: Sequence[str], parts: Sequence[str]) -> str:
-    """Write or rewrite the comment, and give its address. With nothing to say, none is started."""
+def keep_comment(api: Api, number: int, paths: Sequence[str], parts: Sequence[str], *, is_news: bool = True) -> str:
+    """Write or rewrite the comment, and give its address. With no news, none is started."""
     marker = marker_for(paths)
     body = document([marker, "## charter-hook", *(parts or [_NOTHING])], _LARGEST).strip()
     login = api.login()
@@ -129,4 +129,4 @@ def keep_comment(api: Api, number: int, paths: Sequence[str], parts: Sequence[st
             if comment["body"] != body:
                 api.call("PATCH", f"issues/comments/{int(comment['id'])}", {"body": body})
             return str(comment["html_url"])
-    return str(api.call("POST", f"issues/{number}/comments", {"body": body})["html_url"]) if parts else ""
+    return str(api.call("POST", f"issues/{number}/comments", {"body": body})["html_url"]) if is_news else ""

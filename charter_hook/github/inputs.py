@@ -21,6 +21,8 @@ _ON_DEMAND = ("workflow_dispatch", "repository_dispatch", "schedule")
 class Inputs:
     mode: str
     comment: bool
+    audit: bool
+    strict_audit: bool
     strict: bool
     fail_on_notices: bool
     paths: list[str]
@@ -80,9 +82,12 @@ def read_inputs() -> Inputs:
     for role in ("ranker", "reviewer"):
         if _text(role) and (problem := spec_problem(role, _text(role))):
             raise CharterError(f"The input `{role}`: {problem[0]}", problem[1])
+    audit = _one_of("audit", "false", "true", "strict")
     return Inputs(
         mode=_one_of("mode", CHECK, UPDATE),
         comment=_one_of("comment", "false", "true") == "true",
+        audit=audit != "false",
+        strict_audit=audit == "strict",
         strict=_one_of("strict", "false", "true") == "true",
         fail_on_notices=_one_of("fail-on-notices", "false", "true") == "true",
         paths=[line.strip() for line in _text("paths").split("\n") if line.strip()],

@@ -1,4 +1,4 @@
-"""Runs `charter-hook check` and `run` in a folder, as a user would, and reads their JSON."""
+"""Runs `charter-hook check`, `run` and `audit` in a folder, as a user would, and reads their JSON."""
 
 from __future__ import annotations
 
@@ -31,14 +31,14 @@ class Tool:
     def __init__(self, inputs: Inputs, keys: Mapping[str, str], paths: Sequence[str]) -> None:
         """`paths` are from the root, so that they mean the same in any copy of the repository."""
         self.paths, self._inputs, self._keys = paths, inputs, keys
-        self._has_model = bool(keys or inputs.ranker) and inputs.ranker != NOBODY["ranker"]
+        self.has_model = bool(keys or inputs.ranker) and inputs.ranker != NOBODY["ranker"]
 
     def has_work(self, found: Findings) -> bool:
-        return not found.fresh or (self._has_model and bool(found.pending))
+        return not found.fresh or (self.has_model and bool(found.pending))
 
     def check(self, root: str) -> Findings:
-        code, answer = self._call(root, "check", ["--fail-on-notices"] if self._inputs.fail_on_notices else [])
-        found = Findings(code=code, errors=_errors(answer))
+        code, answer = self._call(root, "check", self._words(["--fail-on-notices"] * self._inputs.fail_on_notices))
+        found = Findings(code=code, errors=errors_in(answer))
         for charter in answer["charters"]:
             path, pending = charter["path"], charter["pending"]
             found.pending += len(pending)
@@ -56,15 +56,22 @@ class Tool:
         return found
 
     def run(self, workspace: Workspace) -> RunResult:
-        keys = {KEY_VARIABLES[provider][-1]: key for provider, key in self._keys.items()}
-        if not (keys or self._inputs.ranker):
+        if not (self._keys or self._inputs.ranker):
             warn("Ranking offline, which picks less well: neither `anthropic-api-key` nor `gemini-api-key` was given.")
-        flags = self._instead_of_programs(workspace) if self._has_model else ["--offline"]
-        answer = self._call(workspace.root, "run", flags, keys)[1]
+        flags = self._instead_of_programs(workspace, "ranker", "reviewer") if self.has_model else ["--offline"]
+        answer = self._call(workspace.root, "run", self._words(flags), self._keys)[1]
         files = [charter[kind] for charter in answer["charters"] for kind in ("summary", "lock")]
-        return RunResult([*files, *answer["removed"], *answer["copies"]], answer["charters"], _errors(answer))
+        return RunResult([*files, *answer["removed"], *answer["copies"]], answer["charters"], errors_in(answer))
 
-    def _instead_of_programs(self, workspace: Workspace) -> list[str]:
+    def audit(self, workspace: Workspace) -> Any:
+        """Of all that the files have gained since HEAD."""
+        flags = [*self._instead_of_programs(workspace, "ranker"), *(f"--charter={path}" for path in self.paths)]
+        return self._call(workspace.root, "audit", ["--base", "HEAD", *flags], self._keys)[1]
+
+    def _words(self, flags: Sequence[str]) -> list[str]:
+        return [*["--strict"] * self._inputs.strict, *flags, "--", *self.paths]
+
+    def _instead_of_programs(self, workspace: Workspace, *roles: str) -> list[str]:
         """A branch's settings may choose among the APIs. Only the workflow may start a program on the runner."""
         flags, settings = [], workspace.settings
         ranker = next(iter(self._keys), NOBODY["ranker"])
@@ -73,18 +80,18 @@ class Tool:
             ("ranker", self._inputs.ranker, settings.ranker, ranker),
             ("reviewer", self._inputs.reviewer, settings.reviewer, reviewer),
         ):
-            if wanted and not given and wanted.partition(":")[0] not in (*KEY_VARIABLES, NOBODY[role]):
+            is_program = wanted and wanted.partition(":")[0] not in (*KEY_VARIABLES, NOBODY[role])
+            if role in roles and is_program and not given:
                 warn(f"Using {instead} as the {role}: {wanted} runs a program, which only the input `{role}` can ask.")
                 flags += [f"--{role}", instead]
         return flags
 
     def _call(
-        self, root: str, command: str, flags: Sequence[str] = (), keys: Mapping[str, str] | None = None
+        self, root: str, command: str, words: Sequence[str], keys: Mapping[str, str] | None = None
     ) -> tuple[Exit, Any]:
-        strict = ["--strict"] if self._inputs.strict else []
-        words = [command, "--json", *strict, *flags, "--", *self.paths]
-        program = [sys.executable, "-I", "-X", "utf8", "-m", "charter_hook", *words]
-        environment, said = {**os.environ, **(keys or {})}, []
+        program = [sys.executable, "-I", "-X", "utf8", "-m", "charter_hook", command, "--json", *words]
+        handed = {KEY_VARIABLES[provider][-1]: key for provider, key in (keys or {}).items()}
+        environment, said = {**os.environ, **handed}, []
         with tempfile.TemporaryFile() as result:
             with subprocess.Popen(
                 program, cwd=root, env=environment, stdin=subprocess.DEVNULL, stdout=result, stderr=subprocess.PIPE
@@ -97,10 +104,10 @@ class Tool:
                 code, answer = Exit(process.returncode), json.load(result)
             except ValueError:
                 raise CharterError("\n".join(said[-2:]) or f"`charter-hook {command}` was stopped") from None
-        if "charters" not in answer:  # it failed before it came to any
-            raise _errors(answer)[0]
+        if not answer.keys() & {"charters", "findings"}:  # it failed before it came to any
+            raise errors_in(answer)[0]
         return code, answer
 
 
-def _errors(answer: Any) -> list[CharterError]:
+def errors_in(answer: Any) -> list[CharterError]:
     return [CharterError(e["cause"], e["remedy"], path=e["path"], line=e["line"]) for e in answer["errors"]]

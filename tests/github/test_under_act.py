@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from support import outside
+from support.audits import BEFORE, BREACH, PAY, finding, reply
 from support.github_server import BASIC, BOT, BRANCH
 from support.repos import CHARTER, LOCK, PROJECT, SUMMARY, entry
 
@@ -28,7 +29,7 @@ def act(hosted, tmp_path):
         shutil.copy(PROJECT / name, source)
     setup.mkdir()
 
-    def run(event, inputs, *, python="", variables=None, comments=()):
+    def run(event, inputs, *, python="", variables=None, comments=(), audits=()):
         """`python` is what the stand-in for actions/setup-python provides."""
         stand_in = {
             "inputs": {"python-version": {}, "update-environment": {}},
@@ -53,7 +54,7 @@ def act(hosted, tmp_path):
             f"--local-repository={ACTION['runs']['steps'][0]['uses']}={setup}",
             *(f"--env={n}={v}" for n, v in {"GITHUB_REF": given["GITHUB_REF"], **(variables or {})}.items()),
         ]
-        job = json.dumps({"command": command, "served": str(hosted.served), "comments": comments})
+        job = json.dumps({"command": command, "served": str(hosted.served), "comments": comments, "audits": audits})
         done = checkout.call(*outside.sealed(sys.executable, PROJECT / "tests/support/under_act.py"), stdin=job)
         assert done.code == 0, done.text
         assert outputs.exists(), done.json["log"]
@@ -98,6 +99,8 @@ def test_update_commits_to_the_pull_request_and_keeps_its_comment(act, hosted):
         "commit": hosted.tip(BRANCH),
         "files": json.dumps([LOCK, SUMMARY]),
         "comment-url": run.comments[-1]["html_url"],
+        "audited": "",
+        "findings": "",
     }
     assert len(run.comments) == 151
     assert "Refunds go to the card." in run.comments[-1]["body"]
@@ -113,6 +116,20 @@ def test_update_commits_to_the_pushed_branch_and_inputs_are_not_shell(act, hoste
     assert "Setting up Python" not in run.log
     assert run.outputs["commit"] == hosted.tip()
     assert json.loads(run.outputs["files"]) == [name.replace(CHARTER, each) for each in (LOCK, SUMMARY)]
+
+
+def test_audit_marks_the_line_and_fails_a_job_that_has_no_bash(act, hosted, tmp_path):
+    hosted.dev.git("checkout", "-q", "-b", BRANCH)
+    hosted.dev.write(PAY, f"{BEFORE}{BREACH}  # D-1\n")
+    hosted.push()
+    (programs := tmp_path / "alpine").mkdir()
+    for name in ("sh", "git", "printenv"):
+        (programs / name).symlink_to(shutil.which(name))
+    inputs = {"audit": "strict", "comment": "true", "anthropic-api-key": "${{ secrets.ANTHROPIC_API_KEY }}"}
+    run = act("pull_request", inputs, python=sys.executable, variables={"PATH": programs}, audits=[reply(finding())])
+    assert f"::error title=charter-hook,file={PAY},line=3::" in run.log, run.log
+    assert (run.code, run.outputs["fresh"], run.outputs["audited"], run.outputs["findings"]) == (1, "true", "true", "1")
+    assert BREACH.strip() in run.comments[0]["body"]
 
 
 def test_nested_actions_meet_a_policy_of_pinned_actions():

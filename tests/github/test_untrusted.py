@@ -7,8 +7,7 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
-from support.github_server import BASIC, BRANCH, TOKEN
+from support.github_server import BASIC, BRANCH, TOKEN, outside_code
 from support.model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer
 from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
@@ -16,12 +15,6 @@ from charter_hook.github.markdown import block, code, document
 
 ACTIVE = "@someone #12 <img src=x> ![a](//example.com/a) [b](//example.com) ``` ` ##[error]one ::error::two"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such files")
-
-
-def outside_code(markdown):
-    """All that GitHub would act on: everything but code."""
-    tokens = [child for token in MarkdownIt().parse(markdown) for child in token.children or [token]]
-    return " ".join(f"{t.type} {t.content}" for t in tokens if t.type not in ("fence", "code_inline"))
 
 
 @given(st.lists(st.sampled_from(["`", "```", "`" * 300, "\n", "\r", " ", "\\", "~~~", "@x", "<b>", "\ud800"])))

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from markdown_it import MarkdownIt
 from support.repos import Repo, Result
 
 REPOSITORY, TOKEN, BOT, BRANCH = "team/app", "token-of-the-workflow", "github-actions[bot]", "topic"
@@ -177,6 +178,12 @@ class Hosted:
             "GITHUB_WORKSPACE": str(checkout.path),
             "GITHUB_SHA": self.tip(ref),
         }
+
+
+def outside_code(markdown):
+    """All that GitHub would act on: everything but code."""
+    tokens = [child for token in MarkdownIt().parse(markdown) for child in token.children or [token]]
+    return " ".join(f"{t.type} {t.content}" for t in tokens if t.type not in ("fence", "code_inline"))
 
 
 class Step(Result):

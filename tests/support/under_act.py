@@ -17,6 +17,7 @@ def main():
     with GitHubServer(job["served"]) as github, ModelServer() as models:
         for login, body in job["comments"]:
             github.add_comment(login, body)
+        models.will("audit", *job["audits"])
         secrets = {"GITHUB_TOKEN": TOKEN} | {n: v for n, v in models.environment.items() if n.endswith("_KEY")}
         variables = {n: v for n, v in (github.environment | models.environment).items() if n not in secrets}
         command = [
