@@ -26,7 +26,8 @@ class CharterError(Exception):
     def __str__(self) -> str:
         path = _unbroken(self.path)
         place = f"{path}:{self.line}" if self.line else path
-        problem = f"{place}: {self.cause}" if place else self.cause
+        cause = _unbroken(self.cause)
+        problem = f"{place}: {cause}" if place else cause
         return f"{problem}\n{self.remedy}" if self.remedy else problem
 
     def as_json(self) -> dict[str, object]:

@@ -102,4 +102,4 @@ def counted(number: int, noun: str) -> str:
 
 
 def some(names: Sequence[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    return one_line(", ".join(names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -8,6 +8,8 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
+from charter_hook.agents.at_signs import without_mentions
+from charter_hook.agents.conflicts import untangled
 from charter_hook.agents.marked_block import (
     IMPORTS,
     PACKAGE,
@@ -16,7 +18,6 @@ from charter_hook.agents.marked_block import (
     find_block,
     with_block,
 )
-from charter_hook.agents.mentions import without_mentions
 from charter_hook.agents.registry import SHARED, all_homes, known_agents
 from charter_hook.agents.sharing import joined, room_for_rules, shared, whole
 from charter_hook.agents.view import View
@@ -99,7 +100,8 @@ class Copies:
     def _is_in_package(self, summary: str) -> bool:
         return self._route(summary) in (None, IN_PACKAGE) and self._guide(summary) in self.packages
 
-    def body(self, path: str, kind: str) -> str:
+    def _contents(self, path: str, kind: str) -> tuple[dict[str, str], list[str]]:
+        """What a block has of each summary, and the summaries that it has nothing of."""
         if path in self.packages:
             tiers, others = [[s for s in self.summaries if self._guide(s) == path and self._is_in_package(s)]], []
         else:  # the logs of the whole project are served first
@@ -109,13 +111,26 @@ class Copies:
             ]
             others = [s for s in self.summaries if not any(s in tier for tier in tiers)]
         parts = self._parts(tiers, others, divisible=kind != IMPORTS)
+        return parts, [summary for group in (*tiers, others) for summary in group if summary not in parts]
+
+    def body(self, path: str, kind: str) -> str:
+        parts, left_out = self._contents(path, kind)
         for summary in parts:
             if kind == IMPORTS and len(summary.split()) == 1:  # a space would end the import
                 parts[summary] = f"@./{posixpath.relpath(summary, posixpath.dirname(path) or '.')}"
-        left_out = [summary for group in (*tiers, others) for summary in group if summary not in parts]
         body = joined([parts[summary] for summary in sorted(parts)], self._paths(left_out))
         is_copilots = path in self.packages or path in map(self.view.real, known_agents()["copilot"].expands)
         return without_mentions(body) if is_copilots else body
+
+    def holding(self, summary: str, item: str) -> dict[str, bool]:
+        """Each file with a block that an agent could have the summary's item from, and whether a fresh one has it."""
+        own = [self._guide(summary)] if summary in self.summaries and self._is_in_package(summary) else []
+        found = {}
+        for path in own or all_homes(self.view):
+            if block := block_on_disk(self.view.read(path), path):
+                part = self._contents(path, block.kind)[0].get(summary, "")
+                found[path] = f"\n{item}\n" in f"{part}\n"
+        return found
 
     def _paths(self, summaries: Iterable[str]) -> list[str]:
         return [self._targets[summary].path for summary in summaries]
@@ -159,6 +174,7 @@ class Copies:
         for path in (*all_homes(self.view), *self.packages):
             try:
                 content = workspace.tree.read(path)
+                content = content if workspace.staged else untangled(content, path)
                 counts = bool(block := find_block(content, path))
                 if not block and workspace.staged:
                     block = block_on_disk(content := self.view.read(path), path)

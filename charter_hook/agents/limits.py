@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from charter_hook.agents.marked_block import MarkedBlock
 from charter_hook.agents.registry import SHARED, Agent, known_agents
 from charter_hook.agents.view import View
+from charter_hook.terminal import one_line
 
 
 def first_cut(view: View, path: str) -> float:
@@ -28,7 +29,7 @@ def overflow(view: View, agent: Agent, path: str, size: int) -> Iterator[tuple[s
     for limit in {limit for limited, limit in agent.limits.items() if view.real(limited) == path}:
         guides = _longest_chain(view, agent) if size <= limit else {}
         if (total := size + sum(guides.values())) > limit:
-            files = f"{path} and {', '.join(guides)} have" if guides else f"{path} has"
+            files = f"{path} and {one_line(', '.join(guides))} have" if guides else f"{path} has"
             yield (
                 f"{files} {total:,} bytes, and {agent.title} reads only the first {limit:,}.",
                 "Shorten your own text, or lower `block_budget` in .charter-hook.yaml.",

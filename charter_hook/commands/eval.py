@@ -18,7 +18,7 @@ from charter_hook.models.progress import showing_progress
 from charter_hook.models.team import choose_team
 from charter_hook.repo.discovery import Target, named_charters
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import counted, say, say_json, some, warn
+from charter_hook.terminal import counted, one_line, say, say_json, some, warn
 
 _MOST_RUNS = 100
 
@@ -73,7 +73,9 @@ def _study(workspace: Workspace, start: Start, plan: Design, arguments: Namespac
     timeout = run_seconds(arguments.timeout)
     with stopping_cleanly(), showing_progress() as progress:
         if plan.most_calls:
-            progress.tell(f"Sending {start.charter.path} to {plan}: up to {counted(plan.most_calls, 'call')}.")
+            progress.tell(
+                f"Sending {one_line(start.charter.path)} to {plan}: up to {counted(plan.most_calls, 'call')}."
+            )
         if plan.most_calls and not workspace.git:
             progress.tell("Outside a git repository no answer is kept, so this study can't be resumed.")
         answers = Answers(workspace.cache, progress, kind="eval", timeout=timeout, fresh=arguments.fresh)

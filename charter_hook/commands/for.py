@@ -9,7 +9,7 @@ from charter_hook.errors import CharterError, Exit
 from charter_hook.lookup.finder import Lookup, Match, render
 from charter_hook.lookup.query import file_query
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import say, say_json, some, warn
+from charter_hook.terminal import one_line, say, say_json, some, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,10 @@ def _from_root(workspace: Workspace, typed: str) -> str:
 
 
 def _file_by_file(files: dict[str, list[Match]], limit: int | None) -> str:
-    sections = ([f"=== {path}", *(map(render, found) if found else [_nothing(limit)])] for path, found in files.items())
+    sections = (
+        [f"=== {one_line(path)}", *(map(render, found) if found else [_nothing(limit)])]
+        for path, found in files.items()
+    )
     return "\n\n".join(part for section in sections for part in section)
 
 

@@ -14,6 +14,7 @@ from charter_hook.generation.lock_policy import policy_for
 from charter_hook.generation.outcome_line import Report, advise_on_ranking, notices_in_brief
 from charter_hook.generation.refresh import Refresh
 from charter_hook.generation.saver import Saver
+from charter_hook.generation.twins import twins
 from charter_hook.installer import offers
 from charter_hook.installer.edits import Edit, staging_command, unstaged_files
 from charter_hook.installer.git_hook import GitHook
@@ -113,8 +114,9 @@ class _Setup:
         named = named_charters(workspace, self.arguments.paths) if self.arguments.paths else []
         targets = {target.path: target for target in named}
         discovery = Discovery(workspace)
-        passed = {path: why for path, why in discovery.passed_over.items() if path not in targets}
-        for target in discovery.targets:
+        unwanted = discovery.passed_over | twins(workspace, discovery.targets)
+        passed = {path: why for path, why in unwanted.items() if path not in targets}
+        for target in (target for target in discovery.targets if target.path not in passed):
             if target.is_late and is_data(target.path) and target.path not in targets:
                 passed[target.path] = "it is data that came after the other logs"
             else:
@@ -188,7 +190,7 @@ class _Setup:
             note("Nothing to undo." if self.arguments.undo else "The setup is current.")
         for agent, paths in loads.items():
             if paths and not self.arguments.undo:
-                note(f"At start, {agent.title}: {', '.join(paths)}")
+                note(f"At start, {agent.title}: {one_line(', '.join(paths))}")
         if not (dry_run or errors or self.arguments.undo):
             note("To see whether it all works: `charter-hook doctor`")
         if line:

@@ -10,7 +10,7 @@ from charter_hook.errors import CharterError
 from charter_hook.repo.amendment import amended_paths
 from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import warn
+from charter_hook.terminal import one_line, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ class Scope:
         """Only a person takes up a late log or a sheet, by running `run`. Late data they must also name."""
         from charter_hook.generation.announcements import losses, newcomers
 
+        if any(target.is_suggested for target in self.targets):
+            self._drop_twins()
         by_hand = arguments.command == "run" and not (arguments.staged or os.environ.get("GITHUB_ACTIONS"))
         if by_hand:
             held = [t for t in self.targets if t.is_late and is_data(t.path)]
@@ -57,6 +59,16 @@ class Scope:
         lost = losses(self.workspace) if self.stems is None else ()
         for line in (*newcomers(self.workspace, held), *newcomers(self.workspace, late, taken_up=True), *lost):
             warn(line)
+
+    def _drop_twins(self) -> None:
+        from charter_hook.generation.twins import twins
+
+        repeated = twins(self.workspace, self.targets if self.stems is None else all_charters(self.workspace))
+        dropped = [target for target in self.targets if target.is_suggested and target.path in repeated]
+        self.targets = [target for target in self.targets if target not in dropped]
+        for target in dropped:
+            if not target.is_late:  # it is said once, while no log has a summary
+                warn(one_line(f"Passed over {target.path}: {repeated[target.path]}."))
 
     @property
     def is_empty(self) -> bool:

@@ -6,8 +6,9 @@ from itertools import zip_longest
 
 from charter_hook.delivery.event import START, Event
 from charter_hook.delivery.message import LIMIT, Offer, compose, paragraphs, room_after, size, unknown
+from charter_hook.delivery.old_blocks import in_their_place, outdated
 from charter_hook.delivery.places import folder_of
-from charter_hook.delivery.start_files import in_start_files, loaded_by, owed
+from charter_hook.delivery.start_files import in_blocks, in_start_files, loaded_by, owed
 from charter_hook.delivery.task import Task
 from charter_hook.delivery.title_pages import title_page
 from charter_hook.errors import CharterError
@@ -45,9 +46,12 @@ def at_start(event: Event, git: Git, session: Session) -> str:
         earlier = session.loaded() if goes_on else None
         session.note_loaded(loaded if earlier is None else loaded & earlier)
         task.begin(task.request if goes_on else {})
-    opening = _opening(lookup.index)
+    void = _void_in_blocks(event, lookup) if event.has_summary else {}
+    opening = _opening(lookup.index, void)
     offers = (
-        [offer for offer in _supplied(lookup) if session.version_told(offer.key) != offer.version] if opening else []
+        [offer for offer in _supplied(lookup, void) if session.version_told(offer.key) != offer.version]
+        if opening
+        else []
     )
     if event.has_summary:
         has = loaded_by(event, session, lookup.workspace)
@@ -60,11 +64,27 @@ def at_start(event: Event, git: Git, session: Session) -> str:
     return paragraphs(opening, rules, title_page(lookup, event, session, task.request, room_after(opening, rules)))
 
 
-def _opening(index: Index) -> str:
-    problems = [f"{path} is out of date: its charter is gone, so do not rely on it." for path in index.orphans]
+def _void_in_blocks(event: Event, lookup: Lookup) -> dict[str, list[str]]:
+    items, void = in_blocks(event, lookup.workspace), dict[str, list[str]]()
+
+    def note_them(index: Index) -> list[int]:
+        void.update(outdated(index, items))
+        return []
+
+    lookup.listed(note_them)  # which rebuilds a damaged index
+    return void
+
+
+def _opening(index: Index, in_block: dict[str, list[str]]) -> str:
+    problems = [f"{inert(path)} is out of date: its charter is gone, so do not rely on it." for path in index.orphans]
     for stale in filter(None, index.stale):
         void = f"\nThese in it no longer hold: {some(stale['void'], _MOST_VOID)}." if stale["void"] else ""
         problems.append(stale["problem"] + void)
+    for path, ids in in_block.items():
+        problems.append(
+            f"charter-hook's block in {inert(path)} is out of date. `charter-hook run` rewrites it.\n"
+            f"These in it no longer hold as written: {some(list(dict.fromkeys(ids)), _MOST_VOID)}."
+        )
     if index.unread:
         problems.append(f"Not yet compared with their summaries: {some(index.unread)}. `charter-hook check` does it.")
     lines: list[str] = []
@@ -75,13 +95,15 @@ def _opening(index: Index) -> str:
     return "\n".join(lines)
 
 
-def _supplied(lookup: Lookup) -> list[Offer]:
+def _supplied(lookup: Lookup, in_block: dict[str, list[str]]) -> list[Offer]:
     """The rules that a fresh summary would have brought. Charters take turns."""
 
     def in_turn(index: Index) -> list[int]:
         stale = zip(index.starts, index.stale, strict=False)
         turns = zip_longest(*([start + at for at in each["supply"]] for start, each in stale if each))
-        return [entry for turn in turns for entry in turn if entry is not None][:_MOST_SUPPLIED]
+        entries = [entry for turn in turns for entry in turn if entry is not None]
+        entries += in_their_place(index, [id_ for ids in in_block.values() for id_ in ids])
+        return list(dict.fromkeys(entries))[:_MOST_SUPPLIED]
 
     return [
         Offer(lookup, match, f"Current rules from {inert(match.charter)}, word for word:", DECLARED, is_sure=True)

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from charter_hook.lookup.index import Index
     from charter_hook.repo.workspace import Workspace
 
+    BlockItem = tuple[str, str, set[str]]  # the block's file, an id, and the checksum of each form of its item
+    _Loaded = tuple[set[str] | None, list[BlockItem]]
+
 _ALIKE = ("claude", "codex", "opencode")  # their events have one shape
 _MOST_OWED = 200  # rules that are even considered; the titles name the others
 
@@ -35,6 +38,15 @@ def loaded_by(event: Event, session: Session, workspace: Workspace) -> set[str] 
 
 def in_start_files(event: Event, workspace: Workspace) -> set[str] | None:
     """None where no agent was ever wired: the summary then reaches it by some means of the user's own."""
+    items = _start_files(event, workspace)[0]
+    return None if items is None else set(items)
+
+
+def in_blocks(event: Event, workspace: Workspace) -> list[BlockItem]:
+    return _start_files(event, workspace)[1]
+
+
+def _start_files(event: Event, workspace: Workspace) -> _Loaded:
     folder = folder_of(event, workspace.root)
     slot, key = event.agent, (BUILD, folder)
     stored = workspace.cache.get("loads", slot, key)
@@ -42,24 +54,28 @@ def in_start_files(event: Event, workspace: Workspace) -> set[str] | None:
         watch = Watch(workspace.root)
         items = _read(event.agent, workspace, folder, watch)
         workspace.cache.put("loads", slot, stored := (watch.watched, items), key)
-    return None if stored[1] is None else set(stored[1])
+    loaded: _Loaded = stored[1]
+    return loaded
 
 
-def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> set[str] | None:
-    from charter_hook.agents.mentions import AT_SIGN
+def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> _Loaded:
+    from charter_hook.agents.at_signs import AT_SIGN
+    from charter_hook.agents.marked_block import block_on_disk
     from charter_hook.agents.reach import loaded_files, wired_agents
     from charter_hook.agents.registry import known_agents
     from charter_hook.agents.view import View
     from charter_hook.errors import CharterError
     from charter_hook.files import as_text
-    from charter_hook.summary.frame import items_in
+    from charter_hook.summary.frame import ids_in, items_in
+
+    def forms(item: str) -> set[str]:
+        return {checksum(item.replace(AT_SIGN, sign)) for sign in (AT_SIGN, "\\@", "@")}
 
     def items_of(agent: str) -> set[str]:
-        texts = (as_text(content) or "" for content in loaded_files(view, known_agents()[agent], folder).values())
-        items = (item for text in texts for item in items_in(text))
-        return {checksum(form) for item in items for form in (item, item.replace(AT_SIGN, "\\@"))}
+        files.update(own := loaded_files(view, known_agents()[agent], folder))
+        return {form for content in own.values() for item in items_in(as_text(content) or "") for form in forms(item)}
 
-    view, found = View(workspace, follows_stubs=False), None
+    view, found, files = View(workspace, follows_stubs=False), None, dict[str, bytes]()
     try:
         if wired := [agent.name for agent in wired_agents(view)]:
             # Where the event doesn't say whose it is, only what all of them load is sure.
@@ -69,7 +85,14 @@ def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> set[str
         found = set()
     for path in view.asked_about:
         watch.file(path)
-    return found
+    bodies = {path: block.body for path, content in files.items() if (block := block_on_disk(content, path))}
+    items = ((path, item) for path, body in bodies.items() for item in items_in(body))
+    return found, [(path, id_, forms(item) | forms(_as_title(item))) for path, item in items for id_ in ids_in(item)]
+
+
+def _as_title(item: str) -> str:
+    """As an entry that is only named stands in the list of titles."""
+    return item.replace("**", "", 1).replace("**", ":", 1)
 
 
 def owed(lookup: Lookup, session: Session, loaded: set[str] | None, paths: Sequence[str]) -> list[Offer]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from charter_hook.diagnosis.topic import Topic, to_run
 from charter_hook.generation.announcements import lost_logs, newcomers
 from charter_hook.generation.freshness import Check, Freshness
+from charter_hook.generation.twins import twins
 from charter_hook.repo.discovery import Discovery
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import counted, some
@@ -14,10 +15,12 @@ _MOST_LISTED = 3  # of each kind, so that many logs still fit a screen
 
 def examine_charters(topic: Topic, workspace: Workspace) -> None:
     discovery = Discovery(workspace)
-    targets = [target for target in discovery.targets if not target.is_late]
-    waiting = [t.path for t in discovery.targets if t.is_late and any(newcomers(workspace, [t]))]
+    repeated = twins(workspace, discovery.targets)
+    found = [target for target in discovery.targets if target.path not in repeated]
+    targets = [target for target in found if not target.is_late]
+    waiting = [t.path for t in found if t.is_late and any(newcomers(workspace, [t]))]
     check = Check(workspace, targets, lambda _: True, strict=False, fail_on_notices=False)
-    passed_over = dict(sorted((discovery.passed_over | check.errors.skipped).items()))
+    passed_over = dict(sorted((discovery.passed_over | repeated | check.errors.skipped).items()))
     topic.facts = {
         "found": [_as_json(verdict, check.entry_counts[verdict.path]) for verdict in check.verdicts],
         "waiting": waiting,
@@ -32,7 +35,7 @@ def examine_charters(topic: Topic, workspace: Workspace) -> None:
     for error in check.errors.raised:
         topic.add_error(error)
     if not (check.verdicts or check.errors.raised):
-        remedy = f"Name yours, as in `charter-hook init docs/LOG.md`, or start one. {to_run('charter-hook', 'init')}"
+        remedy = "Name yours, as in `charter-hook init docs/LOG.md`, or start one with `charter-hook init --yes`."
         topic.problems.append(("No charter was found.", remedy))
     has_begun = any(workspace.tree.has(path) for target in targets for path in (target.summary, target.lock))
     renewal = to_run("charter-hook", "run" if has_begun or check.gone else "init")

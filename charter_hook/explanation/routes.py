@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from charter_hook.charter.model import Entry, Status
+from charter_hook.errors import CharterError
 from charter_hook.explanation.subjects import Dossier
 from charter_hook.lookup.scopes import declared_places, mentioned_places, ruled_globs
 from charter_hook.terminal import some
@@ -20,17 +21,30 @@ class Route(NamedTuple):
     paths: tuple[str, ...] = ()
 
 
+def _blocks_without(item: str, dossier: Dossier) -> list[str]:
+    try:
+        return [path for path, has in dossier.copies.holding(dossier.job.target.summary, item).items() if not has]
+    except CharterError:  # another charter's trouble, which `check` reports
+        return []
+
+
 def routes_of(entry: Entry, dossier: Dossier) -> Iterator[Route]:
     job, line = dossier.job, dossier.summary.lines.get(entry.id)
     is_dead = entry.status is Status.SUPERSEDED
+    lacking = _blocks_without(line.text, dossier) if line and line.passage else []
     if line:
         is_whole = line.text == dossier.summary.appearances[entry.id].quoted.text
         form = "quoted whole" if is_whole else "only named" if line.passage else "only its id"
         stale = "" if dossier.summary.text == job.stored_summary else ", once `charter-hook run` has written it"
-        yield Route("summary", is_whole, f"{form} in {job.target.summary}{stale}")
+        cut = f", but left out of the block in {some(lacking)} (see `block_budget` and `loads_from`)" if lacking else ""
+        yield Route("summary", is_whole and not lacking, f"{form} in {job.target.summary}{stale}{cut}")
     if is_dead:
         return
-    if entry.status is not Status.PROPOSED and job.workspace.settings.titles and not (line and line.passage):
+    if (
+        entry.status is not Status.PROPOSED
+        and job.workspace.settings.titles
+        and (lacking or not (line and line.passage))
+    ):
         yield Route("titles", False, "its title, in the list that the hook gives at the start")
     taken, left = declared_places(entry)
     for name, globs in job.target.options.governs.items():

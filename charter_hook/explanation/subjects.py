@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from charter_hook.agents.copies import Copies
 from charter_hook.charter.formats import is_markup
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.references import Directory
@@ -63,6 +64,10 @@ class Dossier:
     @cached_property
     def summary(self) -> Summary:
         return self.job.paste(self.job.placed)
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.job.workspace, {self.job.target.summary: self.summary.text}, [self.job.target])
 
     @cached_property
     def placings(self) -> dict[str, str]:

@@ -16,7 +16,7 @@ from charter_hook.repo.discovery import touched_stems
 from charter_hook.repo.git import Git
 from charter_hook.repo.git_index import as_typed, stage, staged_entry, using_index
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import command, say, warn
+from charter_hook.terminal import command, one_line, say, warn
 
 
 def hook_saver(workspace: Workspace, git: Git, *, quiet: bool) -> Saver:
@@ -46,7 +46,7 @@ class _StagingSaver(_HookSaver):
         if on_disk in (None, staged, text) or ours:
             super().save(path, text)
         else:
-            warn(f"{path}: the commit gets a fresh one, and your unstaged changes to it stay as they are.")
+            warn(f"{one_line(path)}: the commit gets a fresh one, and your unstaged changes to it stay as they are.")
         self._stage(path, lambda: stage(self._git, path, None if text is None else text.encode()))
 
     def save_copy(self, stale: Stale) -> None:

@@ -13,7 +13,7 @@ from charter_hook.repo.discovery import all_charters, charter_files, touched_ste
 from charter_hook.repo.trees import StagedTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.terminal import warn
+from charter_hook.terminal import one_line, warn
 
 _LATE = "while the model was ranking"
 
@@ -45,5 +45,5 @@ def caught_up(workspace: Workspace, job: Job, ranked: Ranked) -> tuple[Job, Rank
     newer = Job(workspace, target, with_memo=True)
     if newer.stored_lock == job.stored_lock:  # else a commit or a checkout has brought the lock of the newer text
         newer.lock = ranked.lock
-    warn(f"{target.path} changed {_LATE}. Its summary has the newer text.")
+    warn(f"{one_line(target.path)} changed {_LATE}. Its summary has the newer text.")
     return newer, replace(ranked, lock=newer.placed)

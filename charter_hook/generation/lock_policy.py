@@ -15,6 +15,7 @@ from charter_hook.models.caller import RUN_SECONDS, Caller, run_seconds
 from charter_hook.models.team import Team, choose_team
 from charter_hook.ranking.ranked import Ranked
 from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import one_line
 
 SIDE_BY_SIDE = 4
 
@@ -84,7 +85,7 @@ def _ask_models(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
             other_run = None if policy.force else _decided_before(job)
             if other_run and not other_run.pending:
                 return Ranked(other_run)
-            progress.tell(f"Sending {job.charter.path} to {team}.")
+            progress.tell(f"Sending {one_line(job.charter.path)} to {team}.")
             ranked = Pipeline(job.charter, job.paste, team, caller).run(job.placed, afresh=policy.force)
             if not (ranked.failure and policy.strict):
                 remember(job, ranked.lock)

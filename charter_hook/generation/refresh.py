@@ -17,7 +17,7 @@ from charter_hook.ranking.ranked import Ranked
 from charter_hook.repo.discovery import Target, generated_stem
 from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.verify import verify
-from charter_hook.terminal import some, warn
+from charter_hook.terminal import one_line, some, warn
 
 SLOW_TO_READ = 250_000  # bytes of charters, which would hold an event up for over half a second
 
@@ -62,7 +62,7 @@ class Refresh:
             lock, asks = without_models(job, policy)
             reports.append(report := Report(job, Ranked(lock), job.paste(lock)))
             for line in forecast(job.charter, report.summary, policy.team) if asks else ():
-                warn(line)
+                warn(one_line(line))
         if self._keeps_copies:
             self.copied = [stale.path for stale in self.copies(reports).stale(self.errors.add) if stale.counts]
         return reports
@@ -107,8 +107,8 @@ class Refresh:
         covered = {owners[path].path: name for path, name in filters.items() if name not in ("lfs", "unset")}
         for charter, name in covered.items():
             warn(
-                f"{charter} is under git's filter '{name}'. If that keeps it secret, check that the filter also covers "
-                "its summary, its lock and the agents' files, or list it under `exclude`."
+                f"{one_line(charter)} is under git's filter '{name}'. If that keeps it secret, check that the filter "
+                "also covers its summary, its lock and the agents' files, or list it under `exclude`."
             )
 
     def _save_copies(self, copies: Copies) -> None:
@@ -136,14 +136,14 @@ class Refresh:
     def _save(self, job: Job, ranked: Ranked, policy: Policy) -> Report:
         target = job.target
         for note in ranked.notes:
-            warn(f"{target.path}: {note}")
+            warn(f"{one_line(target.path)}: {note}")
         if ranked.failure and policy.strict:
             raise CharterError(f"{ranked.failure} Nothing was written (--strict).", path=target.path)
         if ranked.failure:
-            warn(f"{target.path}: {ranked.failure} {ranked.failure.outcome}")
+            warn(f"{one_line(target.path)}: {ranked.failure} {ranked.failure.outcome}")
         if job.broken_lines:
             lines = some([str(number) for number in job.broken_lines])
-            warn(f"{target.lock}:{job.broken_lines[0]}: dropped what could not be read (lines {lines}).")
+            warn(f"{one_line(target.lock)}:{job.broken_lines[0]}: dropped what could not be read (lines {lines}).")
         report = Report(job, ranked, job.paste(ranked.lock))
         verify(report.summary, job.charter)
         if (lock := ranked.lock.dump()) != job.stored_lock:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 
+from charter_hook.agents.conflicts import untangled
 from charter_hook.agents.copies import Stale
 from charter_hook.agents.marked_block import block_on_disk, with_block
 from charter_hook.charter import filenames
@@ -14,7 +15,7 @@ from charter_hook.job import refuse_foreign
 from charter_hook.lock import CONFLICT_MARKERS
 from charter_hook.repo.git import Git
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import warn
+from charter_hook.terminal import one_line, warn
 
 
 class Saver:
@@ -51,7 +52,7 @@ class Saver:
     def save_copy(self, stale: Stale) -> None:
         """Renew the block in an agent's file, and leave the rest of that file as it is on disk."""
         path, git = stale.path, self.workspace.git
-        content = read_bytes(full := unlinked_path(self.workspace.root, path))
+        content = untangled(read_bytes(full := unlinked_path(self.workspace.root, path)), path)
         if not (block := block_on_disk(content, path)) or block.kind != stale.new.kind:
             return
         if (renewed := with_block(content, path, block._replace(body=stale.new.body))) != content:
@@ -78,7 +79,7 @@ class Saver:
             name = f"{zlib.crc32(old.encode()):08x}-{os.path.basename(path)}"
             copy = os.path.join(git.directory, "charter-hook-backups", name)
             write_atomically(copy, old.encode())
-            warn(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}.")
+            warn(one_line(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}."))
 
     def _lines_before_move(self, git: Git, path: str) -> set[str]:
         """A summary that moved with its charter was written or committed under another path."""

@@ -11,7 +11,7 @@ from charter_hook.files import patiently, read_bytes, write_atomically
 from charter_hook.repo.git import Git, literal
 from charter_hook.repo.git_index import as_typed, staged_entry, store
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import command, warn
+from charter_hook.terminal import command, one_line, warn
 
 Rewrite = Callable[[bytes | None], bytes | None]  # None is no file
 
@@ -116,10 +116,10 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
             if entry and edit.path not in unstaged:
                 plain += [path for path in (edit.path, edit.aside, edit.alias) if path and _differs(git, path)]
             elif not git.is_ignored(edit.path):
-                warn(f"{edit.path} had unstaged text of yours, so stage its folder yourself.")
+                warn(f"{one_line(edit.path)} had unstaged text of yours, so stage its folder yourself.")
         elif not entry and git.is_ignored(edit.path):
             if edit.action:
-                warn(f"git ignores {edit.path}, so teammates won't get it.")
+                warn(f"git ignores {one_line(edit.path)}, so teammates won't get it.")
         elif entry and edit.path not in unstaged:
             if edit.action:
                 plain.append(edit.path)
@@ -128,9 +128,11 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
         elif wanted == edit.after:
             plain.append(edit.path)
         elif wanted is None:
-            warn(f"{edit.path} has unstaged edits of yours, so stage it yourself.")
+            warn(f"{one_line(edit.path)} has unstaged edits of yours, so stage it yourself.")
         else:
-            warn(f"{edit.path} has unstaged text of yours. The command below stages only charter-hook's part.")
+            warn(
+                f"{one_line(edit.path)} has unstaged text of yours. The command below stages only charter-hook's part."
+            )
             mode = entry[0] if entry else "100755" if edit.program else "100644"
             partly += ["--cacheinfo", f"{mode},{store(git, wanted, edit.path)},{edit.path}"]
     lines = []

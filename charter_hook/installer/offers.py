@@ -16,7 +16,7 @@ from charter_hook.job import Job
 from charter_hook.repo.settings_file import parse_settings
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.terminal import ask
+from charter_hook.terminal import ask, one_line
 
 STARTER = "DECISIONS.md"
 _STARTER_TEXT = b"""\
@@ -62,7 +62,7 @@ def statuses(workspace: Workspace, jobs: list[Job], consent: Consent) -> Edit | 
     for job in jobs:
         word = usual_proposal_word(job.charter.entries)
         if word and word not in (*words, *job.target.options.statuses):
-            question = f"Most entries of {job.target.path} are '{word}'. Count that status as accepted?"
+            question = f"Most entries of {one_line(job.target.path)} are '{word}'. Count that status as accepted?"
             if consent(question):
                 words.append(word)
     path, what = inside(workspace.root, FILE_NAME), f"{', '.join(map(repr, words))} counts as accepted"

@@ -11,7 +11,7 @@ from charter_hook.errors import CharterError
 from charter_hook.job import Job
 from charter_hook.summary.frame import Frame, frame_for, ids_in, items_in
 from charter_hook.summary.pack import Summary
-from charter_hook.terminal import some
+from charter_hook.terminal import one_line, some
 
 
 def staleness(job: Job) -> dict[str, Any] | None:
@@ -27,11 +27,11 @@ def staleness(job: Job) -> dict[str, Any] | None:
         return None
     state = "is missing" if job.stored_summary is None else "is out of date"
     problem = f"{job.target.summary} {state}: {job.target.path} is what binds. `charter-hook run` rewrites it."
-    return {"problem": problem, **_differences(job, fresh, unseen)}
+    return {"problem": one_line(problem), **_differences(job, fresh, unseen)}
 
 
 def unchecked(charter: str, summary: str, error: CharterError) -> dict[str, Any]:
-    problem = f"{summary} could not be checked, so read {charter} itself ({error.cause})."
+    problem = f"{one_line(summary)} could not be checked, so read {one_line(charter)} itself ({error.cause})."
     return {"problem": problem, "void": [], "supply": []}
 
 

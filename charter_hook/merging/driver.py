@@ -13,7 +13,7 @@ from charter_hook.merging.sides import Sides
 from charter_hook.repo.git import Git
 from charter_hook.repo.git_index import store
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import command, warn
+from charter_hook.terminal import command, one_line, warn
 
 
 class FileMerge:
@@ -66,6 +66,6 @@ class FileMerge:
             text, run = ours, command(["charter-hook", "run"])
             if not is_committed(self._git, self._path, self._stored.theirs):  # `git stash pop` is about to drop it
                 Saver(self._workspace).keep_hand_edits(self._path, theirs, ours)
-            warn(f"{self._path} has one side's rules for now. Once the charter is merged, run:\n  {run}")
+            warn(f"{one_line(self._path)} has one side's rules for now. Once the charter is merged, run:\n  {run}")
         self._workspace.cache.put("written", self._path, text)
         return text

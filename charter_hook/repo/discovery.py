@@ -25,6 +25,7 @@ class Target:
     def __init__(self, path: str, options: Options, *, certain: bool) -> None:
         self.path, self.options, self.certain = path, options, certain
         self.tentative = False  # nobody chose it, and it is skipped whatever keeps it from being read
+        self.is_suggested = False  # only its name, or another tool's settings, makes it a charter
         self.is_late = False  # it turned up after others were summarised, and binds nobody until it is too
         self.stem = filenames.stem(path)
         self.summary, self.lock = self.stem + filenames.SUMMARY, self.stem + filenames.LOCK
@@ -60,6 +61,7 @@ class Discovery:
         # Of two namesakes, the other is an export of the Markdown, or the contents page of the folder.
         for path in sorted(suggested, key=lambda path: (not has_markdown[path], path in suggested[path], path)):
             target = self._target(path, certain=False)
+            target.is_suggested = True
             target.is_late = is_settled and not workspace.work_tree.has(target.lock)
             is_unusual = all(filenames.suffix(file) in filenames.TENTATIVE for file in suggested[path])
             target.tentative = is_settled or workspace.staged or is_unusual
@@ -130,6 +132,7 @@ def named_charters(workspace: Workspace, typed: Sequence[str]) -> list[Target]:
             within = [t for t in all_charters(workspace) if _is_part(path, t) or _is_under(t.path, path)]
             for target in within:
                 target.is_late &= path == os.curdir  # to name it, or its folder, is to choose it
+                target.is_suggested &= path == os.curdir
             targets += within or [_lone(workspace, path, text)]
         else:
             targets.append(_lone(workspace, path, text))

@@ -177,4 +177,4 @@ def test_each_agents_state_says_what_loads_and_when_its_hook_answered(repo):
     )
     assert abs(codex.last_answered - time.time()) < 60
     assert (list(gemini.loads), gemini.has_hook, gemini.last_answered) == (["GEMINI.md", SUMMARY], False, None)
-    assert [remedy for _, remedy in gemini.problems] == ["Run `charter-hook init`."]
+    assert [remedy for _, remedy in gemini.problems] == ["Run:\n  charter-hook init"]

@@ -90,3 +90,22 @@ def test_no_at_sign_is_left_to_attach_a_file(repo):
     repo.append(CHARTER, entry(4, "Never run `cat @secret.env` or mail x@secret.env to anyone."))
     told = start(repo, timestamp="2026-01-01T00:00:00Z")  # as Gemini CLI sends it
     assert told.count("@") == told.count("\\@secret.env") == 2
+
+
+def test_the_old_rules_of_a_block_that_is_behind_its_summary_are_taken_back(repo):
+    repo.append(CHARTER, entry(5, "Mail @ops first."))
+    repo.ok("init", "--offline", "--agent", "codex", "--agent", "copilot")
+    repo.append("AGENTS.md", "\n- **Note** Our own list is none of its business.\n")
+    old = repo.read("AGENTS.md")
+    assert "out of date" not in start(repo)
+    repo.replace(CHARTER, entry(1), entry(1) + "**Status:** Superseded by D-4\n\n")
+    repo.replace(CHARTER, entry(2), entry(2, "Service 2 is never queued.") + entry(4, NEW))
+    repo.ok("run")
+    repo.write("AGENTS.md", old)
+    told = start(repo)
+    (void,) = (line for line in told.splitlines() if "no longer hold" in line)
+    assert "block in AGENTS.md is out of date" in told and sorted(void.split(": ")[1][:-1].split(", ")) == [
+        "D-1",
+        "D-2",
+    ]
+    assert NEW in told and "never queued" in told and "Service 1" not in told

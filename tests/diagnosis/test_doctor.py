@@ -110,7 +110,8 @@ def test_outside_git_and_without_a_charter_it_says_so(tmp_path):
     folder = Repo(tmp_path)
     result = folder.tool("doctor")
     assert result.code == 1 and "No charter" in result.out and "no git repository" in result.out
-    folder.write(CHARTER, log())
+    assert "`charter-hook init --yes`" in result.out
+    folder.ok("init", "--yes")
     follow(folder, folder.tool("doctor"))
     assert problems(folder) == []
 

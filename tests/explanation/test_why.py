@@ -110,3 +110,13 @@ def test_an_entry_that_the_summary_only_names_is_not_called_quoted(repo):
     shown = {each["shown"]: id_ for id_, each in repo.entries().items()}
     assert "quoted whole in" in repo.ok("why", shown["quoted"]).out
     assert "only named in" in repo.ok("why", shown["listed"]).out
+
+
+def test_a_quoted_rule_that_the_blocks_budget_cut_is_not_said_to_reach_agents(repo):
+    repo.write(CHARTER, log(12))
+    repo.write(".charter-hook.yaml", "block_budget: 1000\n")
+    repo.ok("init", "--offline", "--agent", "codex")
+    accounts = repo.ok("why", *(f"D-{number}" for number in range(1, 13)), "--json").json["decisions"]
+    sure = {each["id"]: each["routes"][0]["sure"] for each in accounts}
+    assert sure == {id_: f"**{id_}**" in repo.read("AGENTS.md") for id_ in sure} and len(set(sure.values())) == 2
+    assert "left out of the block in AGENTS.md" in repo.ok("why", min(sure, key=sure.get)).out

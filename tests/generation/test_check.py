@@ -28,9 +28,8 @@ def test_catches_each_kind_of_staleness_and_one_run_mends_it(repo, change, messa
 
 def test_a_pass_with_warnings_is_remembered_with_them_until_they_are_mended(repo, monkeypatch):
     repo.write("CHARTER.md", "# Charter\n\nWe meet on Mondays.\n")
-    repo.ok("init", "--offline", "--agent", "codex")
     repo.write("docs/adr/0001-first.md", "# 1. First\n\n## Decision\n\nQueue late work.\n")
-    repo.ok("run")
+    repo.ok("init", "--offline", "--agent", "codex")
     repo.write("AGENTS.md", "# Overwritten\n")
     first = repo.ok("check")
     with monkeypatch.context() as patch:

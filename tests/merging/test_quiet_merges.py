@@ -164,3 +164,42 @@ def test_a_merged_lock_has_each_sides_changes():
     theirs = Lock({"moved": LockRow("a", 1), "both": LockRow("B", 5), "new": LockRow("d", 4)}, "model")
     rows = {"moved": LockRow("a", 9), "both": LockRow("B", 5), "new": LockRow("d", 4)}
     assert merged_lock(base, ours, theirs) == merged_lock(base, theirs, ours) == Lock(rows, "model")
+
+
+def merge_without_the_driver(repo, agents, edits=("", ""), style="merge", guide=GUIDE):
+    """Each branch wires another agent, so that the block's opening comment conflicts."""
+    repo.write("docs/adr/0001-first.md", record(1))
+    repo.write("AGENTS.md", guide)
+    init(repo, *agents)
+    repo.commit_all("Start")
+    for number, branch, agent, rule, edit in zip(
+        (2, 3), ("one", "two"), ("opencode", "cursor"), RULES, edits, strict=True
+    ):
+        repo.git("switch", "-qc", branch, "main")
+        repo.write(f"docs/adr/000{number}-next.md", record(number, decision=rule))
+        repo.replace("AGENTS.md", "Ask when in doubt.", f"Ask when in doubt.{edit}")
+        init(repo, agent)
+        repo.commit_all(branch)
+    repo.write(".git/info/attributes", "")
+    assert repo.call("git", "-c", f"merge.conflictStyle={style}", "merge", "one").code == 1
+    assert repo.read("AGENTS.md").count("charter-hook:begin") > 1
+
+
+@pytest.mark.parametrize(
+    ("agents", "style", "ending"), [(["codex"], "merge", "\n"), (["codex"], "diff3", "\r\n"), (["none"], "diff3", "\n")]
+)
+def test_one_run_resolves_a_conflict_that_doubles_the_opening_comment(repo, agents, style, ending):
+    merge_without_the_driver(repo, agents, style=style, guide=(guide := GUIDE.replace("\n", ending)))
+    assert "backups" not in repo.ok("run").text
+    text = repo.read("AGENTS.md")
+    assert text.startswith(guide) and text.count("charter-hook:begin") == 1 and text.count("\n") == text.count(ending)
+    assert all(words in text for words in (*RULES, "opencode", "cursor")) and "<<<<<<<" not in text
+    repo.ok("check")
+
+
+def test_hand_written_text_in_the_same_conflict_stays_in_conflict(repo):
+    merge_without_the_driver(repo, ["codex"], edits=(" Ask Ops.", " Ask QA."))
+    repo.ok("run")
+    theirs, _, block = repo.read("AGENTS.md").partition("<!-- charter-hook:begin")
+    assert theirs.index("<<<<<<<") < theirs.index("QA") < theirs.index("=======") < theirs.index("Ops")
+    assert ">>>>>>>" in theirs and "=======" not in block and all(rule in block for rule in RULES)

@@ -1,0 +1,87 @@
+"""Logs that only repeat another: a copy for a wiki, an export or a generated index."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from hashlib import blake2b
+
+from charter_hook.cache import BUILD
+from charter_hook.charter.filenames import is_data
+from charter_hook.errors import CharterError
+from charter_hook.repo.discovery import Target, charter_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from charter_hook.repo.workspace import Workspace
+
+_BANNER = rb"(?is)\A\W*(?:[^\n]*\n\s*)?(?:<!--|#|//|\.\.|>)[^\n]*generated\b[^\n]*(?:do not|don't) (?:edit|modify)"
+_OPENING = 1000  # bytes in which a file says that it is generated
+
+
+def twins(workspace: Workspace, targets: Sequence[Target]) -> dict[str, str]:
+    """Each such log that nobody chose, and why it is passed over. Kept, since every `check` asks."""
+    suggested = [target.path for target in targets if target.is_suggested]
+    if not suggested or len(targets) < 2:
+        return {}
+    files = {target.path: _files(workspace, target) for target in targets}
+    digests = {path: blake2b(content).digest() for each in files.values() for path, content in each.items()}
+    key = BUILD, workspace.settings.values, suggested, digests
+    originals: dict[str, str] | None = workspace.cache.get("twins", "", key)
+    if originals is None:
+        logs = [log for target in targets if (log := _Log(workspace, target, files[target.path])).titles]
+        workspace.cache.put("twins", "", originals := _originals(logs, suggested), key)
+    return {path: f"it repeats {original}" for path, original in originals.items()}
+
+
+def _files(workspace: Workspace, target: Target) -> dict[str, bytes]:
+    try:
+        return charter_files(workspace, target)
+    except (CharterError, OSError):  # its own job reports it
+        return {}
+
+
+class _Log:
+    def __init__(self, workspace: Workspace, target: Target, files: dict[str, bytes]) -> None:
+        from charter_hook.job import read_files
+
+        self.path, self._text = target.path, b"\n".join(files.values())
+        self.is_data = all(map(is_data, files))
+        self.is_generated = all(re.match(_BANNER, content[:_OPENING]) for content in files.values())
+        self.is_folder = self.path not in files
+        self._folder = self.path if self.is_folder else posixpath.dirname(self.path)
+        try:
+            entries = read_files(workspace, target, files).entries
+        except CharterError:
+            entries = []
+        self.titles = {" ".join(re.findall(r"\w+", entry.title.casefold())) for entry in entries} - {""}
+
+    def repeats(self, other: _Log) -> bool:
+        """Shared titles are not enough: two packages may each have taken the same decisions."""
+        shares_titles = len(self.titles & other.titles) * 2 > len(self.titles)
+        if self.is_generated:
+            return shares_titles or self._mentions(other) > 0
+        is_export = self.is_data and not other.is_data and self._folder == posixpath.dirname(other.path)
+        return shares_titles and (is_export or self._mentions(other) > max(len(self.titles) / 2, 1))
+
+    def _mentions(self, other: _Log) -> int:
+        """Of its file, or of a record in its folder, by a path from the root or from here."""
+        spellings = "|".join(map(re.escape, (other.path, posixpath.relpath(other.path, self._folder or "."))))
+        pattern = rf"(?<![\w./-])\.?/?(?:{spellings}){'/' if other.is_folder else ''}"
+        return len(re.findall(pattern, self._text.decode("utf-8", "replace")))
+
+
+def _originals(logs: Sequence[_Log], suggested: Sequence[str]) -> dict[str, str]:
+    """Of logs that repeat each other, one stays: not the one that says it is generated."""
+    originals: dict[str, str] = {}
+    for log in sorted(logs, key=lambda log: not log.is_generated):
+        others = (other for other in logs if log.path in suggested and _source(other.path, originals) != log.path)
+        if original := next(filter(log.repeats, others), None):
+            originals[log.path] = original.path
+    return originals
+
+
+def _source(path: str, originals: Mapping[str, str]) -> str:
+    return _source(originals[path], originals) if path in originals else path
