@@ -38,6 +38,7 @@ class Answers:
         self._turns: dict[str, threading.Lock] = {}
         self._settled: dict[str, Answer | ModelError] = {}
         self._down: dict[str, ModelError] = {}
+        self._announced: set[str] = set()
         self.asked: list[str] = []
         self.reused: list[str] = []
 
@@ -74,6 +75,9 @@ class Answers:
     def _ask(self, key: str, asker: Kept, request: Request) -> Answer:
         if asker.name in self._down:
             raise self._down[asker.name]
+        if asker.access.announced and asker.name not in self._announced:
+            self._announced.add(asker.name)
+            self._progress.tell(f"Asking {asker.name} {asker.access}.")
         self.asked.append(key)
         start = monotonic()
         try:
@@ -95,7 +99,7 @@ class Kept:
     def __init__(
         self, model: Model, answers: Answers, run: int, labels: Sequence[str], read: Callable[[Json], object]
     ) -> None:
-        self.name, self.context_tokens = model.name, model.context_tokens
+        self.name, self.context_tokens, self.access = model.name, model.context_tokens, model.access
         self.model, self.run = model, run
         self.labels = labels  # of its calls in turn, for the progress
         self._answers, self._read = answers, read

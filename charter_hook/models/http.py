@@ -1,27 +1,91 @@
-"""What the two SDK providers share: an explicit key, and deadlines that hold."""
+"""What the two SDK providers share: an explicit key and address, one kind of client, and deadlines that hold."""
 
 from __future__ import annotations
 
+import os
+import re
+import socket
 import threading
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from contextlib import suppress
+from time import monotonic
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from charter_hook.models.failures import timed_out, unreachable
-from charter_hook.models.protocol import ModelError
-from charter_hook.models.specs import api_key
+from charter_hook.models.failures import described, lost, timed_out, unreachable
+from charter_hook.models.protocol import Access, ModelError, Reply, Request
+from charter_hook.models.specs import api_key, host_of
+
+if TYPE_CHECKING:
+    import httpx2
 
 T = TypeVar("T")
 CONNECT_SECONDS = 4.0  # with the SDK's import, a dead network then costs a commit under ten seconds
+IDLE_SECONDS = 10.0  # a call that fails after this long may have been cut by a proxy for its silence
+_KEEPALIVE_SECONDS = 60
+_REFUSED_EFFORT = re.compile(r"HTTP 400 .*(effort|thinking)", re.IGNORECASE)
 
 
-def required_key(provider: str) -> tuple[str, str]:
-    """Given no key, an SDK would go looking for tokens and stored profiles that nobody offered us."""
-    variable, key = api_key(provider)
-    if not key:
-        raise ModelError(f"{variable} is not set", "Set it, or use --offline.", lasting=True)
-    return variable, key
+class Manner(NamedTuple):
+    """How to ask. A model's refusal, or a proxy's impatience, changes it for the rest of the run."""
+
+    high_effort: bool = True
+    streamed: bool = False
+
+
+class Service(ABC):
+    def __init__(self, provider: str, url_variable: str, default_url: str) -> None:
+        # Given no key, an SDK would go looking for tokens and stored profiles that nobody offered us.
+        variable, self._key = api_key(provider)
+        self._url = os.environ.get(url_variable, "").strip() or default_url
+        self._url_variable, self._sign_in = url_variable, f"Check {variable}."
+        self._manner = Manner()
+        unset = ModelError(f"{variable} is not set", "Set it, or use --offline.", lasting=True)
+        route = host_of(self._url) + ("" if self._url == default_url else f" ({url_variable})")
+        self.access = Access(route, f"the API key in {variable}") if self._key else Access(route, "nothing", unset)
+
+    @abstractmethod
+    def _call(self, client: httpx2.Client, request: Request, manner: Manner) -> Reply:
+        """One request through the SDK. It turns the service's refusals into `ModelError`."""
+
+    def ask(self, request: Request, *, timeout: float) -> Reply:
+        manner, start = self._manner, monotonic()
+        try:
+            return self._attempt(request, manner, timeout)
+        except ModelError as error:
+            took = monotonic() - start
+            if manner.high_effort and _REFUSED_EFFORT.match(error.cause):
+                self._manner = self._manner._replace(high_effort=False)
+                return self.ask(request, timeout=max(timeout - took, 1))
+            if error.retry_after is not None and took >= IDLE_SECONDS:
+                self._manner = self._manner._replace(streamed=True)
+            raise
+
+    def _attempt(self, request: Request, manner: Manner, timeout: float) -> Reply:
+        import httpx2
+
+        exchange = Exchange()
+
+        def call() -> Reply:
+            with exchange.client(timeout + 1) as client:  # our own deadline comes first
+                return self._call(client, request, manner)
+
+        try:
+            return exchange.run(call, timeout)
+        except ModelError:
+            raise
+        except Exception as error:
+            if isinstance(error, httpx2.TimeoutException):
+                raise timed_out(timeout) from None
+            if isinstance(error, httpx2.ReadError | httpx2.WriteError | httpx2.RemoteProtocolError):
+                raise lost(described(error)) from None
+            if isinstance(error, httpx2.HTTPError):
+                raise unreachable(described(error)) from None
+            if exchange.answered:  # by a captive portal, say
+                remedy = f"Check the network and {self._url_variable}."
+                raise ModelError(f"the answer was not a message ({described(error)})", remedy) from None
+            raise
 
 
 class Exchange:
@@ -32,19 +96,36 @@ class Exchange:
 
     def __init__(self) -> None:
         self._sending, self._connected = threading.Event(), threading.Event()
-        self.event_hooks = {"request": [self._watch]}
+        self.answered = False
+
+    def client(self, timeout: float) -> httpx2.Client:
+        """Not the SDK's own: Anthropic's can't read an IPv6 range in NO_PROXY. It follows no redirect."""
+        import httpx2
+
+        try:
+            return httpx2.Client(timeout=timeout, event_hooks={"request": [self._watch]})
+        except (OSError, ValueError, httpx2.InvalidURL) as error:
+            kind = "SSL_CERT_(FILE|DIR)|SSLKEYLOGFILE" if isinstance(error, OSError) else "(ALL|HTTPS?)_PROXY"
+            if not (names := [name for name in sorted(os.environ) if re.fullmatch(kind, name.upper())]):
+                raise
+            cause = f"{' or '.join(names)} can't be used ({described(error)})"
+            raise ModelError(cause, "Correct or unset it, or use --offline.", lasting=True) from None
 
     def _watch(self, request: Any) -> None:
         self._sending.set()
         request.extensions["trace"] = self._trace
 
-    def _trace(self, event: str, _: object) -> None:
-        if "send_request" in event:
+    def _trace(self, event: str, details: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            _keep_alive(details["return_value"].get_extra_info("socket"))
+        elif "send_request" in event:
             self._connected.set()
+        elif event.endswith("receive_response_headers.complete"):
+            self.answered = True
 
     def run(self, call: Callable[[], T], timeout: float) -> T:
         future: Future[T] = Future()
-        deadline = time.monotonic() + timeout
+        deadline = monotonic() + timeout
 
         def work() -> None:
             try:
@@ -58,6 +139,14 @@ class Exchange:
         if self._sending.wait(timeout) and not self._connected.wait(min(CONNECT_SECONDS, timeout)):
             raise unreachable(f"none within {min(CONNECT_SECONDS, timeout):.0f} seconds")
         try:
-            return future.result(max(deadline - time.monotonic(), 0))
+            return future.result(max(deadline - monotonic(), 0))
         except TimeoutError:
             raise timed_out(timeout) from None
+
+
+def _keep_alive(connection: socket.socket) -> None:
+    """Routers forget a connection that is silent while the model thinks."""
+    idle = "TCP_KEEPIDLE" if hasattr(socket, "TCP_KEEPIDLE") else "TCP_KEEPALIVE"  # its name on macOS
+    with suppress(OSError, AttributeError):
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, idle), _KEEPALIVE_SECONDS)

@@ -21,9 +21,7 @@ from pathlib import Path
 
 from charter_hook.models.failures import brief, timed_out
 from charter_hook.models.protocol import ModelError
-from charter_hook.models.specs import KEY_VARIABLES
 
-API_KEYS = tuple(name for names in KEY_VARIABLES.values() for name in names)
 _LARGEST_OUTPUT = 5_000_000
 _running: set[subprocess.Popen[bytes]] = set()
 
@@ -40,10 +38,11 @@ class Finished:
         return f"exit code {self.code}" + (f" ({brief(lines[-1])})" if lines else "")
 
 
-def installed(program: str, remedy: str) -> str:
-    if not (path := shutil.which(program)) or not os.path.isabs(path):
-        raise ModelError(f"`{program}` is not on PATH", remedy, lasting=True)
-    return path
+def installed(program: str, remedy: str) -> tuple[str, ModelError | None]:
+    """The program's path, or why there is none."""
+    if (path := shutil.which(program)) and os.path.isabs(path):
+        return path, None
+    return "", ModelError(f"`{program}` is not on PATH", remedy, lasting=True)
 
 
 def without_mentions(prompt: str) -> str:

@@ -44,13 +44,30 @@ class ModelError(Exception):
         self.lasting = lasting  # other charters in this run would fail in the same way
 
 
+class Access(NamedTuple):
+    """Where a prompt would go, and with what kind of credential. It holds no secret, and finding it sends nothing."""
+
+    route: str
+    credential: str
+    problem: ModelError | None = None  # why every call would fail
+    announced: bool = False  # the provider's name would not make the user expect it
+
+    def __str__(self) -> str:
+        return f"through {self.route}, with {self.credential}"
+
+
 class Model(Protocol):
     name: str  # PROVIDER[:MODEL]
     context_tokens: int
+    access: Access
 
     def ask(self, request: Request, *, timeout: float) -> Reply:
         """One attempt, given up after `timeout` seconds. Raises `ModelError`."""
         ...
+
+
+def introduced(model: Model) -> str:
+    return f"{model.name} ({model.access})" if model.access.announced else model.name
 
 
 def object_schema(**properties: Json) -> Json:

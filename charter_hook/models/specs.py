@@ -12,6 +12,13 @@ PROVIDERS = {name.replace("_", "-"): name for name in modules_in("models/provide
 NOBODY = {"ranker": "offline", "reviewer": "none"}
 # The only credentials that are picked up unasked. Google's SDK gives its two this order as well.
 KEY_VARIABLES = {"anthropic": ("ANTHROPIC_API_KEY",), "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}
+# A name goes into a URL or a command line, and a pull request can set it. Claude Code's may end as `sonnet[1m]` does.
+_MODEL_NAME = r"(?!.*(//|/\.))[A-Za-z0-9][\w.:@/-]{0,199}(\[\w{1,9}\])?"
+
+
+def host_of(url: str) -> str:
+    """The part of an address that is safe to show: a password or a key may stand in the rest."""
+    return re.split(r"[/?#]", url.split("://", 1)[-1].rpartition("@")[2])[0]
 
 
 def api_key(provider: str) -> tuple[str, str]:
@@ -26,8 +33,7 @@ def spec_problem(role: str, spec: str) -> tuple[str, str] | None:
     known = [*PROVIDERS, NOBODY[role]]
     if provider not in known:
         return f"unknown {role} '{provider}'", f"{nearest(provider, known)}Choose from {', '.join(known)}."
-    # The name goes into a URL or a command line, and a pull request can set it.
-    if colon and (provider == NOBODY[role] or not re.fullmatch(r"[A-Za-z0-9][\w.:@-]{0,99}", model, re.ASCII)):
+    if colon and (provider == NOBODY[role] or not re.fullmatch(_MODEL_NAME, model, re.ASCII)):
         return (
             f"'{model}' is not a model's name",
             "Write PROVIDER or PROVIDER:MODEL, as in anthropic:claude-sonnet-5-6.",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from importlib import import_module
 from typing import NamedTuple
 
 from charter_hook.errors import CharterError
-from charter_hook.models.protocol import Model
-from charter_hook.models.specs import KEY_VARIABLES, NOBODY, PROVIDERS, api_key, spec_problem
+from charter_hook.models.boundary import Guarded
+from charter_hook.models.protocol import Model, introduced
+from charter_hook.models.specs import KEY_VARIABLES, NOBODY, api_key, spec_problem
 from charter_hook.settings import Settings
 
 
@@ -18,8 +18,8 @@ class Team(NamedTuple):
     chose_offline: bool = False  # as opposed to having no key
 
     def __str__(self) -> str:
-        ranks = f"{self.ranker.name} to rank" if self.ranker else "nobody"
-        return f"{ranks} and {self.reviewer.name} to review" if self.reviewer else ranks
+        ranks = f"{introduced(self.ranker)} to rank" if self.ranker else "nobody"
+        return f"{ranks} and {introduced(self.reviewer)} to review" if self.reviewer else ranks
 
 
 def forbidden_by_environment() -> bool:
@@ -37,11 +37,7 @@ def named(role: str, flag: str | None, settings: Settings) -> str | None:
 
 
 def model_for(spec: str) -> Model | None:
-    provider, _, name = spec.partition(":")
-    if provider in NOBODY.values():
-        return None
-    model: Model = import_module(f"charter_hook.models.providers.{PROVIDERS[provider]}").Provider(name)
-    return model
+    return None if spec in NOBODY.values() else Guarded(spec)
 
 
 def choose_team(
@@ -56,3 +52,21 @@ def choose_team(
     if reviewer is None and "gemini" in keyed and not ranker.startswith("gemini"):
         reviewer = "gemini"
     return Team(model_for(ranker), model_for(reviewer) if reviewer else None)
+
+
+def team_report(settings: Settings) -> tuple[list[str], list[CharterError]]:
+    """A line on each model that a commit would use, and the problems that would stop one. It runs and sends nothing."""
+    try:
+        team = choose_team(settings)
+    except CharterError as error:
+        return [], [error]
+    if team.ranker is None:
+        why = "models are turned off" if team.chose_offline else "no ranker is named and no API key is set"
+        return [f"Entries are ranked offline: {why}."], []
+    lines, problems = [], []
+    for verb, model in (("rank", team.ranker), ("review", team.reviewer)):
+        if model and (problem := model.access.problem):
+            problems.append(CharterError(f"{model.name} can't {verb}: {problem.cause}", problem.remedy))
+        elif model:
+            lines.append(f"{model.name} would {verb}, {model.access}.")
+    return lines, problems

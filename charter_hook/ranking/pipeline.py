@@ -9,7 +9,7 @@ from charter_hook.charter.model import Charter
 from charter_hook.errors import CharterError
 from charter_hook.lock import NO_REVIEWER, Lock, with_order
 from charter_hook.models.caller import Caller
-from charter_hook.models.protocol import Json, Model, ModelError, estimate_tokens
+from charter_hook.models.protocol import Json, Model, ModelError, estimate_tokens, introduced
 from charter_hook.models.team import Team
 from charter_hook.ranking.ranked import Failure, Ranked
 from charter_hook.ranking.tasks import (
@@ -48,7 +48,14 @@ def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
             return
         what = f"{charter.path} without its rationale" if shortened else f"all of {charter.path}"
         tokens = round(estimate_tokens(request.text), -2)
-        yield f"{model.name} would get {what} {purpose}: about {tokens:,} tokens a call."
+        yield f"{introduced(model)} would get {what} {purpose}: about {tokens:,} tokens a call."
+        if problem := model.access.problem:
+            yield f"As things stand it would fail: {problem.cause}. {problem.remedy}"
+
+
+def _recorded(model: Model) -> str:
+    """A lock holds no brackets. In `sonnet[1m]` they give only the size of the context."""
+    return model.name.partition("[")[0]
 
 
 def _without_doubtful_marks(lock: Lock, changed: set[str]) -> Lock:
@@ -99,7 +106,7 @@ class Pipeline:
         in_force = set(draft.ranked)
         if not (first := rank("rank", lock, None)):
             return ranked
-        ranked.lock = first._replace(ranker=ranker.name, reviewer=NO_REVIEWER)
+        ranked.lock = first._replace(ranker=_recorded(ranker), reviewer=NO_REVIEWER)
         if not reviewer:
             return ranked
         open_to_review = _without_doubtful_marks(first, set(lock.pending))
@@ -112,7 +119,7 @@ class Pipeline:
         marks = standing_marks(self.charter, found)
         rows = {id_: row._replace(marks=marks.get(id_, Marks())) for id_, row in open_to_review.rows.items()}
         try:
-            self.paste(marked := ranked.lock._replace(rows=rows, reviewer=reviewer.name))
+            self.paste(marked := ranked.lock._replace(rows=rows, reviewer=_recorded(reviewer)))
         except CharterError:
             error = ModelError("its marks leave the pinned decisions no room", "Raise `budget`, then run with --force.")
             ranked.failure = Failure("review", reviewer.name, error)

@@ -16,7 +16,7 @@ CAUSES = {
     "empty": ("empty", "not JSON"),
     "prose": ("not JSON",),
     "hang": ("no answer within",),
-    "no network": ("no connection", "closed connection", "request failed"),
+    "no network": ("no connection", "connection was lost", "closed connection", "request failed"),
 }
 
 

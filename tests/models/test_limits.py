@@ -79,13 +79,13 @@ def test_charters_run_side_by_side_up_to_a_bound(repo, models, monkeypatch):
 def test_a_charter_beyond_the_context_goes_without_its_rationale_or_not_at_all(repo, models):
     why = "The reasons are many. " * 1000
     repo.write(CHARTER, "".join(entry(number, why=why) for number in range(1, 26)))
-    result = repo.ok("run", "--ranker", "anthropic:small-context", "--reviewer", "none")
+    result = repo.ok("run", "--ranker", "anthropic:claude-haiku-4-5", "--reviewer", "none")
     assert "got the rules without their rationale" in result.err
     assert "Service 25 answers" in models.calls[0].prompt
     assert "The reasons" not in models.calls[0].prompt
 
     repo.write(CHARTER, "".join(entry(number, why) for number in range(1, 26)))
-    result = repo.ok("run", "--ranker", "anthropic:small-context", "--reviewer", "none")
+    result = repo.ok("run", "--ranker", "anthropic:claude-haiku-4-5", "--reviewer", "none")
     assert "its rules alone are about" in result.err
     assert len(models.calls) == 1
 

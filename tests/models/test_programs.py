@@ -97,7 +97,7 @@ def test_no_child_outlives_an_interrupted_run(repo, script, tmp_path, stop):
     assert eventually(lambda: has_ended(tmp_path / "pid"))
 
 
-def test_the_real_claude_code_uses_the_login_and_sees_only_the_prompt(repo, tmp_path):
+def test_the_real_claude_code_sees_only_the_prompt_and_gives_a_gateway_its_own_key(repo, tmp_path):
     (tmp_path / "secret.env").write_text("SECRET-CONTENT")
     ran = tmp_path / "hook-ran"
     hooks = json.dumps({"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]}})
@@ -113,8 +113,8 @@ def test_the_real_claude_code_uses_the_login_and_sees_only_the_prompt(repo, tmp_
     assert ids_in(repo.read(SUMMARY))[:3] == ["D-2", "D-3", "D-1"]
     assert "3,300 tokens" in result.out
     sent = json.dumps(result.calls)
-    assert "a-login-for-tests" in sent
-    for unwanted in ("anthropic-test-key", "SECRET-CONTENT", "STANDING-INSTRUCTIONS"):
+    assert "anthropic-test-key" in sent
+    for unwanted in ("a-login-for-tests", "SECRET-CONTENT", "STANDING-INSTRUCTIONS"):
         assert unwanted not in sent
     assert [tool["name"] for tool in result.calls[0]["body"]["tools"]] == ["StructuredOutput"]
     assert not ran.exists()

@@ -59,7 +59,7 @@ def _run(provider, path, replies, flags):
     with (
         ModelServer() as server,
         tempfile.TemporaryDirectory() as programs,
-        mock.patch.dict(os.environ, {**server.environment, **_programs(Path(programs))}),
+        mock.patch.dict(os.environ, {**server.environment, **stand_ins(Path(programs))}),
         mock.patch.object(Caller, "ask", impatient),
         mock.patch("charter_hook.models.caller.sleep", waits.append),
     ):
@@ -71,7 +71,7 @@ def _run(provider, path, replies, flags):
     return {**vars(result), "calls": calls, "waits": waits}
 
 
-def _programs(folder):
+def stand_ins(folder):
     agy = system_line([sys.executable, str(PROGRAMS), "agy"])
     if sys.platform == "win32":
         (folder / "agy.cmd").write_text(f"@{agy} %*")

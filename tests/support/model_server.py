@@ -108,7 +108,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.closing.wait(60 * answer.hang)
             return
         if body.get("stream") and answer.status == 200 and answer.raw is None:
-            answer = Answer(raw=_events(answer), headers={"Content-Type": "text/event-stream"})
+            answer = Answer(raw=_events(answer, "tools" in body), headers={"Content-Type": "text/event-stream"})
+        if ":stream" in self.path and answer.status == 200 and answer.raw is None:
+            answer = Answer(raw=_pieces(answer), headers={"Content-Type": "text/event-stream"})
         content = (answer.raw if answer.raw is not None else json.dumps(_message(provider, answer))).encode()
         self.send_response(answer.status)
         for name, value in {"Content-Type": "application/json", **answer.headers}.items():
@@ -118,12 +120,21 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
 
-def _events(answer):
-    """The stream that Claude Code expects. It takes structured output as a call to a tool."""
+def _pieces(answer):
+    """Gemini's stream: a thought, and then the answer in two halves."""
+    half = len(answer.text) // 2
+    parts = [{"text": 'Perhaps {"ranking": []}', "thought": True}, {"text": answer.text[:half]}]
+    pieces = [{"candidates": [{"content": {"role": "model", "parts": [part]}}]} for part in parts]
+    pieces.append(_message("gemini", Answer(answer.text[half:], stop=answer.stop)))
+    return "".join(f"data: {json.dumps(piece)}\n\n" for piece in pieces)
+
+
+def _events(answer, as_tool):
+    """Anthropic's stream. Claude Code takes structured output as a call to a tool."""
     message = _message("anthropic", answer)
     block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer.text}
     stop = message["stop_reason"]
-    if stop == "end_turn" and answer.text.endswith("}"):
+    if as_tool and stop == "end_turn" and answer.text.endswith("}"):
         block, stop = {"type": "tool_use", "id": "call", "name": "StructuredOutput", "input": {}}, "tool_use"
         delta = {"type": "input_json_delta", "partial_json": answer.text}
     events = {

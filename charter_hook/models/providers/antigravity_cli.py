@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 
 from charter_hook.models.failures import brief, status_error, unfinished
-from charter_hook.models.process import API_KEYS, Finished, installed, run_program, without_mentions
-from charter_hook.models.protocol import Json, ModelError, Reply, Request, last_json_object, token_count
+from charter_hook.models.process import Finished, installed, run_program, without_mentions
+from charter_hook.models.protocol import Access, Json, ModelError, Reply, Request, last_json_object, token_count
+from charter_hook.models.specs import KEY_VARIABLES, api_key, host_of
 
 _SIGN_IN = "Run `agy` once to log in."
 _NO_TOOLS = "Use no tools: all that you need is below.\n\n"  # it has no flag that turns them off
@@ -19,10 +21,18 @@ class Provider:
     def __init__(self, model: str) -> None:
         self._model = model or "gemini-3.8-flash-high"
         self.name = f"antigravity-cli:{self._model}"
+        self._program, missing = installed("agy", "Install the Antigravity CLI, or choose another provider.")
+        # As for Claude Code, a gateway's key stays with it, so that the login does not go in its place.
+        gateway = os.environ.get("GOOGLE_GEMINI_BASE_URL", "").strip()
+        variable, key = api_key("gemini")
+        self._withheld = (*KEY_VARIABLES["anthropic"], *(() if gateway else KEY_VARIABLES["gemini"]))
+        route = f"{host_of(gateway)} (GOOGLE_GEMINI_BASE_URL), if agy reads that" if gateway else "Google"
+        credential = f"the API key in {variable}" if gateway and key else "agy's own login"
+        self.access = Access(route, credential, missing, announced=bool(gateway))
 
     def ask(self, request: Request, *, timeout: float) -> Reply:
         command = [
-            installed("agy", "Install the Antigravity CLI, or choose another provider."),
+            self._program,
             *("--model", self._model),
             *("--json-schema", json.dumps(request.schema)),
             *("--print-timeout", f"{int(timeout) + 5}s"),  # our own deadline comes first
@@ -30,7 +40,7 @@ class Provider:
             *("--output-format", "stream-json"),
         ]
         event = {"event": "user", "message": {"content": _NO_TOOLS + without_mentions(request.text)}}
-        finished = run_program(command, json.dumps(event) + "\n", timeout=timeout, without=API_KEYS)
+        finished = run_program(command, json.dumps(event) + "\n", timeout=timeout, without=self._withheld)
         result = _result(finished.out)
         answer = result.get("structured_output")
         # A timeout or a denied tool can exit 0.
