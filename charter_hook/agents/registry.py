@@ -96,8 +96,16 @@ class Agent:
                 yield from (Load(found, True, True) for found in (view.imported(real) if expanded else ()))
 
     def loads_here(self, view: View) -> list[Load]:
-        """As `loads`, which holds for the whole team, but with this clone's personal files and settings."""
-        return self.loads(view)
+        """As `loads`, which holds for the whole team, but with this clone's personal files and settings.
+
+        It also has the other agents' files that don't opt out.
+        """
+        loads = self.loads(view)
+        for path, opening in self.skips.items():
+            text = decoded(view.read(path), path).lstrip(BOM).replace("\r\n", "\n")
+            if (real := view.real(path)) and not text.startswith(opening.rstrip()):
+                loads.append(Load(real, False, False))
+        return loads
 
     def guides(self, view: View, folder: str) -> list[str]:
         """The files below the root that it reads when it starts in a folder."""
