@@ -14,7 +14,7 @@ from charter_hook.charter.text.vocabulary import has, label_words, phrases
 from charter_hook.charter.text.words import GLANCE, Words, words
 
 
-class Passage(NamedTuple):
+class LinkText(NamedTuple):
     field: Field
     text: str
     formal: bool = False  # see `claims_in`
@@ -22,7 +22,7 @@ class Passage(NamedTuple):
     heading: str = ""  # over a field that has a label of its own
 
 
-def passages(entry: Entry) -> Iterator[Passage]:
+def passages(entry: Entry) -> Iterator[LinkText]:
     stated, fields = status_fields(entry), [*entry.status_notes, *entry.fields]
     # A label or a table straight under a heading is a field of its own.
     headings = ["", *("" if field.blocks else field.label for field in fields)]
@@ -35,9 +35,9 @@ def passages(entry: Entry) -> Iterator[Passage]:
         blocks = [block for block in blocks if block.form is not Form.TABLE]
         if field.kind not in (Kind.LINK, Kind.STATUS):
             if verb := _verb_of_heading(field.label):
-                yield from (Passage(field, f"{verb} {block.text}") for block in blocks if block.marker)
+                yield from (LinkText(field, f"{verb} {block.text}") for block in blocks if block.marker)
             elif verb := _verb_of_heading(heading):
-                yield from (Passage(field, f"{verb} {block.text}", only_points=True) for block in blocks[:1])
+                yield from (LinkText(field, f"{verb} {block.text}", only_points=True) for block in blocks[:1])
         if blocks:
             yield _spelled_out(field, blocks)._replace(heading=heading)
 
@@ -46,18 +46,18 @@ def _is_still_to_do(block: Block) -> bool:
     return block.text.startswith(("[ ]", "☐")) and not any(tick in block.text for tick in ("[x]", "[X]", "☑", "☒"))
 
 
-def _spelled_out(field: Field, blocks: list[Block]) -> Passage:
+def _spelled_out(field: Field, blocks: list[Block]) -> LinkText:
     """The text after its label, if that is a link's verb. "Supersedes (partial)" reads as "partial supersedes"."""
     text = (", " if field.kind is Kind.LINK else "\n\n").join(block.text for block in blocks)
     formal = field.kind in (Kind.STATUS, Kind.LINK)
     label = label_words(field.label) if field.kind in (Kind.LINK, Kind.AMENDMENT) else ()
     if not has("link", label):
-        return Passage(field, text, formal)
+        return LinkText(field, text, formal)
     name, _, aside = field.label.partition("(")
     if field.kind is Kind.LINK and aside and has("link", label_words(name)):
         is_limited = any(word.isalpha() for word in content(words(aside)))
-        return Passage(field, f"{' '.join(label_words(name))} {text}", formal, only_points=is_limited)
-    return Passage(field, f"{field.label if ' ' in field.label else ' '.join(label)} {text}", formal)
+        return LinkText(field, f"{' '.join(label_words(name))} {text}", formal, only_points=is_limited)
+    return LinkText(field, f"{field.label if ' ' in field.label else ' '.join(label)} {text}", formal)
 
 
 def _verb_of_heading(heading: str) -> str:
@@ -73,18 +73,18 @@ def _verb_of_heading(heading: str) -> str:
     return " ".join(said[start:end]) if is_active else ""
 
 
-def _in_table(field: Field, table: Block) -> Iterator[Passage]:
+def _in_table(field: Field, table: Block) -> Iterator[LinkText]:
     """Each row stands alone. A heading's verb governs the first column, and a header's verb its own column."""
     header, *rows = table.rows
-    yield Passage(field, "\n\n".join(" ".join(row.cells) for row in table.rows))
+    yield LinkText(field, "\n\n".join(" ".join(row.cells) for row in table.rows))
     verbs = [_verb_of_heading(cell) for cell in header.cells]
     if not any(verbs):
         verbs = [_verb_of_heading(field.label)]
     cells = (f"{verb} {cell}" for row in rows for verb, cell in zip(verbs, row.cells, strict=False) if verb)
-    yield Passage(field, "\n\n".join(cells), only_points=True)
+    yield LinkText(field, "\n\n".join(cells), only_points=True)
 
 
-def is_note_on_a_part(passage: Passage, entry: Entry) -> bool:
+def is_note_on_a_part(passage: LinkText, entry: Entry) -> bool:
     """Whether the "Superseded by D-2" of this passage speaks only of the section, row or struck words beside it."""
     field = passage.field
     if field.kind is Kind.STATUS:
