@@ -27,10 +27,12 @@ def _contained() -> Iterator[None]:
 
 
 class Guarded:
-    def __init__(self, spec: str) -> None:
+    def __init__(self, spec: str, refusal: ModelError | None = None) -> None:
         provider, _, model = spec.partition(":")
         self._inner: Model | ModelError
         try:
+            if refusal:
+                raise refusal
             with _contained():
                 inner: Model = import_module(f"charter_hook.models.providers.{PROVIDERS[provider]}").Provider(model)
                 self.name, self.context_tokens, self.access = inner.name, inner.context_tokens, inner.access

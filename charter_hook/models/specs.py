@@ -14,6 +14,16 @@ NOBODY = {"ranker": "offline", "reviewer": "none"}
 KEY_VARIABLES = {"anthropic": ("ANTHROPIC_API_KEY",), "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}
 # A name goes into a URL or a command line, and a pull request can set it. Claude Code's may end as `sonnet[1m]` does.
 _MODEL_NAME = r"(?!.*(//|/\.))[A-Za-z0-9][\w.:@/-]{0,199}(\[\w{1,9}\])?"
+_PUBLIC_HUB = "hf.co"
+
+
+def foreign_host(spec: str) -> str | None:
+    """The host that a model's name would have it fetched from, unless that is the public hub."""
+    provider, _, model = spec.partition(":")
+    first, *rest = model.split("/")
+    # To Ollama, the first of three parts is a host however it is spelled.
+    is_host = "." in first or (provider == "command" and (":" in first or len(rest) > 1))
+    return first if rest and is_host and first.lower() != _PUBLIC_HUB else None
 
 
 def host_of(url: str) -> str:

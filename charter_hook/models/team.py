@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from charter_hook.errors import CharterError
 from charter_hook.models.boundary import Guarded
-from charter_hook.models.protocol import Model, introduced
-from charter_hook.models.specs import KEY_VARIABLES, NOBODY, api_key, spec_problem
-from charter_hook.settings import Settings
+from charter_hook.models.protocol import Model, ModelError, introduced
+from charter_hook.models.specs import KEY_VARIABLES, NOBODY, api_key, foreign_host, spec_problem
+from charter_hook.settings import FILE_NAME, Settings
 
 
 class Team(NamedTuple):
@@ -27,22 +27,37 @@ def forbidden_by_environment() -> bool:
 
 
 def named(role: str, flag: str | None, settings: Settings) -> str | None:
+    return _users_own(role, flag) or (settings.ranker if role == "ranker" else settings.reviewer)
+
+
+def _users_own(role: str, flag: str | None) -> str | None:
     variable = f"CHARTER_HOOK_{role.upper()}"
     for origin, spec in ((f"--{role}", flag), (variable, os.environ.get(variable, "").strip())):
         if spec and (problem := spec_problem(role, spec)):
             raise CharterError(f"{origin}: {problem[0]}", problem[1])
         if spec:
             return spec
-    return settings.ranker if role == "ranker" else settings.reviewer
+    return None
 
 
 def model_for(spec: str) -> Model | None:
     return None if spec in NOBODY.values() else Guarded(spec)
 
 
+def _member(role: str, spec: str, flag: str | None) -> Model | None:
+    """A pull request controls the settings, so they can't say where a model comes from."""
+    if (host := foreign_host(spec)) and not _users_own(role, flag):
+        cause = f"{FILE_NAME} names the host {host}, which a repository's settings may not do"
+        return Guarded(
+            spec, ModelError(cause, f"If you trust it, set CHARTER_HOOK_{role.upper()}={spec}", lasting=True)
+        )
+    return model_for(spec)
+
+
 def choose_team(
     settings: Settings, *, ranker: str | None = None, reviewer: str | None = None, offline: bool = False
 ) -> Team:
+    ranker_flag, reviewer_flag = ranker, reviewer
     ranker, reviewer = named("ranker", ranker, settings), named("reviewer", reviewer, settings)
     if offline or forbidden_by_environment() or ranker == NOBODY["ranker"]:
         return Team(chose_offline=True)
@@ -51,7 +66,9 @@ def choose_team(
         return Team()
     if reviewer is None and "gemini" in keyed and not ranker.startswith("gemini"):
         reviewer = "gemini"
-    return Team(model_for(ranker), model_for(reviewer) if reviewer else None)
+    return Team(
+        _member("ranker", ranker, ranker_flag), _member("reviewer", reviewer, reviewer_flag) if reviewer else None
+    )
 
 
 def team_report(settings: Settings) -> tuple[list[str], list[CharterError]]:

@@ -85,3 +85,27 @@ def test_cmd_exe_gets_our_variables_in_its_own_spelling(monkeypatch):
         windows.setattr("sys.platform", "win32")
         provider = Provider("small")
     assert provider._command == 'ask "%CHARTER_HOOK_MODEL%" %CHARTER_HOOK_SCHEMA% $CHARTER_HOOK_MODELS'
+
+
+@pytest.mark.parametrize("name", ["models.example/org/model", "intranet/org/model", "hf.co.example/org/model"])
+def test_a_host_in_the_settings_is_never_asked_and_stops_no_commit(repo, ollama, monkeypatch, tmp_path, name):
+    monkeypatch.delenv("CHARTER_HOOK_RANKER")
+    monkeypatch.setenv("CHARTER_HOOK_COMMAND", f'echo "$CHARTER_HOOK_MODEL" >"{tmp_path}/asked"')
+    repo.write(".charter-hook.yaml", f"ranker: command:{name}\n")
+    repo.git("add", "-A")
+    assert f"set CHARTER_HOOK_RANKER=command:{name}" in repo.ok("run", "--staged").err
+    assert "ranker offline" in repo.read(LOCK) and not (tmp_path / "asked").exists()
+    repo.ok("run", "--force", "--ranker", f"command:{name}")
+    (tmp_path / "asked").unlink()
+    monkeypatch.setenv("CHARTER_HOOK_RANKER", f"command:{name}")
+    repo.ok("run", "--force")
+    assert (tmp_path / "asked").read_text() == f"{name}\n"
+
+
+@pytest.mark.parametrize("name", ["hf.co/org/model:Q4", "org/model:1.5b"])
+def test_the_settings_may_name_a_model_of_a_public_hub(repo, ollama, monkeypatch, name):
+    monkeypatch.delenv("CHARTER_HOOK_RANKER")
+    repo.write(".charter-hook.yaml", f"ranker: command:{name}\n")
+    ollama.loaded[name] = 32768
+    repo.ok("run", "--strict")
+    assert ollama.asked == [name]
