@@ -20,7 +20,8 @@ def added_notices(job: Job) -> list[Notice]:
     files = _at_head(git, job)
     try:
         # With no corrections: they may name entries that only come with this commit.
-        before = read_charter(job.target.path, files, Hints(options.statuses, options.fields, tuple(options.entries)))
+        hints = Hints(options.statuses, options.fields, tuple(options.entries), dismiss=tuple(options.dismiss))
+        before = read_charter(job.target.path, files, hints)
     except CharterError:  # it is new, or could not be read
         return job.charter.notices
     known, staged, added = Counter(chain(*_keys(before.notices, files))), set(git.staged()), []
