@@ -32,6 +32,8 @@ def _show_topics(topics: list[Topic]) -> None:
     width = max(len(topic.title) for topic in topics)
     for topic in topics:
         mark = ("FAIL", Tone.BAD) if topic.problems else ("ok  ", Tone.GOOD) if topic.facts else ("-   ", Tone.FAINT)
+        if topic.is_left_out:
+            mark = ("off ", Tone.FAINT)
         margin = "\n" + " " * len(f"{mark[0]}  {topic.title:{width}}  ")
         text = margin.join(map(one_line, topic.lines or ["See below"]))
         line(mark, "  ", (topic.title.ljust(width), Tone.STRONG), "  ", text)

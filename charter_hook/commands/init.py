@@ -18,8 +18,10 @@ from charter_hook.generation.twins import twins
 from charter_hook.installer import offers
 from charter_hook.installer.edits import Edit, staging_command, unstaged_files
 from charter_hook.installer.git_hook import GitHook
+from charter_hook.installer.hook_health import hook_health
 from charter_hook.installer.mcp_wiring import McpWiring
 from charter_hook.installer.merge_setup import MergeSetup
+from charter_hook.installer.omissions import AGENTS, GIT_HOOK, note_omission
 from charter_hook.installer.plan import Plan, choose_agents
 from charter_hook.repo.discovery import Discovery, named_charters
 from charter_hook.repo.workspace import Workspace
@@ -66,6 +68,7 @@ class _Setup:
                 hook.apply()
             if merges:
                 merges.apply()
+            self._note_omissions(agents, hook)
             if self.refresh:
                 self.refresh.warm(expects_agents=True)
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
@@ -76,7 +79,16 @@ class _Setup:
         hook = self._git_hook()
         if hook and not self.arguments.dry_run:
             hook.apply()
+            note_omission(self.workspace, GIT_HOOK, "--undo --git-hook")
         return self._tell([], None, hook.edits if hook else [], hook.warnings if hook else [], None)
+
+    def _note_omissions(self, agents: list[Agent], hook: GitHook | None) -> None:
+        arguments, workspace, git = self.arguments, self.workspace, self.workspace.git
+        note_omission(workspace, AGENTS, "" if agents or arguments.undo else "--agent none")
+        if hook:
+            note_omission(workspace, GIT_HOOK, "")
+        elif git and arguments.no_git_hook and not (arguments.undo or hook_health(View(workspace), git).runs_from):
+            note_omission(workspace, GIT_HOOK, "--no-git-hook")
 
     def _plan(self, copies: Copies, agents: list[Agent]) -> tuple[Plan, McpWiring | None]:
         """Without --mcp or --undo, the server stays as it is."""

@@ -13,6 +13,7 @@ from charter_hook.agents.view import View
 from charter_hook.diagnosis.topic import Topic, to_run
 from charter_hook.errors import CharterError
 from charter_hook.generation.hook_saver import own_program
+from charter_hook.installer.omissions import AGENTS, omitted_by
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, some
 
@@ -32,7 +33,9 @@ def examine_agents(topic: Topic, workspace: Workspace) -> None:
         topic.problems += state.problems
         if state.has_hook:
             _examine_settings(topic, View(workspace), agent)
-    if not states:
+    if not states and (flags := omitted_by(workspace, AGENTS)):
+        topic.leave_out(flags, "no agent is given the summary")
+    elif not states:
         topic.problems.append(("No agent is given the summary.", to_run("charter-hook", "init")))
     elif not any(state.has_hook for state in states):
         topic.lines.append("For the rules that a summary leaves out, wire a hook: `charter-hook init --agent NAME`")

@@ -11,7 +11,8 @@ from charter_hook.diagnosis.topic import Topic, to_run
 from charter_hook.errors import CharterError
 from charter_hook.installer.hook_health import hook_health
 from charter_hook.installer.merge_setup import merge_problems
-from charter_hook.models.team import choose_team
+from charter_hook.installer.omissions import GIT_HOOK, omitted_by
+from charter_hook.models.team import team_report
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME, Settings
 from charter_hook.terminal import command
@@ -61,6 +62,9 @@ def _examine_git_hook(topic: Topic, workspace: Workspace) -> None:
         return
     health = hook_health(View(workspace), workspace.git)
     topic.facts = {"runs_from": health.runs_from}
+    if not health.runs_from and (flags := omitted_by(workspace, GIT_HOOK)):
+        topic.leave_out(flags, "commits don't refresh the summaries")
+        return
     topic.lines.append(f"Runs from {health.runs_from}" if health.runs_from else "Will not run")
     topic.problems += health.problems
 
@@ -75,6 +79,7 @@ def _examine_merges(topic: Topic, workspace: Workspace) -> None:
 
 
 def _examine_models(topic: Topic, workspace: Workspace) -> None:
-    team = choose_team(workspace.settings)
-    topic.lines.append(f"Would ask {team}" if team.ranker else "Entries are ranked offline")
+    topic.lines, problems = team_report(workspace.settings)
     topic.facts = {"in_use": list(topic.lines)}
+    for problem in problems:
+        topic.add_error(problem)

@@ -19,6 +19,12 @@ class Topic:
     lines: list[str] = field(default_factory=list)
     problems: list[tuple[str, str]] = field(default_factory=list)  # each with its remedy
     facts: dict[str, object] | None = None  # None where it could not be examined
+    is_left_out: bool = False  # on purpose: it neither works nor is broken
+
+    def leave_out(self, flags: str, outcome: str) -> None:
+        self.is_left_out = True
+        self.facts = {**(self.facts or {}), "left_out": True}
+        self.lines += [f"Left out by `init {flags}`: {outcome}", "To add it: `charter-hook init`"]
 
     def add_error(self, error: CharterError) -> None:
         self.problems.append((str(CharterError(error.cause, path=error.path, line=error.line)), error.remedy))

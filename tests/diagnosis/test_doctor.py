@@ -172,3 +172,35 @@ def test_many_stale_charters_still_fit_a_screen(repo):
     for number in range(30):
         repo.write(f"part{number}/DECISIONS.md", log(1))
     assert len(repo.tool("doctor").out.splitlines()) <= 24 and len(problems(repo)) > 30
+
+
+def test_it_shows_each_models_route_and_kind_of_credential_and_what_would_stop_one(wired, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "a-key-for-tests")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "https://me:a-password@gateway.example/v1")
+    out = wired.ok("doctor").out
+    assert "would rank, through gateway.example" in out and "the API key in ANTHROPIC_API_KEY" in out
+    assert "a-key-for-tests" not in out and "a-password" not in out
+    monkeypatch.setenv("CHARTER_HOOK_REVIEWER", "gemini")
+    (problem,) = problems(wired)
+    assert problem["topic"] == "models" and "can't review: GEMINI_API_KEY is not set" in problem["cause"]
+
+
+@pytest.mark.parametrize(
+    ("topic", "flags", "others"),
+    [("agents", "--agent none", ""), ("git_hook", "--no-git-hook", "--agent codex")],
+)
+def test_a_part_left_out_on_purpose_is_off_and_one_that_was_lost_is_a_problem(repo, topic, flags, others):
+    repo.write(CHARTER, log())
+    repo.ok("init", *flags.split(), *others.split())
+    (row,) = (line for line in repo.ok("doctor").out.splitlines() if line.startswith("off"))
+    assert f"`init {flags}`" in row and repo.ok("doctor", "--json").json[topic]["left_out"]
+    init(repo, "codex")
+    assert "Left out" not in repo.ok("doctor").out
+    for path in ("AGENTS.md", ".codex/hooks.json", ".git/hooks/pre-commit"):
+        (repo.path / path).unlink()
+    assert topic in [problem["topic"] for problem in problems(repo)]
+
+
+def test_a_git_hook_that_its_user_took_out_is_off(wired):
+    wired.ok("init", "--undo", "--git-hook")
+    assert "Left out by `init --undo --git-hook`" in wired.ok("doctor").out
