@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 
 from charter_hook.cache import Cache
-from charter_hook.commands.listing import verdict
 from charter_hook.compliance.inquiry import Inquiry, workspace_for
 from charter_hook.compliance.write_up import audit_json, audit_sections, conclusion
 from charter_hook.errors import CharterError, Exit
 from charter_hook.models.answers import Answers
 from charter_hook.models.caller import run_seconds, stopping_cleanly
 from charter_hook.models.progress import showing_progress
+from charter_hook.models.protocol import Model
 from charter_hook.models.team import choose_team
 from charter_hook.repo.changes import read_change, start_of
 from charter_hook.terminal import counted, say, say_json, warn
@@ -31,7 +31,7 @@ def main(arguments: Namespace) -> Exit:
     inquiry = Inquiry(workspace, git, change, start_of(git, arguments.base), arguments.charter)
     if arguments.dry_run:
         inquiry.preview(model.context_tokens if model else _ANY_CONTEXT)
-        return _preview(inquiry, model.name if model else None, as_json=arguments.json)
+        return _preview(inquiry, model, as_json=arguments.json)
     if inquiry.files and model:
         with stopping_cleanly(), showing_progress() as progress:
             answers = Answers(Cache(git.directory), progress, kind="audit", timeout=seconds, fresh=False)
@@ -49,25 +49,28 @@ def main(arguments: Namespace) -> Exit:
         say_json(audit_json(inquiry, name, calls))
     elif inquiry.lookup.has_rules:
         say("\n\n".join([*audit_sections(inquiry), conclusion(inquiry, name, calls)]))
-    for failure in inquiry.failures:
-        warn(failure)
-    if (outcome := verdict(inquiry.lookup, inquiry.lookup.errors)) or not arguments.strict:
+    if (outcome := _warned(inquiry)) or not arguments.strict:
         return outcome
     return Exit.STALE if inquiry.findings else Exit.ERROR if inquiry.failures else Exit.OK
 
 
-def _preview(inquiry: Inquiry, model: str | None, *, as_json: bool) -> Exit:
+def _preview(inquiry: Inquiry, model: Model | None, *, as_json: bool) -> Exit:
     texts = [request.text for request in inquiry.requests]
     if as_json:
-        say_json(audit_json(inquiry, model, 0) | {"requests": texts})
+        say_json(audit_json(inquiry, model.name if model else None, 0) | {"requests": texts})
     else:
+        whom = f"{model.name} ({model.access})" if model else "A model, if one were set,"
         plan = (
-            f"Nothing was sent. {model or 'A model, if one were set,'} would get the above: "
+            f"Nothing was sent. {whom} would get the above: "
             f"{counted(len(texts), 'request')}, {sum(map(len, texts)):,} characters. If it asked for more of the log's "
             "entries, it would get those, with the same code again."
         )
         requests = (f"=== Request {number}\n{text}" for number, text in enumerate(texts, 1))
         say("\n\n".join([*requests, *audit_sections(inquiry), plan if texts else "Nothing would be sent."]))
-    for failure in inquiry.failures:
-        warn(failure)
-    return verdict(inquiry.lookup, inquiry.lookup.errors)
+    return _warned(inquiry)
+
+
+def _warned(inquiry: Inquiry) -> Exit:
+    for problem in (*inquiry.failures, *inquiry.lookup.errors):
+        warn(problem)
+    return Exit.ERROR if inquiry.lookup.errors else Exit.OK

@@ -26,18 +26,27 @@ class Amendment(NamedTuple):
 def amendments(
     workspace: Workspace, git: Git, charters: Sequence[str], change: Sequence[ChangedFile], since: str
 ) -> Iterator[Amendment]:
-    changed = [name for file in change for name in (file.path, file.old_path) if name and is_record(name)]
     for target in named_charters(workspace, charters):
-        if own := [name for name in changed if f"{name}/".startswith(f"{target.path}/")]:
+        if own := [file for file in change if _is_in(target, file.path) or _is_in(target, file.old_path)]:
             try:
                 yield from _differences(_as_it_was(workspace, git, target, own, since), read_target(workspace, target))
             except CharterError:  # it is new, or was unreadable; the lookup reports one that still is
                 continue
 
 
-def _as_it_was(workspace: Workspace, git: Git, target: Target, changed: Sequence[str], since: str) -> Charter:
-    files = {path: content for path, content in charter_files(workspace, target).items() if path not in changed}
-    files |= {path: content for path in changed if (content := git.committed(since, path)) is not None}
+def _is_in(target: Target, path: str | None) -> bool:
+    return path is not None and (path == target.path or (path.startswith(f"{target.path}/") and is_record(path)))
+
+
+def _as_it_was(workspace: Workspace, git: Git, target: Target, changed: Sequence[ChangedFile], since: str) -> Charter:
+    """A file that was moved into the charter's place is read there, so that a move hides no amendment."""
+    files = dict(charter_files(workspace, target))
+    for file in changed:
+        files.pop(file.path, None)
+    for file in changed:
+        former = file.old_path or file.path
+        if (content := git.committed(since, former)) is not None:
+            files[former if _is_in(target, former) else file.path] = content
     return read_files(workspace, target, dict(sorted(files.items())))
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from charter_hook.cache import Cache
 from charter_hook.compliance.amendments import amendments
-from charter_hook.compliance.portions import Portion, portions_of
+from charter_hook.compliance.portions import CUT, Portion, is_cut, portions_of
 from charter_hook.compliance.questions import Finding, Questions, Ruling, binds, share_of
 from charter_hook.compliance.withheld import withheld
 from charter_hook.errors import CharterError
@@ -46,12 +46,16 @@ class Inquiry:
         self._governed = list(governed(workspace, self.lookup, change)) if self.lookup.has_rules else []
         self.left_out = withheld(git, self._governed)
         self.files = [file for file in self._governed if file.hunks and file.path not in self.left_out]
-        self.amendments = [] if self.lookup.errors else list(amendments(workspace, git, charters, change, since))
+        self.left_out |= {file.path: CUT for file in self.files if is_cut(file)}
+        is_misset = self.lookup.index.mistakes
+        self.amendments = [] if is_misset else list(amendments(workspace, git, charters, change, since))
         self.findings: list[Finding] = []
         self.failures: list[CharterError] = []  # why the audit is not whole
         self.unaudited: set[str] = set()
         self.dropped = 0
         self.requests: list[Request] = []
+        if not (self.lookup.has_rules or self.lookup.errors):
+            self.lack("No charter found, so the change was not audited.", "Name one with --charter.", [])
 
     def lack(self, cause: str, remedy: str, paths: Sequence[str]) -> None:
         self.unaudited.update(paths)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from charter_hook.repo.changes import ChangedFile, DiffLine
 
 LONGEST_LINE = 2_000  # characters; the rest of a longer one is data
+CUT = f"the end of a line of over {LONGEST_LINE:,} characters"
 _OUR_TAGS = re.compile(r"(?i)<(?=\s*/?\s*(?:change|file|titles|entry|entries)\b)")
 _LINE_BREAKS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 
@@ -22,6 +23,10 @@ def as_data(text: str) -> str:
 def weight(text: str) -> int:
     """Its bytes, which follow a model's tokens more closely than its characters do."""
     return len(text.encode("utf-8", "replace")) + 1
+
+
+def is_cut(file: ChangedFile) -> bool:
+    return any(len(line.text) > LONGEST_LINE for line in (*file.added, *file.removed))
 
 
 def attribute(value: str) -> str:

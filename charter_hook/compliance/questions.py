@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from charter_hook.charter.model import Status
 from charter_hook.compliance.portions import Portion, as_data, attribute, weight
-from charter_hook.lookup.catalogue import binding, with_id
+from charter_hook.lookup.catalogue import binding, with_changes, with_id
 from charter_hook.lookup.change_rules import change_query
 from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.index import Index
 from charter_hook.lookup.match import Match
 from charter_hook.models.prompts import Prompts
 from charter_hook.models.protocol import Json, ModelError, Request, object_schema
@@ -74,7 +75,7 @@ class Questions:
         ), given
 
     def sequel(self, portion: Portion, wanted: Sequence[Match]) -> tuple[Request, list[Match]]:
-        entries, given = self._entries(wanted)
+        entries, given = self._entries(self._with_amendments(wanted))
         task = PROMPTS.fill("judge", entries=entries, change=portion.text, asking='Leave "read" empty.\n')
         return Request(PROMPTS.fill("brief"), task, SCHEMA), given
 
@@ -86,7 +87,7 @@ class Questions:
         wanted = [self._named(name) for name in asked[:MOST_ASKED]] if isinstance(asked, list) else []
         findings, dropped, read = [], 0, {(match.charter, match.id) for match in given}
         for answer in answers:
-            if not (isinstance(answer, dict) and (finding := self._finding(answer, portion))):
+            if not (isinstance(answer, dict) and (finding := self._finding(answer, portion, given))):
                 dropped += 1
             elif (finding.decision.charter, finding.decision.id) in read:
                 findings.append(finding)
@@ -95,22 +96,34 @@ class Questions:
         unread = {key: match for match in wanted if match and (key := (match.charter, match.id)) not in read}
         return Ruling(findings, list(unread.values()), dropped)
 
-    def _finding(self, answer: Json, portion: Portion) -> Finding | None:
-        number = str(answer.get("line")).strip()
-        if not (number.lstrip("+-").isdecimal() and len(number) < 10 and (decision := self._named(answer.get("id")))):
+    def _with_amendments(self, matches: Sequence[Match]) -> Iterable[Match]:
+        """A later entry may hold the very exception that the change relies on."""
+
+        def chains(index: Index) -> Iterator[int]:
+            for match in matches:
+                own = (entry for entry in with_id(index, match.id) if index.card(entry)["charter"] == match.charter)
+                yield from with_changes(index, list(own))
+
+        return {(match.charter, match.id): match for match in self._lookup.listed(chains) if binds(match)}.values()
+
+    def _finding(self, answer: Json, portion: Portion, given: Sequence[Match]) -> Finding | None:
+        number, decision = str(answer.get("line")).strip(), self._named(answer.get("id"), given)
+        if not (number.lstrip("+-").isdecimal() and len(number) < 10 and decision):
             return None
         removed = answer.get("removed") is True or number.startswith("-")
         place = portion.line(str(answer.get("path")), int(number.lstrip("+-")), removed=removed)
         return Finding(decision, place[0].path, place[1]) if place else None
 
-    def _named(self, name: object) -> Match | None:
-        """The one binding entry that a model means."""
+    def _named(self, name: object, given: Sequence[Match] = ()) -> Match | None:
+        """The one binding entry that a model means. Where charters share an id, it means one that it was given."""
         if not isinstance(name, str | int) or isinstance(name, bool):
             return None
         label = str(name).replace("\\", "").strip()[:500]
         path = next((path for path, _ in self._lookup.index.charters if label.startswith(f"{path}#")), "")
         named = self._lookup.listed(lambda index: with_id(index, label.removeprefix(f"{path}#")))
         found = [match for match in named if path in ("", match.charter)]
+        read = {(match.charter, match.id) for match in given}
+        found = [match for match in found if (match.charter, match.id) in read] or found
         return found[0] if len(found) == 1 and binds(found[0]) else None
 
     def _label(self, charter: str, id_: str) -> str:

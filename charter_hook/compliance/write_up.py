@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from charter_hook.charter.model import Status
 from charter_hook.compliance.inquiry import Inquiry
 from charter_hook.compliance.questions import Finding
 from charter_hook.lookup.match import LISTED, Match, render, render_part
@@ -45,7 +46,8 @@ def audit_sections(inquiry: Inquiry) -> Iterator[str]:
         by_decision.setdefault((finding.decision.charter, finding.decision.id), []).append(finding)
     for findings in by_decision.values():
         decision = findings[0].decision
-        yield "\n".join([f"=== This seems to break {decision.id}", *map(_place, findings)])
+        verb = "adopt the rejected option" if decision.status == Status.REJECTED else "break"
+        yield "\n".join([f"=== This seems to {verb} {decision.id}", *map(_place, findings)])
         yield _quoted(inquiry, decision)
     for match, paths in inquiry.to_check():
         yield f"=== Check by hand: {some(paths)}\n{_quoted(inquiry, match)}"
@@ -66,6 +68,8 @@ def conclusion(inquiry: Inquiry, model: str | None, calls: int) -> str:
     audited = len(inquiry.files) - len(inquiry.unaudited)
     missed = f"Not audited: {some(sorted(inquiry.unaudited))}." if inquiry.unaudited else ""
     found = counted(len(inquiry.findings), "finding")
+    if inquiry.lookup.index.unreadable or inquiry.lookup.index.mistakes:
+        missed = f"{missed} Not every charter could be read.".strip()
     if missed:
         return f"The audit is incomplete, with {found} so far. {missed}" if audited or inquiry.findings else missed
     dropped = f" Dropped {counted(inquiry.dropped, 'answer')} that named no binding entry or changed line."

@@ -3,6 +3,7 @@ import sys
 import pytest
 from support import model_programs
 from support.audits import BEFORE, BREACH, PAY, finding, found, reply
+from support.governed import SHOP
 from support.model_server import Answer
 from support.repos import CHARTER, entry, record
 
@@ -121,3 +122,49 @@ def test_where_logs_share_an_id_only_the_full_name_counts(repo, models):
     models.will("audit", reply(finding("0001", line=1), finding("mail/adr#0001", line=2)))
     (only,) = repo.ok("audit", "--json").json["findings"]
     assert (only["decision"]["charter"], only["line"]) == ("mail/adr", 2)
+
+
+def test_an_audit_with_no_charter_is_not_clean(shop, models):
+    shop.git("rm", CHARTER)
+    assert shop.ok("audit", "--json").json["errors"] and shop.tool("audit", "--strict").code == 2
+
+
+def test_an_unreadable_charter_makes_the_audit_incomplete_and_hides_no_amendment(shop, models):
+    shop.write(".charter-hook.yaml", f"charters:\n  - path: {CHARTER}\n  - path: web/DECISIONS.md\n")
+    shop.write("web/DECISIONS.md", b"\0\1")
+    shop.write(CHARTER, SHOP.replace("by transfer", "as store credit"))
+    out = shop.tool("audit").out
+    assert "The audit is incomplete" in out and "D-1 (reworded)" in out
+
+
+def test_a_charter_that_is_moved_as_it_is_amended_still_excuses_the_change(shop, models):
+    (shop.path / "docs").mkdir()
+    shop.git("mv", CHARTER, "docs")
+    shop.write(f"docs/{CHARTER}", SHOP.replace("by transfer", "as store credit"))
+    models.will("audit", reply(finding()))
+    assert "D-1 (reworded)" in shop.ok("audit", "--strict").out
+
+
+def test_an_amendment_in_a_sheet_is_no_breach(repo, models):
+    sheet = "id,title,status,decision\nD-1,Refunds,accepted,Never as store credit\nD-2,Logs,accepted,JSON only\n"
+    repo.write("decisions.csv", sheet)
+    repo.write(PAY, BEFORE)
+    repo.commit_all()
+    repo.write("decisions.csv", sheet.replace("Never", "Also"))
+    repo.append(PAY, f"{BREACH}\n")
+    models.will("audit", reply(finding()))
+    assert "D-1 (reworded)" in repo.ok("audit", "--strict").out
+
+
+def test_an_entry_that_the_model_asks_for_comes_with_its_amendment(shop, models):
+    shop.commit_all()
+    shop.write("x.py", "x = 1\n")
+    models.will("audit", reply(read=["D-5"]), reply())
+    shop.ok("audit")
+    assert "The ferry's fare is passed on." in models.calls[1].prompt
+
+
+def test_a_shared_id_means_the_entry_that_the_model_was_given(shop, models):
+    shop.write("web/DECISIONS.md", "# Decisions\n\n## D-1 Buttons are blue\n\nAlways.\n\n## D-2 Icons\n\nFlat.\n")
+    models.will("audit", reply(finding()))
+    assert [each["decision"]["charter"] for each in shop.ok("audit", "--json").json["findings"]] == [CHARTER]

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 from support.audits import BREACH, PAY, finding, found, reply
@@ -15,6 +16,10 @@ SECRETS = [
     "conf/secrets.yaml",
     ".aws/config",
     ".npmrc",
+    ".env~",
+    "conf/secrets.yml.bak",
+    "env.production",
+    "kubeconfig.yaml",
 ]
 
 
@@ -45,9 +50,38 @@ def test_a_secret_file_stays_one_when_it_is_renamed(shop, models):
     assert "Left out (may hold secrets): settings.txt" in shop.ok("audit").out and not models.calls
 
 
+def test_a_secret_file_stays_one_when_it_is_moved_without_git(shop, models):
+    shop.write(".env", "A=hunter2\n")
+    shop.commit_all()
+    (shop.path / ".env").rename(shop.path / "settings.txt")
+    assert "Left out (may hold secrets): settings.txt" in shop.ok("audit").out and not models.calls
+
+
+def test_a_path_marked_not_to_be_compared_is_kept_out_before_git_tracks_it(shop, models):
+    shop.write(".gitattributes", "private/** -diff\n")
+    shop.write("private/notes.txt", "hunter2\n")
+    assert "private/notes.txt" in shop.ok("audit").out and "hunter2" not in models.calls[0].prompt
+
+
+def test_a_bare_rename_and_a_cut_line_are_said_to_be_left_out(shop, models):
+    shop.commit_all()
+    shop.git("mv", PAY, "pay.py")
+    shop.write("long.py", "x = 1; " * 400)
+    out = shop.ok("audit").out
+    assert "Left out (only renamed): pay.py" in out and "2,000 characters): long.py" in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_a_folder_that_became_a_link_is_audited(shop, models):
+    (shop.path / "src").rename(shop.path / "lib")
+    (shop.path / "src").symlink_to("lib")
+    assert "audited 3 files" in shop.ok("audit").out
+
+
 def test_a_dry_run_shows_what_would_be_sent_and_to_whom(shop, models):
     (request,) = shop.ok("audit", "--dry-run", "--json").json["requests"]
     assert "anthropic:claude" in (out := shop.ok("audit", "--dry-run").out) and BREACH in out and not models.calls
+    assert "ANTHROPIC_API_KEY" in out
     shop.ok("audit")
     assert models.calls[0].prompt == request
 
