@@ -42,7 +42,7 @@ def test_every_command_shown_is_one_that_parses():
         match
         for text in PAGES.values()
         for match in re.findall(
-            r"(?m)(?:^(?:\$ )?|`)charter-hook ((?:init|run|check|list|why|show|for|eval) [^`#\n]*)", text
+            r"(?m)(?:^(?:\$ )?|`)charter-hook ((?:init|run|check|list|why|show|for|search|audit|eval) [^`#\n]*)", text
         )
     ]
     assert len(shown) > 10
@@ -59,7 +59,7 @@ def test_the_settings_example_works_in_a_repository(repo):
     repo.write("docs/DECISIONS.md", log())
     for number in (7, 12):
         repo.write(f"docs/adr/{number:04}-part.md", record(number, status="Provisional"))
-    repo.write(".charter-hook.yaml", blocks("yaml", "docs/commands.md")[0])
+    repo.write(".charter-hook.yaml", blocks("yaml", "docs/settings.md")[0])
     assert "2 quoted" in repo.ok("run", "--offline").out
     assert repo.entries("docs/adr")["0007"]["why"] == "pinned"
     first = repo.ok("for", "billing/tax.py", "--json").json["files"][0]["decisions"][0]
@@ -94,3 +94,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES if page != "README.md" and f"]({page}) |" not in README] == []
+
+
+def test_why_prints_what_the_manual_shows(repo):
+    repo.write("DECISIONS.md", blocks("markdown", "docs/formats.md")[0])
+    repo.ok("run", "--offline")
+    typed, _, shown = blocks("console", "docs/troubleshooting.md")[0].partition("\n")
+    assert repo.ok(*typed.split()[2:]).out.startswith(shown)

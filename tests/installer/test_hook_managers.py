@@ -133,7 +133,7 @@ def test_the_lines_printed_for_lefthook_work_and_block_nobody(logged, tmp_path, 
 def test_the_manual_has_the_lines_that_init_prints_for_lefthook(logged):
     logged.write("lefthook.yml", LEFTHOOK["lefthook.yml"])
     lines = re.search(r"(?s)already:\n\n(.*)\n\nThen run", init(logged, "none").err)[1]
-    assert lines in (PROJECT / "docs/setup.md").read_text(encoding="utf-8")
+    assert lines in (PROJECT / "docs/git-hooks.md").read_text(encoding="utf-8")
 
 
 def test_a_lefthook_job_that_would_block_a_teammate_is_pointed_out(logged):
