@@ -111,6 +111,8 @@ def dropped_charters(workspace: Workspace) -> list[tuple[Target, bool]]:
             if stem not in listed and (path := _owner(workspace, stem)):
                 if (is_excluded := _is_excluded(workspace, path)) or not settings.discovers:
                     dropped.append((Target(path, settings.options(), certain=True), is_excluded))
+            elif stem not in listed and _holds_records(workspace, stem):
+                dropped.append((Target(stem, settings.options(), certain=True), True))
     return dropped
 
 
@@ -216,7 +218,7 @@ def orphaned_stems(workspace: Workspace) -> list[str]:
     tree = workspace.tree
     paths = (path for path in tree.paths() if filenames.is_generated(path) and tree.has(path))
     stems = {generated_stem(path) for path in paths if not _is_excluded(workspace, path)}
-    gone = sorted(stem for stem in stems if not _owner(workspace, stem))
+    gone = sorted(stem for stem in stems if not _owner(workspace, stem) and not _holds_records(workspace, stem))
     # A submodule, or a charter that is yet to be added, is in no commit and still is not gone.
     return [stem for stem in gone if not (workspace.staged and _is_on_disk(workspace, stem))]
 
@@ -342,6 +344,11 @@ def charter_files(workspace: Workspace, target: Target) -> dict[str, bytes]:
 def _records(workspace: Workspace, folder: str) -> list[str]:
     paths = workspace.tree.under(folder)
     return [path for path in paths if filenames.is_record(path) and not _is_excluded(workspace, path)]
+
+
+def _holds_records(workspace: Workspace, folder: str) -> bool:
+    """Excluded ones count: a folder that is left out is not gone."""
+    return any(map(filenames.is_record, workspace.tree.under(folder)))
 
 
 def _exists(workspace: Workspace, path: str) -> bool:

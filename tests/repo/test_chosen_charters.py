@@ -162,6 +162,17 @@ def test_a_summarised_log_stays_a_charter_anywhere_until_it_is_excluded(repo):
     assert "fortnight" not in repo.read("AGENTS.md")
 
 
+@pytest.mark.parametrize("glob", ["docs/adr", "docs/adr/**"])
+def test_an_excluded_folder_is_named_and_keeps_its_lock(repo, glob):
+    repo.write("docs/adr/0001-part.md", record(1))
+    wired(repo)
+    lock = repo.read("docs/adr.summary.lock")
+    repo.write(SETTINGS, f"exclude: [{glob}]\n")
+    assert "docs/adr is under `exclude`" in repo.ok("run").err
+    assert repo.read("docs/adr.summary.lock") == lock
+    assert "docs/adr" not in repo.read("AGENTS.md")
+
+
 @pytest.mark.parametrize("lost", [LOCK, SUMMARY])
 def test_a_charter_of_any_name_is_stale_without_its_lock_or_summary(repo, lost):
     repo.write("rules.md", OTHER_LOG)
