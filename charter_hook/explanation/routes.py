@@ -8,6 +8,9 @@ from typing import NamedTuple
 from charter_hook.charter.model import Entry, Status
 from charter_hook.errors import CharterError
 from charter_hook.explanation.subjects import Dossier
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import CITED
+from charter_hook.lookup.query import file_query
 from charter_hook.lookup.scopes import declared_places, mentioned_places, ruled_globs
 from charter_hook.terminal import some
 
@@ -26,6 +29,20 @@ def _blocks_without(item: str, dossier: Dossier) -> list[str]:
         return [path for path, has in dossier.copies.holding(dossier.job.target.summary, item).items() if not has]
     except CharterError:  # another charter's trouble, which `check` reports
         return []
+
+
+def _citing(entry: Entry, dossier: Dossier) -> list[str]:
+    """Less the files in which the id means a namesake in a closer charter."""
+    paths, workspace = dossier.citing.get(entry.id, []), dossier.job.workspace
+    if not paths or len((lookup := Lookup(workspace)).index.charters) < 2:
+        return paths
+
+    def means_another(path: str) -> bool:
+        matches = lookup.find(file_query(workspace.root, path))
+        charters = {match.charter for match in matches if (match.reason, match.id) == (CITED, entry.id)}
+        return bool(charters) and dossier.job.target.path not in charters
+
+    return [path for path in paths if not means_another(path)]
 
 
 def routes_of(entry: Entry, dossier: Dossier) -> Iterator[Route]:
@@ -54,7 +71,7 @@ def routes_of(entry: Entry, dossier: Dossier) -> Iterator[Route]:
     if taken:
         but = f", except {some(left, _MOST_PATHS)}" if left else ""
         yield Route("declared", True, f"with the files that it governs: {some(taken, _MOST_PATHS)}{but}", tuple(taken))
-    if citing := dossier.citing.get(entry.id):
+    if citing := _citing(entry, dossier):
         yield Route("cited", True, f"with the files that cite it: {some(citing, _MOST_PATHS)}", tuple(citing))
     declared = mentioned_places(" ".join([*taken, *left]))
     if named := sorted({*mentioned_places(entry.text), *ruled_globs(entry)[0]} - declared):

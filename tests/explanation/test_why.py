@@ -69,6 +69,15 @@ def test_routes_are_named_or_their_lack_is(repo):
     assert "Nothing but" not in repo.ok("why", left_out).out
 
 
+def test_a_shared_id_is_cited_only_by_the_files_that_get_this_entry(repo):
+    for folder in ("pay", "ship"):
+        repo.write(f"{folder}/DECISIONS.md", f"# Decisions\n\n## D-1 Rule for {folder}\n\nKeep {folder} apart.\n")
+        repo.write(f"{folder}/main.py", "# See D-1.\n")
+    repo.commit_all()
+    routes = why(repo, "D-1", "--charter", "pay/DECISIONS.md")["routes"]
+    assert [route["paths"] for route in routes if route["route"] == "cited"] == [["pay/main.py"]]
+
+
 def test_rank_is_credited_to_a_model_only_where_one_gave_it(repo, models):
     repo.start()
     repo.append(CHARTER, entry(4))
