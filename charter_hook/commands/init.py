@@ -25,6 +25,7 @@ from charter_hook.installer.omissions import AGENTS, GIT_HOOK, note_omission
 from charter_hook.installer.plan import Plan, choose_agents
 from charter_hook.repo.discovery import Discovery, named_charters
 from charter_hook.repo.workspace import Workspace
+from charter_hook.settings import FILE_NAME
 from charter_hook.terminal import note, one_line, say, say_json, warn
 
 
@@ -169,6 +170,9 @@ class _Setup:
                 if not git.names("ls-files", "--", f":(literal){target.path}"):
                     paths.append(target.path)
                 paths += [target.summary, target.lock]
+        # New settings shaped these summaries, so a commit without them would be stale.
+        if git and self.reports and all(edit.path != FILE_NAME for edit in self.accepted):
+            paths += git.names("ls-files", "--others", "--exclude-standard", "--", FILE_NAME)
         return paths
 
     def _tell(

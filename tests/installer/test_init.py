@@ -43,6 +43,16 @@ def test_the_printed_command_stages_all_of_it_and_a_second_init_changes_nothing(
     assert repo.call("git", "grep", "-F", "-e", str(repo.path), "-e", sys.prefix).out == ""
 
 
+@needs_shell
+def test_the_printed_command_stages_new_settings_with_the_summary_that_they_shaped(repo):
+    repo.write("DECISIONS.md", log())
+    repo.write(".charter-hook.yaml", "statuses: {accepted: proposed}\n")
+    follow(repo, init(repo, "codex"))
+    repo.git("commit", "-m", "Set up")
+    assert repo.status() == ""
+    repo.ok("check")
+
+
 def test_with_no_charter_it_says_how_to_start_one(repo):
     refused = repo.tool("init")
     assert (refused.code, os.listdir(repo.path)) == (2, [".git"])
