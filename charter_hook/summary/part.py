@@ -26,7 +26,7 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | Non
     taken, size = set[int](), 0
     for at in range(start, len(blocks)):
         # A paragraph that ends in a colon is no passage without what it announces.
-        is_complete = size >= OPENING_PART and not blocks[at - 1][1].text.rstrip("*_ ").endswith(":")
+        is_complete = size >= OPENING_PART and not _announces(blocks[at - 1][1])
         if is_complete or size + len(blocks[at][1].text) > LONGEST_PART:
             break
         taken.add(at)
@@ -35,17 +35,31 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | Non
         return None, False
     lacks_exceptions = False
     for at, (field, block) in enumerate(blocks):
-        if at not in taken and _is_exception(field, block):
-            if size + len(block.text) > LONGEST_PART:
+        if _is_exception(field, block) and (missing := _with_its_list(blocks, at) - taken):
+            if size + (more := sum(len(blocks[each][1].text) for each in missing)) > LONGEST_PART:
                 lacks_exceptions = True
             else:
-                taken.add(at)
-                size += len(block.text)
+                taken |= missing
+                size += more
     return written(entry, _with_gaps(blocks, taken)), lacks_exceptions
 
 
 def _is_exception(field: Field, block: Block) -> bool:
-    return field.kind is Kind.EXCEPTION or (block.form is Form.TEXT and has("prose.exception", words(block.text)))
+    return field.kind is Kind.EXCEPTION or (block.form is not Form.CODE and has("prose.exception", words(block.text)))
+
+
+def _announces(block: Block) -> bool:
+    return block.text.rstrip("*_ ").endswith(":")
+
+
+def _with_its_list(blocks: list[tuple[Field, Block]], at: int) -> set[int]:
+    """A block with what it introduces: "Except for these:" says nothing without them."""
+    field, block = blocks[at]
+    end = at + 1
+    if _announces(block) or block.form is Form.HEADING:
+        while end < len(blocks) and blocks[end][0] is field and (end == at + 1 or blocks[end][1].depth > block.depth):
+            end += 1
+    return set(range(at, end))
 
 
 def _with_gaps(blocks: list[tuple[Field, Block]], taken: set[int]) -> list[Field | None]:
