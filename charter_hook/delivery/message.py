@@ -40,6 +40,11 @@ def rule_key(charter: str, id_: str) -> str:
     return f"{charter}\0{id_}"
 
 
+def naming_key(rule: str) -> str:
+    """For a rule that was given by its title alone."""
+    return f"named\0{rule}"
+
+
 def with_ranks(matches: Iterable[Match]) -> Iterator[tuple[int, Match]]:
     """Each match, and how many better ones have its reason. An amendment shares the rank before it."""
     counts: dict[str, int] = {}
@@ -100,7 +105,7 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
                     task.spend(offer.kind, len(addition))
                 break
         else:
-            if session.version_told(f"named\0{offer.key}") != offer.version:
+            if session.version_told(naming_key(offer.key)) != offer.version:
                 untold.append(offer)
     if told:
         task.save()
@@ -121,7 +126,7 @@ def _names(offers: Sequence[Offer], session: Session, rest: str, room: int) -> s
         cost = size(f"\n{match.heading}" + (f" '{match.id * 2}'" if group in groups else f"\n\n{_UNTOLD} `{command}`"))
         if cost > room:
             break
-        if session.claim(f"named\0{offer.key}", offer.version):
+        if session.claim(naming_key(offer.key), offer.version):
             groups.setdefault(group, []).append(match)
             room -= cost
         left -= 1

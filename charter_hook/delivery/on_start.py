@@ -7,7 +7,7 @@ from itertools import zip_longest
 from charter_hook.delivery.event import START, Event
 from charter_hook.delivery.message import LIMIT, Offer, compose, paragraphs, room_after, size, unknown
 from charter_hook.delivery.old_blocks import in_their_place, outdated
-from charter_hook.delivery.places import folder_of
+from charter_hook.delivery.places import folder_of, stands_elsewhere
 from charter_hook.delivery.start_files import in_blocks, in_start_files, loaded_by, owed
 from charter_hook.delivery.task import Task
 from charter_hook.delivery.title_pages import title_page
@@ -32,7 +32,8 @@ def at_start(event: Event, git: Git, session: Session) -> str:
     if event.kind == START and event.source != "resume":
         session.forget()
     try:
-        lookup = Lookup(Workspace(start=git.root), near=[folder_of(event, git.root)])
+        near, is_elsewhere = [folder_of(event, git.root)], stands_elsewhere(event, git.root)
+        lookup = Lookup(Workspace(start=git.root), near=near, is_elsewhere=is_elsewhere)
         if lookup.index.mistakes:
             raise lookup.index.mistakes[0]
     except CharterError as error:

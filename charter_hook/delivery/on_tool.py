@@ -7,7 +7,7 @@ import os
 from charter_hook.agents import may_hold_copy
 from charter_hook.charter.filenames import is_generated
 from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
-from charter_hook.delivery.places import folder_of, locate
+from charter_hook.delivery.places import folder_of, locate, stands_elsewhere
 from charter_hook.delivery.start_files import loaded_by, owed
 from charter_hook.delivery.task import GUESS, WRITTEN, Task
 from charter_hook.delivery.title_pages import title_page, titles_are_due
@@ -77,8 +77,9 @@ class FileRules:
 
     def lookup(self, tree: str, near: list[str]) -> Lookup | None:
         if tree not in self.lookups:
+            is_elsewhere = tree != self._git.root or stands_elsewhere(self._event, tree)
             try:
-                self.lookups[tree] = Lookup(Workspace(start=tree), near=near, is_elsewhere=tree != self._git.root)
+                self.lookups[tree] = Lookup(Workspace(start=tree), near=near, is_elsewhere=is_elsewhere)
             except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
                 return None
         return self.lookups[tree]

@@ -21,6 +21,16 @@ def project(cwd: str) -> Git | None:
     return (find_git(cwd) if os.path.isdir(cwd) else None) or home
 
 
+def stands_elsewhere(event: Event, root: str) -> bool:
+    """Whether a command that the agent runs would read the charters of a submodule, or of a clone within."""
+    folder = os.path.realpath(event.cwd)
+    while folder.startswith(root + os.sep):
+        if os.path.lexists(os.path.join(folder, ".git")):
+            return True
+        folder = os.path.dirname(folder)
+    return folder != root
+
+
 def folder_of(event: Event, root: str) -> str:
     """Where the agent stands, from the root, with a slash at the end."""
     return f"{_relative(root, event.cwd) or '.'}/"

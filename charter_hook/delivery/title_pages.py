@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from charter_hook.cache import checksum
 from charter_hook.delivery.event import PROMPT, START, Event
-from charter_hook.delivery.message import rule_key, size
+from charter_hook.delivery.message import naming_key, rule_key, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[
         entry, id_, heading, item = title
         charter = index.charters[index.charter_of(entry)][0]
         is_in_summary = item and (loaded is None or item in loaded)
-        if not (is_in_summary or session.version_told(rule_key(charter, id_))):
-            if (key := checksum(charter, heading)) not in pages.given:
+        if not (is_in_summary or session.version_told(rule := rule_key(charter, id_))):
+            if (key := checksum(charter, heading)) not in pages.given and not session.version_told(naming_key(rule)):
                 left[key] = title
     allowance = bound - pages.characters
     is_over = sum(len(title[2]) + 1 for title in left.values()) > allowance

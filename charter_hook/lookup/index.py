@@ -84,14 +84,14 @@ class Index:
         stemmers = [Stems(*each) for each in (marshal.loads(self._parts[WORDS])["stop"] or {"en": ()}).items()]
         return Similarity(Postings(self._parts[TERMS]), self._parts[DAMPING].cast("f"), stemmers)
 
-    def is_chore(self, request: str) -> bool:
-        """Whether it names no subject, as "thanks" and "run the tests again" don't."""
+    def subject_of(self, request: str) -> list[str]:
+        """Its words, less those of any day's chores: "thanks" and "run the tests again" have none."""
         from charter_hook.lookup.similarity import MOST_TEXT
-        from charter_hook.lookup.terms import Stems
+        from charter_hook.lookup.terms import Stems, split_words
 
         stems = Stems("en", ())
         chores = {stems[word] for word in marshal.loads(self._parts[WORDS])["chores"]}
-        return chores.issuperset(stems.singles(request[:MOST_TEXT]))
+        return [word for word in split_words(request[:MOST_TEXT]) if stems[word] and stems[word] not in chores]
 
     def titles(self) -> list[list[tuple[int, str, str, str]]]:
         """For each charter, the entries that bind, most critical first: position, id, heading and summary's item."""

@@ -45,6 +45,15 @@ def test_a_request_with_no_subject_brings_nothing(shop, prompt):
     assert ask(shop, prompt) == ""
 
 
+@pytest.mark.parametrize("prompt", ["run the unit tests", "run the tests, then commit and push to origin"])
+def test_a_chore_with_a_stray_word_brings_no_rule_about_chores(shop, prompt):
+    assert ask(shop, prompt) == ""
+
+
+def test_a_short_request_brings_the_rule_on_its_subject(shop):
+    assert SESSIONS in (told := ask(shop, "fix the login cookie and run the tests")) and TESTS not in told
+
+
 def test_a_request_that_names_an_id_gets_that_rule(shop):
     assert SESSIONS in (told := ask(shop, "Does this agree with D-2?")) and "asked for by id" in told
 
@@ -75,6 +84,17 @@ def test_a_long_rule_comes_as_whole_passages_with_its_exception_and_the_command_
     assert "only a part" in told and "[…]" in told and passages[0] in told and passages[20] in told
     assert all((passage in told) == (passage[:10] in told) for passage in passages)
     assert passages[-1] not in told and passages[-1] in repo.ok(*printed_command(told)).out
+
+
+@pytest.mark.parametrize(
+    "exception",
+    ["Except for these:\n\n- drafts\n- the auditors' copies", "|Kind|Kept|\n|-|-|\n|All|except the auditors' copies|"],
+)
+def test_a_part_keeps_an_exception_that_is_a_list_or_a_table(repo, exception):
+    passages = [f"Step {n} of an export is written to the archive.{PADDING * 3}" for n in range(30)]
+    passages[20] = exception
+    set_up(repo, decided(4, "Exports are archived", "\n\n".join(passages)))
+    assert "only a part" in (told := ask(repo, "Stop writing exports to the archive")) and "auditors' copies" in told
 
 
 def test_a_part_says_so_when_it_cannot_hold_every_exception(repo):

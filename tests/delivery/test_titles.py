@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support.agent_events import ask, context, event, printed_command, read, send, start
-from support.repos import CHARTER, SUMMARY
+from support.repos import CHARTER, SUMMARY, Repo, entry
 
 FILLER = "It holds for every region, and for every channel through which an order can arrive. " * 2
 TITLE = "Queue {n} is drained by a worker of its own before midnight"
@@ -51,6 +51,21 @@ def test_wiring_with_no_prompt_event_gets_the_rest_with_any_tool(repo):
     titled(repo, 250)
     told = [start(repo), send(repo, "PostToolUse", tool_name="Bash", tool_input={"command": "ls"})]
     assert len(ids("\n".join([repo.read(SUMMARY), *told]))) == 250
+
+
+def test_a_rule_that_was_named_is_not_among_the_later_titles(repo):
+    titled(repo, 120)
+    told = everything(repo, ask(repo, "Apply " + ", ".join(f"D-{n}" for n in range(1, 121))))
+    assert "Read these too" in told[0] and len(given := ids("\n".join(told))) == len(set(given))
+
+
+def test_the_command_prints_the_projects_entry_from_a_clone_within_it(repo, monkeypatch):
+    titled(repo, 60)
+    inner = Repo.create(repo.path / "vendor")
+    inner.write(CHARTER, entry(1) + entry(2, "Retry three times."))
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo.path))
+    command = ["D-2" if word == "ID" else word for word in printed_command(start(repo, cwd=str(inner.path)))]
+    assert "Queue 2 " in inner.ok(*command).out
 
 
 def test_zero_turns_titles_off(repo):
