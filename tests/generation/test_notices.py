@@ -82,3 +82,11 @@ def test_no_command_states_a_doubtful_status_as_certain_until_it_is_corrected(re
     assert repo.entries()["D-5"]["status"] == "accepted"
     assert marks() == {0}
     repo.ok("check", "--fail-on-notices")
+
+
+def test_a_dismissal_does_not_make_an_old_notice_look_new(repo):
+    repo.write(SETTINGS, f"charters:\n  - path: {CHARTER}\n    dismiss: [Rituals]\n")
+    repo.start(log() + f"## Rituals\n\nWe meet.\n\n## Desks {NOTICE}\n\nWe share.\n\n" + entry(4))
+    assert NOTICE in repo.ok("check").out
+    repo.append(CHARTER, entry(5))
+    assert told_by_a_commit(repo) == []
