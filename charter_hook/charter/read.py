@@ -29,8 +29,8 @@ from charter_hook.errors import CharterError, NoEntries
 _WORTH_COUNTING = 10 * MAX_ENTRIES  # characters; a shorter log is parsed about as fast as it is refused
 _GROUP_HEADINGS = MAX_ENTRIES // 100  # up to so many headings may only group the items
 _SAMPLE_ENTRIES, _SAMPLE_LENGTH = 100, 2000  # enough to tell the language
-_UNREAD = re.compile(r"(?ms)^ {0,3}(?:(`{3,}+|~{3,}+)[^\n`]*$.*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z))")  # code, comments
-_ID_LINE = re.compile(r"""(?:(?:^|\n)(?:#{1,6} |[-*] |\| ?)\**|\bid"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
+_UNREAD = re.compile(r"(?ms)\n {0,3}(?:(`{3,}+|~{3,}+)[^\n`]*$.*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z))")  # code, comments
+_ID_LINE = re.compile(r"""(?:\n(?:#{1,6} |[-*] |\| ?)\**|id(?<!\wid)"?: ?["']?)([A-Za-z]{0,10}-?\d+)""")
 
 
 def read_charter(
@@ -81,7 +81,7 @@ def read_charter(
 
 def _entries_at_a_glance(text: str) -> int:
     """A low estimate, as parsing a huge log takes a minute: its ids or, with none, its headings or else its items."""
-    text = _UNREAD.sub("", text)
+    text = _UNREAD.sub("\n", f"\n{text}")  # a pattern that opens with `\n` is far quicker to find than one with `^`
     if ids := set(_ID_LINE.findall(text)):
         return len(ids)
     headings = max(len(set(re.findall(rf"\n{'#' * level} .*", text))) for level in (1, 2, 3))

@@ -11,7 +11,7 @@ from typing import Any
 
 from charter_hook.cache import Shelf, checksum, sealed
 from charter_hook.charter.links.references import Directory
-from charter_hook.charter.model import Charter, Entry, Status
+from charter_hook.charter.model import Entry, Status
 from charter_hook.charter.text.vocabulary import listed
 from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
@@ -156,8 +156,9 @@ class Digest:
         if entry.status is Status.SUPERSEDED:
             if taken and any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
                 return  # its successor has a scope of its own
-        exceptions = "|".join(_from_charter(place, self._charter) for place in left)
-        self.globs += [(needle(p), _from_charter(p, self._charter), exceptions, position, reason) for p in taken]
+        path = self._charter.path
+        exceptions = "|".join(_from_charter(place, path) for place in left)
+        self.globs += [(needle(p), _from_charter(p, path), exceptions, position, reason) for p in taken]
 
     def _declare_settings(self, governs: dict[str, list[str]]) -> None:
         directory = Directory(self._charter.entries) if governs else None
@@ -181,10 +182,11 @@ def _scope_of(entry: Entry) -> _Scope:
     return taken, left + denied, MENTIONED
 
 
-def _from_charter(place: str, charter: Charter) -> str:
+@cache  # entries with one scope then share one string, which makes the index quicker to load
+def _from_charter(place: str, charter: str) -> str:
     """An entry may write a path from the root, or from a folder above its charter. A bare name holds anywhere."""
     if "/" not in place:
         return translate(place) if is_glob(place) else f"(?:.*/)?{translate_path(place)}"
-    above = "|".join(re.escape(charter.path[: at + 1]) for at, sign in enumerate(charter.path) if sign == "/")
+    above = "|".join(re.escape(charter[: at + 1]) for at, sign in enumerate(charter) if sign == "/")
     pattern = translate(place) if is_glob(place) else translate_path(place)
     return f"(?:{above}|)(?:{pattern})"

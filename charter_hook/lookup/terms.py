@@ -6,6 +6,8 @@ A term is a number, the hash of its stem, so an index or a session's file holds 
 from __future__ import annotations
 
 import re
+from functools import cache
+from itertools import chain
 
 from Stemmer import Stemmer
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 # The digits stay on a word, as in S3, utf8 and k8s.
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:\d+[a-z]?(?![a-z\d]))?|\d{2,}|[^\W\x00-\x7f]+")
 _FOREIGN = re.compile(r"[^\x00-\x7f]")
+_ONLY_LETTERS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _FOREIGN_STEM = 6  # letters, in the alphabets whose endings we don't know
 _PAIRING = 0x9E3779B1  # any large odd number keeps "a b" apart from "b a"
 
@@ -47,6 +50,7 @@ class Stems(dict[str, int]):
 
     def __init__(self, language: str, stop_words: Iterable[str]) -> None:
         self._stemmer, self._stop_words = Stemmer(language, 0), frozenset(stop_words)
+        self._in_run = cache(self._stems_in)  # most runs come again, and splitting one is the slow part
 
     def __missing__(self, word: str) -> int:
         lower = word.lower()
@@ -58,7 +62,11 @@ class Stems(dict[str, int]):
         return term
 
     def singles(self, text: str) -> list[int]:
-        return list(filter(None, map(self.__getitem__, split_words(text))))
+        runs = text.encode("utf-8", "replace").translate(_ONLY_LETTERS).split()
+        return list(chain.from_iterable(map(self._in_run, runs)))
+
+    def _stems_in(self, run: bytes) -> tuple[int, ...]:
+        return tuple(filter(None, map(self.__getitem__, split_words(run.decode()))))
 
     def terms(self, text: str) -> list[int]:
         stems = self.singles(text)

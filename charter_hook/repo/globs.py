@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 
 def is_glob(text: str) -> bool:
     return any(sign in text for sign in "*?{")
 
 
+@cache
 def translate(glob: str) -> str:
     """A glob from the root matches the paths that it names, and all that is under them."""
     from wcmatch import glob as wcmatch
@@ -31,6 +33,7 @@ def translate_path(path: str) -> str:
     return re.escape(path.strip("/")) + r"(?:/.*)?\Z"
 
 
+@cache
 def needle(glob: str) -> str:
     """Text that every matching path holds. Looking for it first saves compiling most patterns."""
     plain = re.split(r"[{\[].*[}\]]|[*?\\]", glob.removeprefix("./"))

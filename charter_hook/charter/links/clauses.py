@@ -14,6 +14,8 @@ from charter_hook.charter.text.words import GLANCE, fold, words
 
 _NUMBER = r"#?(?:\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?)(?![^\W_]|-\d\d-)"
 _SHORT_CLAUSE = re.compile(r"[A-Z]\d{1,2}[.:) ]")
+_SIGN_OF_CLAUSE = re.compile(r"\d(?<=[\s#§]\d)")  # its first number, which is far quicker to look for
+_LONGEST_LEAD = 24  # characters of a clause before that number
 _AFTER_RECORD = re.compile(r"(?:['’]s|[\s*_`,:(/—–-])*")
 _ACRONYM_ID = re.compile(r"[A-Z]{2,}[- ]?\d")
 
@@ -31,6 +33,17 @@ def _before_record() -> re.Pattern[str]:
     return re.compile(rf"(?i)[*_`]*(?:\s\([^()]{{1,80}}\))?\s{any_of('grammar.within')}\s(?:\w{{1,3}}[\s'’])??[*_`]*")
 
 
+def _clauses_in(text: str) -> Iterator[re.Match[str]]:
+    at = 0
+    for sign in _SIGN_OF_CLAUSE.finditer(text):
+        opening = _clause().search(text, max(at, sign.start() - _LONGEST_LEAD), sign.end())
+        while opening and not (clause := _clause().match(text, opening.start())):
+            opening = _clause().search(text, opening.start() + 1, sign.end())
+        if opening and clause:
+            yield clause
+            at = clause.end()
+
+
 def is_clause(label: str) -> bool:
     """Whether a heading inside a record opens a numbered part of it: "Decision 2", "§2" or "D2"."""
     is_update = has("field.amendment", words(label[:GLANCE])[:1])  # which may speak of the whole record
@@ -44,7 +57,7 @@ def without_clauses(text: str, references: list[Reference], speaker: Entry, dire
     records: set[int] = set()
     # Who writes ADR-5 for a record means something else by "Decision 2".
     has_acronym = any(_ACRONYM_ID.match(each.written) and speaker not in each.entries for each in references)
-    for clause in _clause().finditer(text):
+    for clause in _clauses_in(text):
         first, last = bisect_left(starts, clause.start()), bisect_left(starts, clause.end())
         word = fold(clause["word"] or "").strip()
         if word and not directory.prefixes.isdisjoint((word, word[:-1])):

@@ -24,6 +24,7 @@ _MOST_NAMESAKES = 50  # bounds the cost of each reference in a log that uses one
 _EDGE = r"(?<![0-9A-Za-z_À-ÿ])"  # not \w: Chinese and Japanese put an id straight after a word
 # Every reference holds a digit, a bracket, a quote or a joined word. A pattern that opens with a set is quick to find.
 _HINT = re.compile(r"[-_.‑\d\[\"“«](?:(?<![-_.‑])|#?[A-Za-z])")
+_NUMBERED_HINT = re.compile(r"[\d\[\"“«]")  # where every name has a digit, no mere joined word can be one
 _CANDIDATE = re.compile(
     rf"(?:(?=[\[\"“«])|{_EDGE}(?=[\w#]))(?:"  # rules most positions out at once
     r"\[(?P<text>[^][]{0,300})\]\((?P<target>[^()\s]{1,500})\)"
@@ -134,6 +135,7 @@ class Directory:
         self._folder = "".join(posixpath.commonprefix(list(self._sources)).rpartition("/")[:2])
         self._by_id = {fold(entry.id): entry for entry in entries}
         self._named = lru_cache(maxsize=4096)(self._with_name)
+        self._hint = _NUMBERED_HINT if all(any(map(str.isdigit, name)) for name in self._names) else _HINT
         self.prefixes = {key.prefix for key in self._keys}
 
     def lookup(self, name: str) -> list[Entry]:
@@ -150,7 +152,7 @@ class Directory:
     def find(self, text: str, source: str = "") -> Iterator[Reference]:
         """`source` is the file that holds the text, from which its links start."""
         at = 0
-        while (hint := _HINT.search(text, at)) and (
+        while (hint := self._hint.search(text, at)) and (
             match := _CANDIDATE.search(text, max(at, _word_before(text, hint)))
         ):
             found = self._reference(match)
