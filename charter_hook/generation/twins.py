@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import cache, cached_property
 from hashlib import blake2b
 
 from charter_hook.cache import BUILD
@@ -31,7 +32,7 @@ def twins(workspace: Workspace, targets: Sequence[Target]) -> dict[str, str]:
     key = BUILD, workspace.settings.values, suggested, digests
     originals: dict[str, str] | None = workspace.cache.get("twins", "", key)
     if originals is None:
-        logs = [log for target in targets if (log := _Log(workspace, target, files[target.path])).titles]
+        logs = [_Log(workspace, target, files[target.path]) for target in targets]
         workspace.cache.put("twins", "", originals := _originals(logs, suggested), key)
     return {path: f"it repeats {original}" for path, original in originals.items()}
 
@@ -45,25 +46,35 @@ def _files(workspace: Workspace, target: Target) -> dict[str, bytes]:
 
 class _Log:
     def __init__(self, workspace: Workspace, target: Target, files: dict[str, bytes]) -> None:
-        from charter_hook.job import read_files
-
+        self._reading = workspace, target, files
         self.path, self._text = target.path, b"\n".join(files.values())
         self.is_data = all(map(is_data, files))
         self.is_generated = all(re.match(_BANNER, content[:_OPENING]) for content in files.values())
         self.is_folder = self.path not in files
         self._folder = self.path if self.is_folder else posixpath.dirname(self.path)
+        self._last_name = (posixpath.basename(self.path) + ("/" if self.is_folder else "")).encode("utf-8", "replace")
+        self._holds = cache(self._text.__contains__)
+
+    @cached_property
+    def titles(self) -> set[str]:
+        """Asked for last, as it takes a second reading of the whole log."""
+        from charter_hook.job import read_files
+
         try:
-            entries = read_files(workspace, target, files).entries
+            entries = read_files(*self._reading).entries
         except CharterError:
             entries = []
-        self.titles = {" ".join(re.findall(r"\w+", entry.title.casefold())) for entry in entries} - {""}
+        return {" ".join(re.findall(r"\w+", entry.title.casefold())) for entry in entries} - {""}
 
     def repeats(self, other: _Log) -> bool:
         """Shared titles are not enough: two packages may each have taken the same decisions."""
+        is_export = self.is_data and not other.is_data and self._folder == posixpath.dirname(other.path)
+        may_mention = self._holds(other._last_name) or self.path.startswith(f"{other.path}/")
+        if not ((self.is_generated or is_export or may_mention) and self.titles and other.titles):
+            return False
         shares_titles = len(self.titles & other.titles) * 2 > len(self.titles)
         if self.is_generated:
             return shares_titles or self._mentions(other) > 0
-        is_export = self.is_data and not other.is_data and self._folder == posixpath.dirname(other.path)
         return shares_titles and (is_export or self._mentions(other) > max(len(self.titles) / 2, 1))
 
     def _mentions(self, other: _Log) -> int:
