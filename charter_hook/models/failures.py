@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import time
-from email.utils import parsedate_to_datetime
 
 from charter_hook.models.protocol import ModelError
 
@@ -65,6 +64,8 @@ def status_error(
 
 
 def _seconds(retry_after: str | None) -> float:
+    from email.utils import parsedate_to_datetime  # slow, and an offline run loads this module too
+
     if not retry_after:
         return 0.0
     try:
