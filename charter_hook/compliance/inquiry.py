@@ -80,7 +80,9 @@ class Inquiry:
             try:
                 rulings.append(judged(*opening))
                 if wanted := rulings[0].wanted:
-                    rulings.append(judged(portion, *questions.sequel(portion, wanted)))
+                    request, given = questions.sequel(portion, wanted)
+                    rulings += [judged(portion, request, given)] if given else []
+                    self._note_unread(portion, wanted, given)
             except ModelError as error:
                 self.lack(f"{model.name} failed: {error.cause}", error.remedy, [file.path for file in portion.files])
             return rulings
@@ -91,6 +93,12 @@ class Inquiry:
         found = {(f.decision.charter, f.decision.id, f.path, f.line): f for r in rulings for f in r.findings}
         kept = (finding for key, finding in found.items() if key[:2] not in amended)
         self.findings = sorted(kept, key=lambda finding: (finding.path, finding.number))
+
+    def _note_unread(self, portion: Portion, wanted: Sequence[Match], given: Sequence[Match]) -> None:
+        read = {(match.charter, match.id) for match in given}
+        if unread := [match.id for match in wanted if (match.charter, match.id) not in read]:
+            cause = f"the model asked to read {some(unread)}, which did not fit in its request"
+            self.lack(cause, "Check the change against that by hand.", [file.path for file in portion.files])
 
     def _plan(self, context_tokens: int) -> tuple[Questions, list[Portion]]:
         questions = Questions(self.lookup, share := share_of(context_tokens))

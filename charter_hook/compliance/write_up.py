@@ -48,7 +48,13 @@ def audit_sections(inquiry: Inquiry) -> Iterator[str]:
         decision = findings[0].decision
         verb = "adopt the rejected option" if decision.status == Status.REJECTED else "break"
         yield "\n".join([f"=== This seems to {verb} {decision.id}", *map(_place, findings)])
-        yield _quoted(inquiry, decision)
+        # What the change adopts may be an alternative that the entry turned down, and a rule is quoted without those.
+        whole = (
+            ""
+            if decision.part
+            else f"\nThe whole entry: `{inquiry.lookup.show_command(decision.charter, [decision.id])}`"
+        )
+        yield _quoted(inquiry, decision) + whole
     for match, paths in inquiry.to_check():
         yield f"=== Check by hand: {some(paths)}\n{_quoted(inquiry, match)}"
     if inquiry.amendments:

@@ -12,7 +12,7 @@ def test_a_finding_is_the_decisions_own_words_beside_the_code_and_fails_only_str
     models.will("audit", reply(finding() | {"reason": "The model's own words."}))
     out = shop.ok("audit").out
     assert f"{PAY}:3: {BREACH.strip()}" in out and "Cash orders are refunded by transfer." in out
-    assert "own words" not in out
+    assert "own words" not in out and "`charter-hook show D-1`" in out
     assert shop.tool("audit", "--strict").code == 1
     assert found(shop.ok("audit", "--json")) == [("D-1", PAY, 3)]
     assert len(models.calls) == 1  # the answer was kept
@@ -73,6 +73,13 @@ def test_an_entry_that_the_search_missed_is_judged_on_its_text_and_not_its_title
     asked, again = (call.prompt for call in models.calls)
     assert "D-4: Invoices go by email" in asked and "Nothing is posted." not in asked and "Nothing is posted." in again
     assert "Loyalty" not in asked and "printed" not in asked
+
+
+def test_an_entry_too_long_to_be_read_leaves_the_audit_incomplete(shop, models):
+    shop.append(CHARTER, "\n" + entry(9, "Parcels are weighed. " * 2000))
+    models.will("audit", reply(read=["D-9"]))
+    result = shop.tool("audit", "--strict")
+    assert (result.code, len(models.calls)) == (2, 1) and "asked to read D-9" in result.err
 
 
 def test_a_removed_line_can_break_a_rule(shop, models):
