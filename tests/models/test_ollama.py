@@ -3,21 +3,17 @@
 import json
 import os
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from support import outside
+from support.loopback import LoopbackServer, QuietHandler
 from support.model_server import usual_reply
 from support.repos import CHARTER, LOCK, PROJECT, entry, log
 
 from charter_hook.models.providers.command import Provider
 
 
-class Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class Handler(QuietHandler):
     def answer(self, body):
         self.send_response(200)
         self.end_headers()
@@ -46,12 +42,10 @@ def ollama(repo, monkeypatch):
     for name, _, value in re.findall(r"export (\w+)=('?)(.*?)\2(?: +#.*)?$", recipe, re.MULTILINE):
         monkeypatch.setenv(name, value)
     repo.write(CHARTER, log(0) + "".join(entry(number, why="It was simplest. " * 30) for number in range(1, 41)))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with LoopbackServer(Handler) as server:
         server.asked, server.loaded = [], {"llama3.3:latest": 32768, "other:latest": 2048}
         monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def test_the_recipe_works_as_written(repo, ollama):

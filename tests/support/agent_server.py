@@ -7,10 +7,12 @@ inside one network namespace.
 import json
 import subprocess
 import sys
-import threading
 from collections import deque
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))  # it also runs as a script
+
+from support.loopback import LoopbackServer, QuietHandler
 
 SAID = "<summary>Nothing more to do.</summary>"  # Claude Code takes this for a summary of the history too
 SNAPSHOT = "<state_snapshot>Nothing more to do.</state_snapshot>"  # the form in which Gemini CLI asks for one
@@ -67,21 +69,16 @@ def _chat(calls, number, tokens):
     yield {**chunk, "choices": [ending], "usage": usage}
 
 
-class AgentServer(ThreadingHTTPServer):
+class AgentServer(LoopbackServer):
     """Each turn of the script is `{"calls": [[TOOL, ARGUMENTS], ...], "tokens": N}`. With no calls, it just talks."""
 
-    daemon_threads = True
-
     def __init__(self, agent, turns):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.events = {"claude": _claude, "codex": _codex, "gemini": _gemini}.get(agent, _chat)
         self.turns, self.requests = deque(turns), []
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(QuietHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if "count" in self.path.lower():
@@ -111,18 +108,16 @@ def _streamed(event):
 
 def main():
     plan = json.load(sys.stdin)
-    server = AgentServer(plan["agent"], plan["turns"])
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}"
-    environment = {name: value.replace("{url}", url) for name, value in plan["environment"].items()}
-    for name, content in plan["settings"].items():
-        file = Path(environment["HOME"], name)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(content.replace("{url}", url))
-    runs = []
-    for command, prompt in plan["runs"]:
-        done = subprocess.run(command, input=prompt, env=environment, capture_output=True, text=True, timeout=90)
-        runs.append({"code": done.returncode, "output": done.stdout + done.stderr})
+    with AgentServer(plan["agent"], plan["turns"]) as server:
+        environment = {name: value.replace("{url}", server.url) for name, value in plan["environment"].items()}
+        for name, content in plan["settings"].items():
+            file = Path(environment["HOME"], name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(content.replace("{url}", server.url))
+        runs = []
+        for command, prompt in plan["runs"]:
+            done = subprocess.run(command, input=prompt, env=environment, capture_output=True, text=True, timeout=90)
+            runs.append({"code": done.returncode, "output": done.stdout + done.stderr})
     json.dump({"runs": runs, "requests": server.requests}, sys.stdout)
 
 

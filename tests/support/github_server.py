@@ -5,26 +5,22 @@ import json
 import os
 import re
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from markdown_it import MarkdownIt
+from support.loopback import LoopbackServer, QuietHandler
 from support.repos import Repo, Result
 
 REPOSITORY, TOKEN, BOT, BRANCH = "team/app", "token-of-the-workflow", "github-actions[bot]", "topic"
 BASIC = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 
 
-class GitHubServer(ThreadingHTTPServer):
-    daemon_threads = True
-
+class GitHubServer(LoopbackServer):
     def __init__(self, folder):
         """Serves the bare repository `folder/team/app.git`. Pull request 7 is from `topic` into `main`."""
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.folder, self.bare = folder, Repo(Path(folder, f"{REPOSITORY}.git"))
-        self.url = f"http://127.0.0.1:{self.server_port}"
         self.comments, self.requests = [], []
         self.login, self.may_push = BOT, True
         self.before_push = []  # each is called once, as a push arrives
@@ -35,14 +31,6 @@ class GitHubServer(ThreadingHTTPServer):
             "GITHUB_GRAPHQL_URL": f"{self.url}/graphql",
             "GITHUB_REPOSITORY": REPOSITORY,
         }
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def add_comment(self, login, body):
         number = len(self.comments) + 1
@@ -77,10 +65,7 @@ class GitHubServer(ThreadingHTTPServer):
         return 404, {}
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(QuietHandler):
     def respond(self):
         server, url = self.server, urlsplit(self.path)
         content = self.rfile.read(int(self.headers.get("Content-Length", 0)))

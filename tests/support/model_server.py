@@ -5,7 +5,8 @@ import re
 import threading
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from support.loopback import LoopbackServer, QuietHandler
 
 ANTHROPIC_KEY, GEMINI_KEY = "anthropic-test-key", "gemini-test-key"
 NOTHING_FOUND = {"swaps": [], "stale": [], "restore": []}
@@ -50,31 +51,23 @@ def usual_reply(prompt):
     return {"ranking": ids}
 
 
-class ModelServer(ThreadingHTTPServer):
-    daemon_threads = True
-
+class ModelServer(LoopbackServer):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.calls = []
         self.scripts = defaultdict(deque)
         self.standing = {}  # a step's reply once its script has run out
         self.closing = threading.Event()
-        url = f"http://127.0.0.1:{self.server_port}"
         self.environment = {
             "ANTHROPIC_API_KEY": ANTHROPIC_KEY,
-            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_BASE_URL": self.url,
             "GEMINI_API_KEY": GEMINI_KEY,
-            "GOOGLE_GEMINI_BASE_URL": url,
+            "GOOGLE_GEMINI_BASE_URL": self.url,
         }
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-        return self
 
     def __exit__(self, *_):
         self.closing.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
 
     def will(self, step, *replies):
         """Script the next replies to a step. Each is JSON or an `Answer`."""
@@ -89,10 +82,7 @@ class ModelServer(ThreadingHTTPServer):
         return [call.step for call in self.calls]
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(QuietHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         provider = "anthropic" if "/messages" in self.path else "gemini"
