@@ -1,4 +1,4 @@
-"""Our lines in a git hook. They hold no path of this machine, as the hook may be committed."""
+"""Our lines in a git hook. They hold no absolute path, as the hook may be committed."""
 
 from __future__ import annotations
 
