@@ -165,7 +165,7 @@ def _lone(workspace: Workspace, path: str, typed: str) -> Target:
 
 def _refuse_rival(workspace: Workspace, target: Target) -> None:
     """Naming one of two charters that share a summary must not overwrite the other's."""
-    if not workspace.settings.discovers:
+    if not workspace.settings.discovers or not _has_namesake(workspace, target):
         return
     if workspace.tree.has(target.summary):
         rivals = [_owner(workspace, target.stem)]
@@ -175,6 +175,15 @@ def _refuse_rival(workspace: Workspace, target: Target) -> None:
     for path in rivals:
         if path and not _is_excluded(workspace, path):
             _distinct([Target(path, target.options, certain=False), target])
+
+
+def _has_namesake(workspace: Workspace, target: Target) -> bool:
+    """A look at one folder, where asking git would list the whole repository."""
+    folder, slash, _ = target.path.rpartition("/")
+    if not os.path.isdir(full := os.path.join(workspace.root, folder)):
+        return True  # a sparse checkout hides it, so git must tell
+    beside = (folder + slash + name for name in os.listdir(full))
+    return any(path != target.path and filenames.stem(path) == target.stem for path in beside)
 
 
 def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | None:
