@@ -23,6 +23,7 @@ CHANCE = 1.0  # times the length of a text's weights: what so much text scores w
 MOST_TEXT = 40_000  # characters of a text that are compared
 PASSAGE = 2_500  # a rule often governs one function of a long file
 _FINALISTS = 20  # entries that are also compared with each passage
+_MOST_SCORED = 1_000  # entries; those that match less could never be offered
 _MOST_ROWS = 10_000  # past this much work, the commoner terms are passed over
 _ENTRY_BITS = LARGEST_ENTRY << ENTRY_AT
 
@@ -103,7 +104,8 @@ class Similarity:
             for posting in postings:
                 entry, count = (posting & _ENTRY_BITS) >> ENTRY_AT, posting & LARGEST_VALUE
                 sums[entry] += factor * count / (count + damping[entry])
-        return {entry: score for entry, score in enumerate(sums) if score}
+        floor = sorted(sums)[-_MOST_SCORED] if len(sums) > _MOST_SCORED else 0.0
+        return {entry: score for entry, score in enumerate(sums) if score and score >= floor}
 
     def _worths(
         self, entries: Sequence[int], rows: Mapping[int, tuple[float, Sequence[int]]]
