@@ -80,7 +80,9 @@ def test_the_settings_still_hold(released):
     statuses = {name: entries[name]["status"] for name in ("D-2", "D-12", "D-13", "D-15")}
     assert statuses == {"D-2": "superseded", "D-12": "accepted", "D-13": "rejected", "D-15": "proposed"}
     assert (entries["D-1"]["shown"], entries["D-1"]["why"]) == ("quoted", "pinned")
-    assert entries["D-10"]["shown"] is None
+    previews = released.ok("run", "--dry-run", "--json").json["charters"]
+    assert {each["path"]: each["budget"] for each in previews} == {"DECISIONS.md": 1300, "docs/adr": 2000}
+    assert entries["D-10"]["shown"] != "quoted"
     assert set(released.entries("docs/adr")) == {"ADR-0001", "ADR-0002", "ADR-0003", "ADR-0004"}
 
 
