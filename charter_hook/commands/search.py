@@ -5,7 +5,6 @@ from __future__ import annotations
 from charter_hook.commands.listing import report
 from charter_hook.errors import CharterError, Exit
 from charter_hook.lookup.finder import Lookup
-from charter_hook.lookup.match import Match, render, render_part
 from charter_hook.lookup.query import Query
 from charter_hook.repo.workspace import Workspace
 
@@ -21,8 +20,4 @@ def main(arguments: Namespace) -> Exit:
         raise CharterError("--limit must be 1 or more", "Leave it out to get five.")
     lookup = Lookup(Workspace(), arguments.charter)
     matches = lookup.find(Query(words=" ".join(arguments.words)), limit=arguments.limit)
-
-    def shown(match: Match) -> str:
-        return render_part(match, lookup.show_command(match.charter, [match.id])) if match.part else render(match)
-
-    return report(lookup, matches, None if arguments.json else "\n\n".join(map(shown, matches)) or _NOTHING)
+    return report(lookup, matches, None if arguments.json else "\n\n".join(map(lookup.in_brief, matches)) or _NOTHING)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from charter_hook.charter.model import Status
 from charter_hook.compliance.inquiry import Inquiry
 from charter_hook.compliance.questions import Finding
-from charter_hook.lookup.match import LISTED, Match, render, render_part
+from charter_hook.lookup.match import LISTED, Match
 from charter_hook.terminal import counted, some
 
 _SHOWN_LINE = 200  # characters of a line of code
@@ -89,5 +89,4 @@ def _place(finding: Finding) -> str:
 
 
 def _quoted(inquiry: Inquiry, match: Match) -> str:
-    match = Match(match.card, LISTED)  # how the search came upon it is no longer of interest
-    return render_part(match, inquiry.lookup.show_command(match.charter, [match.id])) if match.part else render(match)
+    return inquiry.lookup.in_brief(Match(match.card, LISTED))  # how the search came upon it is no longer of interest

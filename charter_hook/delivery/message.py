@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from charter_hook.cache import checksum
-from charter_hook.lookup.match import render, render_part
+from charter_hook.lookup.match import render
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Offer:
             return []
         if not match.part:
             return [render(match)] if len(match.text) <= LONGEST_WHOLE else []
-        part = render_part(match, self.lookup.show_command(match.charter, [match.id]))
+        part = self.lookup.in_brief(match)
         return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
 
 

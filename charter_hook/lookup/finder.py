@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from charter_hook.lookup.index import Index, Lost
-from charter_hook.lookup.match import LISTED, SIMILAR, Match, render
+from charter_hook.lookup.match import LISTED, SIMILAR, Match, render, render_part
 from charter_hook.terminal import command
 
 TYPE_CHECKING = False
@@ -53,6 +53,10 @@ class Lookup:
         if any(id_.startswith("-") for id_ in ids):
             return command(["charter-hook", "show", *place, "--", *ids])
         return command(["charter-hook", "show", *ids, *place])
+
+    def in_brief(self, match: Match) -> str:
+        """The rule or, of a long one, its part with the command for the rest."""
+        return render_part(match, self.show_command(match.charter, [match.id])) if match.part else render(match)
 
     def _surely(self, answer: Callable[[], list[Match]]) -> list[Match]:
         try:
