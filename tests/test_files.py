@@ -93,7 +93,7 @@ def test_where_case_matters_it_is_kept(repo):
     [
         ("/c/my work/a.py", "C:/my work/a.py"),
         ("/cygdrive/d/a.py", "D:/a.py"),
-        ("/c:/work/a.py", "C:/work/a.py"),
+        ("/c:/shop/a.py", "C:/shop/a.py"),
         ("/c", "C:/"),
         *((path, path) for path in ("", "/", "c/a.py", "a/b/c", "/src/a.py", "//c/share", "C:\\work\\a.py", "/1/a")),
     ],

@@ -1,12 +1,20 @@
 import json
 import os
 import re
-import subprocess
-import sys
 import time
 
 import pytest
-from support.agent_events import QUOTED, REFUNDS, STOCK, context, event, printed_command, read, send, set_up, start
+from support.agent_events import (
+    QUOTED,
+    REFUNDS,
+    STOCK,
+    printed_command,
+    read,
+    read_in_parallel,
+    send,
+    set_up,
+    start,
+)
 from support.repos import CHARTER, SUMMARY, Repo, entry
 
 from charter_hook.delivery.session import KEPT_SECONDS, KEPT_SESSIONS
@@ -118,13 +126,7 @@ def test_a_summary_rewritten_after_the_start_does_not_count_as_loaded(shop):
 
 
 def test_parallel_calls_tell_a_rule_once(shop, tmp_path):
-    payload = tmp_path / "event.json"
-    payload.write_text(json.dumps(event(shop, "PostToolUse", tool_name="Read", tool_input={"file_path": "src/pay.py"})))
-    calls = []
-    for _ in range(6):
-        with payload.open() as stdin:
-            calls.append(subprocess.Popen([sys.executable, "-m", "charter_hook", "hook"], stdin=stdin, stdout=-1))
-    assert sum(REFUNDS in context(call.communicate(timeout=100)[0], "PostToolUse") for call in calls) == 1
+    assert sum(REFUNDS in told for told in read_in_parallel(shop, "src/pay.py", 6, tmp_path)) == 1
 
 
 @pytest.mark.parametrize("words", ["Keep it short. " * 90, "決定は必ず記録に残すこと。" * 70])

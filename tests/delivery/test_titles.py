@@ -1,10 +1,7 @@
-import json
 import re
-import subprocess
-import sys
 
 import pytest
-from support.agent_events import ask, context, event, printed_command, read, send, start
+from support.agent_events import ask, printed_command, read, read_in_parallel, send, start
 from support.repos import CHARTER, SUMMARY, Repo, entry
 
 FILLER = "It holds for every region, and for every channel through which an order can arrive. " * 2
@@ -89,13 +86,7 @@ def test_past_the_bound_come_the_most_critical_and_the_nearest_to_the_request(re
 def test_parallel_calls_give_a_title_once(repo, tmp_path):
     titled(repo, 300)
     start(repo)
-    payload = tmp_path / "event.json"
-    payload.write_text(json.dumps(event(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": "a.txt"})))
-    calls = []
-    for _ in range(4):
-        with payload.open() as stdin:
-            calls.append(subprocess.Popen([sys.executable, "-m", "charter_hook", "hook"], stdin=stdin, stdout=-1))
-    given = ids("\n".join(context(call.communicate(timeout=100)[0], "PostToolUse") for call in calls))
+    given = ids("\n".join(read_in_parallel(repo, "a.txt", 4, tmp_path)))
     assert given and len(given) == len(set(given))
 
 

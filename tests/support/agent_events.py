@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shlex
+import subprocess
 import sys
 from unittest import mock
 
@@ -77,3 +78,14 @@ def ask(repo, prompt, **fields):
 
 def read(repo, path="src/pay.py", **fields):
     return send(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": str(repo.path / path)}, **fields)
+
+
+def read_in_parallel(repo, path, times, scratch):
+    """What each of several processes adds, when all answer the same read at once."""
+    payload = scratch / "event.json"
+    payload.write_text(json.dumps(event(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": path})))
+    calls = []
+    for _ in range(times):
+        with payload.open() as stdin:
+            calls.append(subprocess.Popen([sys.executable, "-m", "charter_hook", "hook"], stdin=stdin, stdout=-1))
+    return [context(call.communicate(timeout=100)[0], "PostToolUse") for call in calls]
