@@ -20,9 +20,14 @@ HOOK = "charter-hook hook"
 # An agent may block a prompt whose hook fails, as it would for a teammate who lacks the tool: hence the `exit`. This
 # parses in sh, fish and PowerShell alike, and cmd passes the last three words to `hook`, which ignores them.
 COMMAND = f"{HOOK} ; exit 0"
-# What the first release wired, which only a POSIX shell can run.
+# Cursor gives the event to the line's last command in sh, and to its first in PowerShell, so its line must be a single
+# command. Git is the one program that every user has and that runs a script, here as an alias for this call alone.
+# In a linked worktree git sets GIT_DIR, which would hide every other repository from `hook`.
+SINGLE_COMMAND = f"git -c 'alias.charter-hook=!unset GIT_DIR; {HOOK}; exit 0' charter-hook"
+# What 0.1.0 and 0.2.0 wired for every agent.
 _OLDER_COMMAND = re.compile(
     rf"if command -v charter-hook >/dev/null 2>&1; then {HOOK}; else cat >/dev/null 2>&1(; echo '[^']*')?; fi; exit 0"
+    f"|{COMMAND}"
 )
 
 
@@ -72,6 +77,7 @@ class Agent:
     settings = ""  # the file with its hooks
     blank_settings = "{}\n"
     allows_comments = False
+    command = COMMAND  # that its hooks run
     hooks: tuple[JsonEntry, ...] = ()
     optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
@@ -129,7 +135,7 @@ class Agent:
         blank = "" if text.lstrip(BOM).strip() else self.blank_settings
         settings = JsonText(text + blank, path, comments=self.allows_comments)
         if wanted:
-            settings.replace_strings(_OLDER_COMMAND, COMMAND)
+            settings.replace_strings(_OLDER_COMMAND, self.command)
         for entry in (*self.hooks, *self.optional):
             items = settings.items(entry.keys)
             if entry not in wanted:
@@ -160,12 +166,12 @@ def _calls_us(hook: Any) -> bool:
     return isinstance(hook, dict) and HOOK in str(hook.get("command"))
 
 
-def hook_entry(event: str, matcher: str = "") -> JsonEntry:
+def hook_entry(event: str, matcher: str = "", *, command: str = COMMAND) -> JsonEntry:
     """In a group, as Claude Code, Codex and Gemini CLI list their hooks."""
-    group = {"hooks": [{"type": "command", "command": COMMAND}]}
+    group = {"hooks": [{"type": "command", "command": command}]}
     return JsonEntry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
 
 
-def bare_hook_entries(*events: str) -> tuple[JsonEntry, ...]:
+def bare_hook_entries(*events: str, command: str = COMMAND) -> tuple[JsonEntry, ...]:
     """As Copilot and Cursor list theirs."""
-    return tuple(JsonEntry(("hooks", event), {"type": "command", "command": COMMAND}) for event in events)
+    return tuple(JsonEntry(("hooks", event), {"type": "command", "command": command}) for event in events)

@@ -9,6 +9,7 @@ from charter_hook.errors import Exit
 from charter_hook.terminal import warn
 
 _LARGEST_EVENT = 64_000_000  # bytes; an event carries the whole of what its tool read or wrote
+_CHUNK = 1_000_000
 
 
 def answer() -> int:
@@ -29,14 +30,23 @@ def _answer() -> None:
         warn("`charter-hook hook` reads an agent's event on stdin. To see a file's rules: `charter-hook for FILE`.")
         return
 
-    import json
-
     from charter_hook.delivery.dispatch import answer_to
     from charter_hook.delivery.replies import serialised
 
-    try:
-        payload = json.loads(sys.stdin.buffer.read(_LARGEST_EVENT).decode("utf-8", "replace").lstrip("\ufeff"))
-    except (ValueError, RecursionError):
-        return
-    if reply := answer_to(payload):
+    if reply := answer_to(_read_event()):
         print(serialised(reply), flush=True)
+
+
+def _read_event() -> object:
+    """Read until one whole JSON object has come: some clients leave the pipe open after it."""
+    import json
+
+    received = bytearray()
+    while len(received) < _LARGEST_EVENT and (chunk := sys.stdin.buffer.read1(_CHUNK)):  # type: ignore[union-attr]
+        received += chunk
+        if chunk.rstrip().endswith(b"}"):
+            try:
+                return json.loads(received.decode("utf-8", "replace").lstrip("\ufeff"))
+            except (ValueError, RecursionError):
+                continue
+    return None

@@ -50,6 +50,7 @@ _CURSOR_KINDS = {
     "beforesubmitprompt": PROMPT,
     "userpromptsubmit": PROMPT,
     "posttooluse": TOOL,
+    "posttoolusefailure": TOOL,
     "precompact": FORGETTING,
 }
 
@@ -145,7 +146,7 @@ def _cursor(payload: dict[str, Any]) -> Event | None:
     session = text(payload, "conversation_id", "session_id")
     event = Event(kind, {**payload, "cwd": folder, "session_id": session}, CURSOR)
     event.moment = START if kind == START else text(payload, "tool_use_id", "generation_id")
-    note_tool(event, succeeded=True)
+    note_tool(event, succeeded=event.name.lower() == "posttooluse")
     if isinstance(attached := payload.get("attachments"), list):
         files = (each for each in attached if isinstance(each, dict) and each.get("type") == "file")
         event.files += [os.path.join(event.cwd, local(text(each, "file_path", "filePath"))) for each in files]

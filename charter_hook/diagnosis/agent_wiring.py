@@ -48,14 +48,19 @@ def examine_agents(topic: Topic, workspace: Workspace) -> None:
 
 
 def _examine_settings(topic: Topic, view: View, agent: Agent) -> None:
-    """They name our hook, but may be unreadable, or call it for only some events."""
+    """They name our hook, but may be unreadable, have an old command, or call it for only some events."""
     path, content = agent.settings, view.read(agent.settings)
     try:
         whole = agent.with_hooks(content, path, agent.hooks)
     except CharterError as error:
         topic.add_error(error)
         return
-    if decoded(whole, path).count(HOOK) > decoded(content, path).count(HOOK):
+    now, wanted = decoded(content, path), decoded(whole, path)
+    missing = wanted.count(HOOK) - now.count(HOOK)
+    if wanted.count(agent.command) - now.count(agent.command) > max(missing, 0):
+        cause = f"{path} has an earlier release's hook command, which some agents and shells can't give an event."
+        topic.problems.append((cause, to_run("charter-hook", "init")))
+    elif missing > 0:
         cause = f"{path} calls `{HOOK}` for only some of {agent.title}'s events."
         topic.problems.append((cause, to_run("charter-hook", "init")))
 

@@ -92,6 +92,14 @@ def test_an_agent_that_stops_listening_still_sees_exit_0(shop):
     assert process.wait(60) == 0
 
 
+def test_an_event_is_answered_while_its_pipe_stays_open(shop):
+    with subprocess.Popen(HOOK, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(reading(shop).encode().replace(b"{", b'{"code": "' + b"}" * 200_000 + b'",', 1) + b"\n")
+        process.stdin.flush()
+        assert process.wait(60) == 0
+        assert REFUNDS in process.stdout.read().decode()
+
+
 def test_a_warm_event_starts_no_process_and_imports_nothing_slow(shop):
     time.sleep(0.1)  # the index distrusts the times of files written a moment ago
     read(shop, session_id="warming")

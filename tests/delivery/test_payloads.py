@@ -116,7 +116,7 @@ def test_geminis_prompt_is_only_what_the_user_typed():
         (copilot("task", {"prompt": "Look."}), TOOL),
         ({"sessionId": "one", "trigger": "auto"}, FORGETTING),
         (cursor("preCompact"), FORGETTING),
-        (cursor("postToolUseFailure"), None),
+        (cursor("postToolUseFailure"), TOOL),
         (cursor("subagentStart"), None),
         ({"sessionId": "one", "timestamp": NUMBER, "agentName": "explore"}, None),
     ],

@@ -168,6 +168,26 @@ def test_init_again_wires_nothing_twice_and_then_changes_nothing(released):
 
 
 @needs_shell
+@pytest.mark.parametrize("then", ["init", "init --undo"])
+def test_the_command_of_0_2_0_is_pointed_out_and_replaced(released, then):
+    released.ok("init")
+    files = (".claude/settings.json", ".cursor/hooks.json")
+    current = {name: released.read(name) for name in files}
+    for name, text in current.items():
+        released.write(name, re.sub(r"git -c 'alias.*' charter-hook", "charter-hook hook ; exit 0", text))
+    told = released.tool("doctor").text
+    assert all(f"{name} has an earlier release's hook command" in told for name in files)
+
+    released.ok(*then.split())
+
+    if then == "init":
+        assert {name: released.read(name) for name in files} == current
+        assert "earlier release" not in released.tool("doctor").text
+    else:
+        assert released.read(files[0]) == BEFORE[files[0]] and not released.exists(files[1])
+
+
+@needs_shell
 @pytest.mark.parametrize("first", [None, "run", "init"])
 def test_undo_gives_back_the_users_files(released, first):
     if first:

@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from charter_hook.agents.marked_block import decoded
-from charter_hook.agents.registry import CLAUDES_RULE, SHARED, Agent, Home, JsonEntry, Load, hook_entry
+from charter_hook.agents.registry import CLAUDES_RULE, SHARED, SINGLE_COMMAND, Agent, Home, JsonEntry, Load, hook_entry
 from charter_hook.agents.view import View
 
 _LOCAL = Home("CLAUDE.local.md", personal=True)
@@ -29,12 +29,13 @@ class Wiring(Agent):
     choices = (CLAUDES_RULE,)
     personal = (_LOCAL,)
     settings = ".claude/settings.json"
+    command = SINGLE_COMMAND  # Cursor runs these hooks too
     hooks = (
-        hook_entry("SessionStart"),
-        hook_entry("SubagentStart"),
-        hook_entry("UserPromptSubmit"),
-        hook_entry("PostToolUse", "Read|Edit|Write|MultiEdit|NotebookEdit|Grep|Bash|PowerShell"),
-        hook_entry("PostToolUseFailure", "Bash|PowerShell"),
+        hook_entry("SessionStart", command=command),
+        hook_entry("SubagentStart", command=command),
+        hook_entry("UserPromptSubmit", command=command),
+        hook_entry("PostToolUse", "Read|Edit|Write|MultiEdit|NotebookEdit|Grep|Bash|PowerShell", command=command),
+        hook_entry("PostToolUseFailure", "Bash|PowerShell", command=command),
     )
     optional = (_NOT_AT_THE_ROOT,)
 
