@@ -46,7 +46,7 @@ class Saver:
             patiently(os.unlink, full)
         else:
             write_atomically(full, text.encode(), git.directory if git else None)
-            self.workspace.cache.put("written", path, text)
+            self.workspace.records.put("written", path, text)
             self.workspace.cache.put("written by name", os.path.basename(path), text)
 
     def save_copy(self, stale: Stale) -> None:
@@ -58,7 +58,7 @@ class Saver:
         if (renewed := with_block(content, path, block._replace(body=stale.new.body))) != content:
             self.keep_hand_edits(path, block.body, stale.new.body)
             write_atomically(full, renewed, git.directory if git else None)
-            self.workspace.cache.put("written", path, stale.new.body)
+            self.workspace.records.put("written", path, stale.new.body)
 
     def finish(self) -> bool:
         """Whether the commit, if there is one, may go ahead."""
@@ -66,18 +66,20 @@ class Saver:
 
     def keep_hand_edits(self, path: str, old: str, new: str) -> None:
         """Back up generated text that a person has edited, before it is replaced."""
-        git, written = self.workspace.git, self.workspace.cache.get("written", path)
-        if not git or old == written:
+        git, written = self.workspace.git, self.workspace.records.get("written", path)
+        if old == written:
             return
         strange = {line for line in old.split("\n") if not line.startswith(CONFLICT_MARKERS)}
         strange -= {*new.split("\n"), *(written or "").split("\n")}
         for revision in ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"):
-            strange -= set((as_text(git.committed(revision, path)) or "").split("\n")) if strange else set()
-        if strange and path.endswith(filenames.SUMMARY):
+            strange -= set((as_text(git.committed(revision, path)) or "").split("\n")) if git and strange else set()
+        if git and strange and path.endswith(filenames.SUMMARY):
             strange -= self._lines_before_move(git, path)
         if strange:
-            name = f"{zlib.crc32(old.encode()):08x}-{os.path.basename(path)}"
-            copy = os.path.join(git.directory, "charter-hook-backups", name)
+            mark = f"{zlib.crc32(old.encode()):08x}"
+            copy = os.path.join(self.workspace.root, f"{path}.{mark}.bak")
+            if git:
+                copy = os.path.join(git.directory, "charter-hook-backups", f"{mark}-{os.path.basename(path)}")
             write_atomically(copy, old.encode())
             warn(one_line(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}."))
 

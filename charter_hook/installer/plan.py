@@ -102,14 +102,14 @@ class Plan:
                 raise CharterError(cause, "Move the decisions to a file of their own, or pass --agent none.", path=path)
 
     def apply(self, keep_hand_edits: Callable[[str, str, str], None]) -> None:
-        cache = self._workspace.cache
+        cache, records = self._workspace.cache, self._workspace.records
         for edit in self.edits:
             if edit.action and (old := find_block(edit.before, edit.path)):
                 keep_hand_edits(edit.path, old.body, self._bodies.get(edit.path, ""))
-                cache.put("written", edit.path, "")
+                records.put("written", edit.path, "")
             edit.apply()
         for path, body in self._bodies.items():
-            cache.put("written", path, body)
+            records.put("written", path, body)
         for path, (before, stripped) in self._first_wired.items():
             cache.put("unwired", path, before, stripped)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from charter_hook import __version__
-from charter_hook.cache import Cache
+from charter_hook.cache import Cache, checksum
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.repo.git import Git, find_git
@@ -27,6 +27,12 @@ class Workspace:
         self.staged = staged
         self.cache = Cache(self.git.directory if self.git else None)
         self.settings = settings or self._read_settings()
+
+    @property
+    def records(self) -> Cache:
+        """Give the cache of what we last wrote, which tells a hand edit. Outside git it is in the user's own cache."""
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        return self.cache if self.git else Cache(os.path.join(home, "charter-hook", checksum(self.root)))
 
     def _read_settings(self) -> Settings:
         real = inside(self.root, FILE_NAME)

@@ -178,3 +178,17 @@ def test_version_and_help(repo):
 
 def test_the_example_summary_is_fresh():
     assert Repo(PROJECT).ok("check", "examples").out == "examples/DECISIONS.summary.md is current.\n"
+
+
+def test_outside_git_only_a_hand_edit_is_copied_aside(tmp_path):
+    folder = Repo(tmp_path)
+    folder.write(CHARTER, log())
+    folder.ok("run")
+    folder.replace(CHARTER, "D-3", "D-4")
+    folder.ok("run")
+    assert not list(tmp_path.rglob("*.bak"))
+    folder.append(SUMMARY, "A note of my own.\n")
+    assert ".bak" in folder.ok("run").err
+    folder.ok("run")
+    (copy,) = tmp_path.rglob("*.bak")
+    assert "A note of my own." in copy.read_text("utf-8")
