@@ -116,7 +116,7 @@ class Copies:
     def body(self, path: str, kind: str) -> str:
         parts, left_out = self._contents(path, kind)
         for summary in parts:
-            if kind == IMPORTS and len(summary.split()) == 1:  # a space would end the import
+            if kind == IMPORTS and summary.isprintable() and " " not in summary:  # a space would end the import
                 parts[summary] = f"@./{posixpath.relpath(summary, posixpath.dirname(path) or '.')}"
         body = joined([parts[summary] for summary in sorted(parts)], self._paths(left_out))
         is_copilots = path in self.packages or path in map(self.view.real, known_agents()["copilot"].expands)

@@ -9,6 +9,10 @@ import re
 
 from charter_hook.files import modules_in
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _SPELLINGS = {".markdown": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "json"}
 _SPELLINGS |= {".asciidoc": "adoc", ".tsv": "csv"}
 FORMATS = {f".{name}": name for name in ("md", *modules_in("charter/formats"))} | _SPELLINGS
@@ -51,6 +55,13 @@ _RECORD_FOLDERS = frozenset(
 )
 # The first record that adr-tools, MADR and log4brains write, in a folder of any name.
 _FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
+# A folder of numbered files that has a known name, or whose files are named after it, as `oeps/arch/oep-0026.rst` is.
+_PROPOSAL = (
+    r"(?i)((?:.*?/)??(?:keps|rfcs?|rfds?|proposals|enhancements)(?=/(?:.*/)?(?:[a-z]{1,5}[-_]?)?\d+[-_./])"
+    r"|(?:.*?/)??(?!(?:step|tip|clip|trip|dep)s?/)([a-z]{1,4}[ei]p)s?(?=/(?:.*/)?\2[-_]?\d))"
+)
+_FEWEST_PROPOSALS = 3
+_INSTRUCTIONS = ("AGENTS.", "CLAUDE.", "GEMINI.", "copilot-instructions.", "charter-hook.md")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
 DATA_FOLDER = re.compile(
@@ -112,6 +123,18 @@ def is_data(path: str) -> bool:
 
 def looks_numbered(name: str) -> bool:
     return bool(re.match(r"(?:[A-Za-z]{1,5}[-_])?\d{3}", name))
+
+
+def proposal_folders(paths: Iterable[str]) -> list[str]:
+    """Find the folders of enhancement proposals, such as `peps` or `docs/rfcs`."""
+    ours = (path for path in paths if is_record(path) and _NOT_OURS.isdisjoint(path.lower().split("/")))
+    folders = [found[1] for path in ours if (found := re.match(_PROPOSAL, path))]
+    return [folder for folder in dict.fromkeys(folders) if folders.count(folder) >= _FEWEST_PROPOSALS]
+
+
+def may_hold_copy(path: str) -> bool:
+    """Tell by its name whether a file is an agent's, which may have our block."""
+    return path.rpartition("/")[2].startswith(_INSTRUCTIONS)
 
 
 def conventional_charter(path: str) -> str | None:

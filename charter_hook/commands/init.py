@@ -127,10 +127,12 @@ class _Setup:
         named = named_charters(workspace, self.arguments.paths) if self.arguments.paths else []
         targets = {target.path: target for target in named}
         discovery = Discovery(workspace)
-        unwanted = discovery.passed_over | twins(workspace, discovery.targets)
+        unwanted = discovery.passed_over | discovery.proposals() | twins(workspace, discovery.targets)
         passed = {path: why for path, why in unwanted.items() if path not in targets}
         for target in (target for target in discovery.targets if target.path not in passed):
-            if target.is_late and is_data(target.path) and target.path not in targets:
+            if named and target.is_suggested and target.path not in targets:
+                passed[target.path] = "it was not named"
+            elif target.is_late and is_data(target.path) and target.path not in targets:
                 passed[target.path] = "it is data that came after the other logs"
             else:
                 target.tentative |= not target.certain and len(discovery.targets) + len(named) > 1

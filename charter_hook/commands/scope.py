@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from charter_hook.agents import may_hold_copy
-from charter_hook.charter.filenames import SHEETS, is_data, suffix
+from charter_hook.charter.filenames import SHEETS, is_data, may_hold_copy, suffix
 from charter_hook.errors import CharterError
 from charter_hook.repo.amendment import amended_paths
 from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems

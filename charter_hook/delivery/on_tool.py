@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from charter_hook.agents import may_hold_copy
-from charter_hook.charter.filenames import is_generated
+from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.delivery.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
 from charter_hook.delivery.places import folder_of, locate, stands_elsewhere
 from charter_hook.delivery.start_files import loaded_by, owed

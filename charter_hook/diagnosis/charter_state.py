@@ -20,7 +20,9 @@ def examine_charters(topic: Topic, workspace: Workspace) -> None:
     targets = [target for target in found if not target.is_late]
     waiting = [t.path for t in found if t.is_late and any(newcomers(workspace, [t]))]
     check = Check(workspace, targets, lambda _: True, strict=False, fail_on_notices=False)
-    passed_over = dict(sorted((discovery.passed_over | repeated | check.errors.skipped).items()))
+    passed_over = dict(
+        sorted((discovery.passed_over | discovery.proposals() | repeated | check.errors.skipped).items())
+    )
     topic.facts = {
         "found": [_as_json(verdict, check.entry_counts[verdict.path]) for verdict in check.verdicts],
         "waiting": waiting,

@@ -16,7 +16,10 @@ from charter_hook.summary.selection import kept_fields
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
 _BRACES = r"\{[\w.,/*-]{1,200}\}"
 _ROUTE = r"(?<=/)[(\[]{1,2}[\w.=-]{1,40}[)\]]{1,2}"  # a folder such as (shop), [id] or [[...slug]]
-_TOKEN = re.compile(rf"!?(?:[\w.*?@$+/\\-]+|{_BRACES}|{_ROUTE})+")
+_UNSPACED = rf"(?:[\w.*?@$+/\\-]++|{_BRACES}|{_ROUTE})++"
+_TOKEN = re.compile(
+    rf"(?<=`)(?<![\w*/]`)!?{_UNSPACED}(?: {_UNSPACED}){{1,9}}(?=`)|!?{_UNSPACED}"
+)  # spaces in backticks
 _FILE = re.compile(r".*[^\W_]{2}_*\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|(?:.*/)?(?:[A-Z][a-z]+file)")
 _BOLD = re.compile(r"(\*(?<![^\s(]\*)\*?)([^\s*/.][^*\n]{0,300}?)(?<![\s/])\1(?![\w/*])")
 _FOLDER = re.compile(r"\w/")
@@ -67,8 +70,8 @@ def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool, str
 
 def mentioned_places(text: str) -> set[str]:
     """Files as they are, and folders with a slash at the end."""
-    # No place holds a space, and few words have the signs of one.
-    likely = " ".join(filter(_SIGN_OF_PLACE.search, set(_cleaned(text).split())))
+    # A mention holds no space, and few words have the signs of a place.
+    likely = "\n".join(filter(_SIGN_OF_PLACE.search, set(_cleaned(text).split())))
     found = {place for _, place in _places(likely)} - {"**/*"}
     places = {_ALL_INSIDE.sub("/", place).removeprefix("**/") for place in found}
     return {p if p.endswith("/") or _FILE.fullmatch(p) else f"{p}/" for p in places if not is_glob(p)}
@@ -82,6 +85,8 @@ def _cleaned(text: str) -> str:
 def _places(text: str) -> Iterator[tuple[re.Match[str], str]]:
     for match in _TOKEN.finditer(text):
         token = match[0].lstrip("!").rstrip(".?")
+        if " " in token and len(several := [place for _, place in _places(token)]) > 1:
+            yield from ((match, place) for place in several)  # `src/api src/web` may be two places, or one
         if (token.isalnum() and not token.endswith("file")) or len(token) > _LONGEST:
             continue
         place = _LEADING_DOTS.sub("", token.replace("\\", "/"))

@@ -17,6 +17,7 @@ from charter_hook.settings import FILE_NAME, Options
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any
 
 
 class Target:
@@ -48,6 +49,14 @@ class Discovery:
             self._add_suggested()
             self.targets.sort(key=lambda target: target.path)
         self.targets = _distinct(self.targets)
+
+    def proposals(self) -> dict[str, str]:
+        """Find the folders of proposals that nobody chose, each with why it is passed over."""
+        workspace, taken = self._workspace, {target.path for target in self.targets if not target.is_suggested}
+        paths = (path for path in workspace.tree.paths() if workspace.settings.discovers)
+        found = filenames.proposal_folders(path for path in paths if not _is_excluded(workspace, path))
+        left = (x for x in found if not never_binding(x) and not any(_is_under(x, path) for path in taken))
+        return dict.fromkeys(left, "it holds numbered proposals, and only you know whether they bind this repository")
 
     def _target(self, path: str, *, certain: bool) -> Target:
         return Target(path, self._workspace.settings.options(), certain=certain)
@@ -148,8 +157,9 @@ def _is_charter_itself(workspace: Workspace, path: str) -> bool:
         if filenames.conventional_charter(f"{path}/1.md") == path or workspace.tree.has(path + filenames.SUMMARY):
             return True
         # A folder of numbered files is a folder of records. Any other may be a folder of charters.
-        direct = [record[len(path) + 1 :] for record in _records(workspace, path)]
-        return sum(map(filenames.looks_numbered, direct)) * 2 > len(direct)
+        records = _records(workspace, path)
+        numbered = sum(filenames.looks_numbered(record[len(path) + 1 :]) for record in records)
+        return numbered * 2 > len(records) or path in filenames.proposal_folders(records)
     if filenames.is_generated(path) or filenames.conventional_charter(path) not in (None, path):
         return False
     return not any(workspace.tree.has(folder + filenames.SUMMARY) for folder in _folders(path))
@@ -299,22 +309,37 @@ def _is_markdown(path: str) -> bool:
 
 
 def _configured(workspace: Workspace, *, strict: bool = True) -> Iterator[Target]:
+    """Give each listed charter the settings of all the items that cover it. Its own item wins, and then the first."""
+    covering: dict[str, list[dict[str, Any]]] = {}
+    for path, own in _listed(workspace, strict=strict):
+        covering.setdefault(path, []).append(own)
+    for path, items in covering.items():
+        merged: dict[str, Any] = {}
+        items.sort(key=lambda own: is_glob(own["path"]))
+        for own in reversed(items):
+            merged |= {key: merged.get(key, {}) | new if isinstance(new, dict) else new for key, new in own.items()}
+        yield Target(path, workspace.settings.options(merged), certain=not is_glob(merged["path"]))
+
+
+def _listed(workspace: Workspace, *, strict: bool) -> Iterator[tuple[str, dict[str, Any]]]:
     settings = workspace.settings
     for own in settings.charters or []:
         path = own["path"]
         if is_glob(path):
-            paths = _matching(workspace, settings.translated[path])
-            for found in paths:
-                is_sheet = filenames.suffix(found) in filenames.SHEETS
-                if not is_sheet or filenames.suffix(path) in filenames.SHEETS:  # `docs/*` takes in no attachments
-                    yield Target(found, settings.options(own), certain=False)
+            for found in _matching(workspace, settings.translated[path]):
+                # `docs/*` takes in no attachments, and `*.md` not the copy of our own summary in AGENTS.md.
+                is_attachment = (
+                    filenames.suffix(found) in filenames.SHEETS and filenames.suffix(path) not in filenames.SHEETS
+                )
+                if not is_attachment and (filenames.may_hold_copy(path) or not filenames.may_hold_copy(found)):
+                    yield found, own
             continue
         try:
             path = inside(workspace.root, path)
         except CharterError as error:
             raise CharterError(f"'{path}': {error.cause}", error.remedy, path=FILE_NAME, line=own["line"]) from None
         if path != os.curdir and _exists(workspace, path):
-            yield Target(path, settings.options(own), certain=True)
+            yield path, own
         elif strict and not (workspace.staged and _is_yet_to_add(workspace, path)):
             remedy = "Correct the path, or remove it from `charters`."
             raise CharterError(f"there is no charter at '{path}'", remedy, path=FILE_NAME, line=own["line"])

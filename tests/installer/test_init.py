@@ -14,6 +14,9 @@ from support.repos import CHARTER, SUMMARY, entry, log, record
 from support.setups import follow, init, needs_shell, path_without_the_tool, snapshot
 
 SETTINGS, COPILOTS_HOOKS = ".claude/settings.json", ".github/hooks/charter-hook.json"
+RUN_BY_CURSOR = (SETTINGS, ".cursor/hooks.json")
+HOOK_FILES = (*RUN_BY_CURSOR, ".codex/hooks.json", ".gemini/settings.json", COPILOTS_HOOKS)
+POWERSHELL = "pwsh -NoProfile -NonInteractive -Command"
 
 
 @pytest.fixture
@@ -222,22 +225,61 @@ def test_a_file_that_its_agent_would_cut_is_warned_of(logged):
 
 
 @needs_shell
-@pytest.mark.parametrize("shell", ["sh -c", "fish --no-config -c", "pwsh -NoProfile -NonInteractive -Command", "cmd"])
-def test_the_one_wired_command_answers_in_each_shell_and_succeeds_without_the_tool(repo, tmp_path, shell):
+@pytest.mark.parametrize(
+    ("shell", "line", "files"),
+    [
+        ("sh -c", "{command}", HOOK_FILES),
+        ("fish --no-config -c", "{command}", HOOK_FILES),
+        (POWERSHELL, "{command}", HOOK_FILES),
+        ("cmd", "{command}", [".codex/hooks.json"]),
+        ("sh -c", "{command} <<'END'\n{payload}\nEND", RUN_BY_CURSOR),
+        (POWERSHELL, "@'\n{payload}\n'@ | & {command}", RUN_BY_CURSOR),
+    ],
+)
+def test_the_wired_commands_answer_in_each_shell_and_succeed_without_the_tool(repo, tmp_path, shell, line, files):
     init(set_up(repo), "all")
-    files = (SETTINGS, ".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.json", COPILOTS_HOOKS)
-    (wired,) = {command for name in files for command in re.findall(r'"command": "(.*)"', repo.read(name))}
-    payload = json.dumps(event(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": "src/pay.py"}))
-    if shell == "cmd":  # not to be had here; a line without these signs it only splits into words
-        assert not set(wired) & set('&|<>^%"()')
-        assert REFUNDS in repo.call(*wired.split(), stdin=payload).out
-        return
-    name, *options = shell.split()
-    command = [shutil.which(name) if name == "sh" else str(program(name).resolve()), *options, wired]
     quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
-    assert REFUNDS in context(repo.call(*sealed(*command), stdin=payload, env=os.environ | quiet).out, "PostToolUse")
-    lacking = repo.call(*sealed(*command), stdin=payload, env=path_without_the_tool(tmp_path / "bin") | quiet)
-    assert (lacking.code, lacking.out) == (0, "")
+    without_the_tool = path_without_the_tool(tmp_path / "bin") | quiet
+    for wired in {command for name in files for command in re.findall(r'"command": "(.*)"', repo.read(name))}:
+        reading = {"tool_name": "Read", "tool_input": {"file_path": "src/pay.py"}, "session_id": wired}
+        payload = json.dumps(event(repo, "PostToolUse", **reading))
+        if shell == "cmd":  # not to be had here; a line without these signs it only splits into words
+            assert not set(wired) & set('&|<>^%"()')
+            assert REFUNDS in repo.call(*wired.split(), stdin=payload).out
+            continue
+        name, *options = shell.split()
+        runner = shutil.which(name) if name == "sh" else str(program(name).resolve())
+        command = sealed(runner, *options, line.format(command=wired, payload=payload))
+        stdin = "" if "{payload}" in line else payload
+        assert REFUNDS in context(repo.call(*command, stdin=stdin, env=os.environ | quiet).out, "PostToolUse")
+        lacking = repo.call(*command, stdin=stdin, env=without_the_tool)
+        assert (lacking.code, lacking.out) == (0, "")
+
+
+@needs_shell
+def test_the_command_that_git_runs_finds_another_work_tree_than_its_own(repo, tmp_path_factory):
+    init(set_up(repo), "claude")
+    repo.commit_all()
+    repo.git("worktree", "add", "-q", "--detach", str(linked := tmp_path_factory.mktemp("linked")))
+    repo.replace(CHARTER, "store credit", "vouchers")
+    wired = re.search(r'"command": "(.*)"', repo.read(SETTINGS))[1]
+    payload = json.dumps(event(repo, "PostToolUse", tool_name="Read", tool_input={"file_path": "src/pay.py"}))
+    assert "vouchers" in repo.call("sh", "-c", wired, cwd=linked, stdin=payload).out
+
+
+def test_init_with_a_path_takes_up_no_other_log(repo):
+    for name in ("rules.md", CHARTER):
+        repo.write(name, f"# Log\n\n{entry(1, f'Keep {name} short.')}")
+    assert f"Passed over {CHARTER}: it was not named" in repo.ok("init", "rules.md", "--agent", "codex").err
+    assert "Keep rules.md short" in repo.read("AGENTS.md") and CHARTER not in repo.read("AGENTS.md")
+    repo.ok("check")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no such name there")
+def test_a_control_character_in_a_folders_name_is_never_imported(repo):
+    repo.write("pay\x1b[31m/DECISIONS.md", f"# Log\n\n{entry(1, 'Keep it short.')}")
+    init(repo, "gemini")
+    assert "@./" not in repo.read("GEMINI.md") and "Keep it short." in repo.read("GEMINI.md")
 
 
 def test_an_opencode_plugin_that_was_made_the_users_own_is_left_alone(logged):

@@ -105,3 +105,11 @@ def test_a_folder_stands_for_a_new_file_in_it(repo):
     repo.write(CHARTER, f"{SHOP}\n## D-20 Use cents\n\nNo floats.\n\n**Scope:** `x/**`\n")
     repo.write("x/a.py", "")
     assert reasons(repo, "x/") == {"D-20": "declared"}
+
+
+@pytest.mark.parametrize("scope", ["`Shared Art/**`", "`src/api Shared*/**`", "`a.py` and `Shared Art/a.txt`"])
+def test_a_declared_place_in_backticks_may_hold_a_space(repo, scope):
+    repo.write("DECISIONS.md", f"# Log\n\n## D-1 Assets\n\n**Decision:** Compress them.\n\n**Applies to:** {scope}\n")
+    repo.write("Shared Art/a.txt", "x")
+    (file,) = repo.ok("for", "Shared Art/a.txt", "--json").json["files"]
+    assert [each["reason"] for each in file["decisions"]] == ["declared"]
