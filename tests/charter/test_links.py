@@ -165,9 +165,7 @@ def test_cycle_is_reported_and_buries_nothing():
     assert (overview(charter), notices(charter)) == ("D-1 amended by D-2, D-2 amended by D-1", [("cycle", 1)])
 
 
-@pytest.mark.parametrize(
-    ("said", "expected"), [("Supersedes D-9.", "D-1"), ("Status: superseded by D-9", "D-1 superseded")]
-)
+@pytest.mark.parametrize(("said", "expected"), [("Supersedes D-9.", "D-1"), ("Status: superseded by D-9", "D-1")])
 def test_dangling_link_is_reported(said, expected):
     charter = read(f"## D-1 Cents\n\n{said}\n")
     assert (overview(charter), notices(charter)) == (expected, [("dangling link", 3)])
@@ -185,7 +183,6 @@ def test_the_name_of_a_file_that_is_gone_buries_no_record_that_took_its_number()
     "ending",
     [
         "Superseded by: [the platform's record](https://example.com/7)",
-        "Superseded by: D-9",
         "Status: superseded",
         "**Update 2025-02-01:** This decision was revoked.",
     ],

@@ -27,6 +27,8 @@ CASES = {
     "no such older entry": ("dangling link", log(second="Supersedes D-500.")),
     "no such successor": ("dangling link", log("Status: superseded by D-500")),
     "successor in prose": ("dangling link", log("Superseded by the platform handbook.")),
+    "proposed successor": ("disputed link", log("Status: superseded by D-2", "Status: proposed")),
+    "text and target": ("disputed link", log(rest="## D-3 Air\n\nSupersedes [D-1](#d-2-rail).\n")),
     "a part, perhaps": ("disputed link", log(second="Supersedes D-1 — the weight limit")),
     "cycle": ("cycle", log("Supersedes D-2.", "Supersedes D-1.")),
     "one id twice": ("duplicate id", log(rest="## D-2 Air\n\nFly.\n")),

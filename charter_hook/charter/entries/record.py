@@ -7,7 +7,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 
-from charter_hook.charter.entries.context import GLANCE, LABEL_WORDS, SHORT_LINE, Reading, apply_head, text_field
+from charter_hook.charter.entries.context import (
+    GLANCE,
+    LABEL_WORDS,
+    MAJORITY,
+    SHORT_LINE,
+    Reading,
+    apply_head,
+    text_field,
+)
 from charter_hook.charter.entries.data import front_matter_fields
 from charter_hook.charter.entries.prose import find_entries
 from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
@@ -92,7 +100,11 @@ def is_serial(name: str) -> bool:
 def name_entry(entry: Entry, name: str) -> Entry:
     """The file's name gives the id, unless the record spells that same number with a prefix."""
     entry.aliases.append(name)
+    if " " in name and is_serial(former := name.partition(" ")[2]):
+        entry.aliases.append(former)  # links still use the name from before "superseded " was put in front
     if dated := _DATED_NAME.match(name):
+        slug = name[dated.end() :].lstrip("-_")
+        entry.aliases += [slug] if "-" in slug else []  # with no number, the record is cited as `poll-for-stock`
         entry.date = entry.date or "-".join(filter(None, dated.groups()))
     elif numbered := _NUMBERED_NAME.match(name):
         in_name, in_title = key_of(numbered[0]), key_of(entry.written_id)
@@ -118,7 +130,8 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
     if not numbered and (not is_record or kinds.count(Kind.DECISION) > 1):
         told = len(reading.notices)
         several = find_entries(written, body, source, reading)
-        if len(several) > 1 and sum(bool(e.date or (e.written_id and not e.counted)) for e in several) > 1:
+        marked = sum(bool(e.date or (e.written_id and not e.counted)) for e in several)
+        if marked > max(1, len(several) * MAJORITY if among_serials else 0):  # a review only cites a few ids
             return several  # a month's or an area's log, filed in the folder
         del reading.notices[told:]
     if is_serial(name) and (fields or title):

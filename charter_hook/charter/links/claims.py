@@ -54,6 +54,7 @@ class Claim(NamedTuple):
     spares: bool = False  # it says outright that a part of the older entry lives on
     if_rejected: bool = False  # it is whole against a rejection, which has no rule to lose
     formal: bool = False  # a status or a link field says it
+    missing: bool = False  # its successor should be an entry of this charter, and is not
 
     def partial(self) -> Claim:
         return self._replace(whole=False, if_rejected=False)
@@ -172,7 +173,8 @@ class _Claims:
         if self.tokens[verb.start : verb.end] == ("superseded",) and not has("grammar.self", before):
             if not self.formal and content(lead) and lead[-1] != "by":
                 return  # "Superseded drafts are deleted (see D-9)"
-            passive = True  # "Superseded: see D-9"
+            # "Superseded: see D-9" names the newer entry, and "Superseded decisions: D-1" the older.
+            passive = not (has("id.prefix", lead[:1]) and lead[1:] == (":",))
         if passive and self._is_aside_on_another(opening) and not has("grammar.self", before):
             return
         is_of_a_part = self._is_about_a_part(opening, before, passive=passive)

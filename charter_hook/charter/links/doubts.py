@@ -41,6 +41,31 @@ def disputed_notice(older: Entry, newer: Entry, doubt: str, place: tuple[str, in
     return Notice(*place, "disputed link", message, (older.id,))
 
 
+def undecided_notice(older: Entry, newer: Entry, place: tuple[str, int]) -> Notice:
+    older.doubtful = True
+    message = (
+        f"{older.id} says that {newer.id} replaces it, but {newer.id} is {newer.status}, so {older.id} stays in force. "
+        f"If it is dead, {_SETTING} `{older.id}: {{status: superseded}}`. "
+        f"If it holds, `{older.id}: {{status: accepted}}`."
+    )
+    return Notice(*place, "disputed link", message, (older.id,))
+
+
+def mismatch_notice(entry: Entry, claim: Claim, place: tuple[str, int]) -> Notice:
+    """Report a link such as [ADR-1](0002.md). Either entry that it may end becomes doubtful."""
+    named, target = claim.other.entries[0], claim.other.entries[-1]
+    if claim.whole and not claim.other_is_newer and entry.status is Status.ACCEPTED:
+        for other in claim.other.entries:
+            other.doubtful = other.status is Status.ACCEPTED
+    older, newer = (entry, target) if claim.other_is_newer else (target, entry)
+    key = "superseded_by" if claim.whole else "amended_by"
+    message = (
+        f"a link in {entry.id} names {named.id} but leads to {target.id}, so it may mean either. Correct the link or, "
+        f"if it means {target.id}, {_SETTING} `{older.id}: {{{key}: [{newer.id}]}}`."
+    )
+    return Notice(*place, "disputed link", message, (entry.id, named.id, target.id))
+
+
 def cycle_notice(cycle: set[Entry]) -> Notice:
     for entry in cycle:
         entry.doubtful = entry.status is Status.ACCEPTED

@@ -9,19 +9,27 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from charter_hook.charter.links.claims import Claim, claims_in, unnamed_successor
-from charter_hook.charter.links.doubts import cycle_notice, dangling_notice, disputed_notice
+from charter_hook.charter.links.doubts import (
+    cycle_notice,
+    dangling_notice,
+    disputed_notice,
+    mismatch_notice,
+    undecided_notice,
+)
+from charter_hook.charter.links.mentions import content
 from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
-from charter_hook.charter.parts.standing import has_unknown_status, status_fields
-from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.parts.standing import has_unknown_status, status_fields, usual_proposal_word
+from charter_hook.charter.parts.status import CLAUSE, Statuses
 from charter_hook.charter.text import inline
-from charter_hook.charter.text.dates import is_before
-from charter_hook.charter.text.vocabulary import label_words, phrases
-from charter_hook.charter.text.words import words
+from charter_hook.charter.text.dates import is_before, undated
+from charter_hook.charter.text.vocabulary import has, label_words, phrases
+from charter_hook.charter.text.words import GLANCE, Words, words
 
 _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
+_LEADS_OUT = re.compile(r"://|\]\((?:\./)?+[^()\s]*/")  # a URL, or a link into another folder
 _SEARCHED_BLOCKS = 100  # of a field, for the line of a link; this only bounds the time
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
 
@@ -48,21 +56,28 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
     names = memo.key(list(map(_NAMING, entries)))
     links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
     unresolved: list[tuple[Entry, _Place, Claim]] = []
+    mismatched: dict[tuple[Entry, str], tuple[_Place, Claim]] = {}
     for entry in entries:
         entry.refers_to, claims = memo.recall((entry, names), _said_by, entry, directory)
         dangling: dict[str, tuple[_Place, Claim]] = {}
         for place, bare, ids in claims:
             claim = _about(bare, tuple(by_id[id_] for id_ in ids))
             _note(links, entry, claim, place)
+            if claim.other.mismatched:
+                mismatched[entry, claim.other.written] = place, claim
             if ids:
                 continue
             dangling.setdefault(claim.other.written, (place, claim))
-            if claim.whole and claim.other_is_newer and claim.formal:
+            if claim.whole and claim.other_is_newer and claim.formal and not claim.missing:
                 rule = f"it says that it is superseded by '{claim.other.written}', which is no entry of this charter"
                 entry.settle(Status.SUPERSEDED, rule, place[1], place[0])
         unresolved += [(entry, *each) for each in dangling.values()]
     effective = {pair: link for pair, link in links.items() if _takes_effect(*pair, link)}
-    doubts = {pair: _doubt(*pair, link, statuses) for pair, link in effective.items()}
+    # "Proposed" says little in a log that never updates it, and a proposal that was replaced leads on to another entry.
+    unbinding = (Status.REJECTED,) if usual_proposal_word(entries) else (Status.REJECTED, Status.PROPOSED)
+    undecided = {entry for entry in entries if entry.status in unbinding}
+    undecided -= {older for (older, _), link in effective.items() if link.older or link.newer}
+    doubts = {pair: _doubt(*pair, link, statuses, undecided) for pair, link in effective.items()}
     whole = {pair for pair, doubt in doubts.items() if not doubt}
     yield from _break_cycles(whole, effective)
     for (older, newer), link in effective.items():
@@ -79,11 +94,29 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
         is_disputed = link.newer and link.older is None and doubts[older, newer] and older.status is Status.ACCEPTED
         if is_disputed and not has_unknown_status(newer):  # which has its own notice
             yield disputed_notice(older, newer, doubts[older, newer], link.newer_at)
+        elif link.older and newer in undecided and _keep_in_force(older, f"{newer.id} is {newer.status}"):
+            yield undecided_notice(older, newer, link.older_at)
+    yield from (mismatch_notice(entry, claim, place) for (entry, _), (place, claim) in mismatched.items())
     corrections = [entry.correction for entry in entries if entry.correction]
     given_older = {id_ for each in corrections for id_ in (*(each.superseded_by or ()), *(each.amended_by or ()))}
     for entry, place, claim in unresolved:
+        if claim.missing and any(claim.other.written in field.text for field in status_fields(entry)):
+            _keep_in_force(entry, f"'{claim.other.written}' does not exist")
         if claim.other_is_newer or entry.id not in given_older:
             yield dangling_notice(entry, claim, place)
+
+
+def _may_hold(entry: Entry) -> bool:
+    """Whether the entry is not struck out, filed among the dead or ended by a correction."""
+    is_corrected = entry.correction and entry.correction.status is Status.SUPERSEDED
+    return not (entry.struck or is_corrected) and entry.section_status in (None, Status.ACCEPTED)
+
+
+def _keep_in_force(entry: Entry, cause: str) -> bool:
+    """Undo a "superseded" whose successor does not bind, unless something else ends the entry. True if it holds."""
+    if entry.status is Status.SUPERSEDED and not entry.superseded_by and _may_hold(entry):
+        entry.settle(Status.ACCEPTED, f"it says that it is superseded, but {cause}, so it is kept in force")
+    return entry.status is Status.ACCEPTED
 
 
 def _said_by(entry: Entry, directory: Directory) -> tuple[list[str], list[tuple[_Place, Claim, list[str]]]]:
@@ -131,7 +164,8 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]
             # The entry says that it is dead, so the words after its successor's id limit nothing.
             found = [claim._replace(whole=claim.whole or claim.other_is_newer) for claim in found]
         if formal:
-            found = [claim._replace(formal=True) for claim in found or _by_name(field, entry, directory)]
+            found = found or list(_by_name(field, entry, directory))
+            found = [claim._replace(formal=True, missing=_is_missing(claim, field)) for claim in found]
         if not found and not only_points and entry.status is Status.ACCEPTED and field.kind is not Kind.STATUS:
             found = list(unnamed_successor(text))
         if any(claim.whole and claim.other_is_newer for claim in found) and is_note_on_a_part(passage, entry):
@@ -142,6 +176,17 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]
                 yield place, claim.partial() if only_points else claim
 
 
+def _is_missing(claim: Claim, field: Field) -> bool:
+    """Tell "Superseded by D-99", with no such entry, from a successor elsewhere: "by the platform's D-99"."""
+
+    def named(text: str) -> Words:
+        return content(words(CLAUSE.split(undated(inline.unlinked(text[:GLANCE])).replace(":", ";"))[0]), statuses=True)
+
+    if claim.other.entries or not (claim.whole and claim.other_is_newer) or _LEADS_OUT.search(field.text[:GLANCE]):
+        return False
+    return named(field.text) == named(claim.other.written)
+
+
 def _line_of(claim: Claim, field: Field) -> int:
     """Where the field's first paragraph that names the other entry begins."""
     naming = (block.line for block in field.blocks[:_SEARCHED_BLOCKS] if claim.other.written in block.text)
@@ -149,15 +194,21 @@ def _line_of(claim: Claim, field: Field) -> int:
 
 
 def _amends(field: Field) -> bool:
-    return any(relation.startswith("amend") for relation, _, _ in phrases("link").find(words(field.text)))
+    """Whether it has a verb of amending that is no status too, as the "subsumed" of "subsumed by" is."""
+    verbs = phrases("link").find(said := words(field.text))
+    return any(relation.startswith("amend") and not has("status.superseded", said[a:b]) for relation, a, b in verbs)
 
 
 def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
-    """A link field that gives a one-word id or a title, or a dead entry that only says "see D-9"."""
-    if field.kind is Kind.STATUS and entry.status is Status.SUPERSEDED and not _amends(field):
-        named = directory.find(unescaped(field.text), entry.source)
-        mentioned = [r for r in named if not r.loose and entry not in r.entries]
-        yield from (Claim(reference, True, True) for reference in mentioned[:1])
+    """A link field that gives a one-word id or a title, a dead entry's "see D-9", or an unknown "softened by D-9"."""
+    if field.kind is Kind.STATUS:
+        text = unescaped(field.text)
+        mentioned = [r for r in directory.find(text, entry.source) if not r.loose and entry not in r.entries]
+        lead = words(text[: mentioned[0].start]) if mentioned else ()
+        if entry.status is Status.SUPERSEDED and not _amends(field):
+            yield from (Claim(reference, True, True) for reference in mentioned[:1])
+        elif has("grammar.by", lead[-1:]) and not has("status", lead) and not has("grammar.negation", lead):
+            yield from (Claim(reference, True, False) for reference in mentioned)
     if field.kind is Kind.LINK and (relation := phrases("link").exactly(label_words(field.label.partition("(")[0]))):
         for block in field.blocks:
             name = unescaped(block.text).strip("`*[] .")
@@ -190,10 +241,12 @@ def _takes_effect(older: Entry, newer: Entry, link: _Link) -> bool:
     return link.older is not None or newer.status in (Status.ACCEPTED, Status.SUPERSEDED)
 
 
-def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses) -> str:
+def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses, undecided: set[Entry]) -> str:
     """What keeps the link from ending the older entry, or nothing."""
     if not (link.older or link.newer):
         return "neither says that all of it is replaced"
+    if newer in undecided and older.status in (Status.ACCEPTED, Status.SUPERSEDED) and _may_hold(older):
+        return f"{newer.id} was rejected" if newer.status is Status.REJECTED else f"{newer.id} is only proposed"
     if older.status is Status.SUPERSEDED:
         return ""
     if link.older is False or any(said.partly for f in status_fields(older) if (said := statuses.read(f.text))):

@@ -73,7 +73,9 @@ class Objects(NamedTuple):
                 found.append((reference, plainly and not limited, has("grammar.entirety", qualifier)))
             # "D-1 and D-2 for mobile only" limits both, unless it says "D-1 entirely".
             limits_all = limited and "(" not in qualifier
-            gap = ()
+            # The number in "D-1 — merged into phases 3 and 4" belongs to the remark.
+            following = self.sentence.references.get(at)
+            gap = content(qualifier[-1:]) if following and following.loose else ()
         return [(reference, plain and (entire or not limits_all)) for reference, plain, entire in found]
 
     def _qualifier(self, start: int, stop: int, reference: Reference) -> tuple[int, Words]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from charter_hook.charter.parts.standing import status_fields
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, label_words, phrases
 from charter_hook.charter.text.words import GLANCE, Words, words
+
+_CODE_SPAN = re.compile(r"`([^`\n]+)`(?=(\s[a-z])?)")
 
 
 class LinkText(NamedTuple):
@@ -29,6 +32,8 @@ def passages(entry: Entry) -> Iterator[LinkText]:
     for heading, field in zip(headings, fields, strict=False):
         if field.kind is Kind.ALTERNATIVES or (field.kind is Kind.STATUS and not any(field is f for f in stated)):
             continue
+        if phrases("section.rejected").exactly(words(field.label[:GLANCE])):
+            continue  # under "Non-goals", "Replacing D-1" is what the entry does not do
         blocks = [block for block in field.blocks if block.form is not Form.CODE and not _is_still_to_do(block)]
         for table in (block for block in blocks if block.form is Form.TABLE):
             yield from _in_table(field, table)
@@ -50,6 +55,7 @@ def _spelled_out(field: Field, blocks: list[Block]) -> LinkText:
     """The text after its label, if that is a link's verb. "Supersedes (partial)" reads as "partial supersedes"."""
     text = (", " if field.kind is Kind.LINK else "\n\n").join(block.text for block in blocks)
     formal = field.kind in (Kind.STATUS, Kind.LINK)
+    text = text if formal else _CODE_SPAN.sub(_unless_example, text)
     label = label_words(field.label) if field.kind in (Kind.LINK, Kind.AMENDMENT) else ()
     if not has("link", label):
         return LinkText(field, text, formal)
@@ -58,6 +64,11 @@ def _spelled_out(field: Field, blocks: list[Block]) -> LinkText:
         is_limited = any(word.isalpha() for word in content(words(aside)))
         return LinkText(field, f"{' '.join(label_words(name))} {text}", formal, only_points=is_limited)
     return LinkText(field, f"{field.label if ' ' in field.label else ' '.join(label)} {text}", formal)
+
+
+def _unless_example(span: re.Match[str]) -> str:
+    """Drop a link that a sentence only cites, as in "a `superseded by D-2` line"."""
+    return "example" if span[2] and " " in span[1] and has("link", words(span[1])) else span[0]
 
 
 def _verb_of_heading(heading: str) -> str:
@@ -94,11 +105,14 @@ def is_note_on_a_part(passage: LinkText, entry: Entry) -> bool:
     notes = [(block, lead) for block in field.blocks if (lead := _before_successor(block)) is not None]
     if not notes or any(end - start > 1 for _, lead in notes for _, start, end in phrases("grammar.self").find(lead)):
         return False  # "This record is superseded by D-2"
-    last, _ = notes[-1]
+    last, lead = notes[-1]
+    later = (other.kind for other in entry.fields if other.line > field.line)
+    if field.kind is Kind.AMENDMENT and content(lead, statuses=True) and Kind.AMENDMENT in later:
+        return True  # it closes one of several updates: "The gate was added. Retired by D-2."
     others = [block for block in field.blocks if block is not last and inline.standing(block.text)]
     if others and inline.is_struck(last.text):
         return True
-    is_topic = field.kind is Kind.OTHER and content(words(field.label[:GLANCE]), statuses=True)
+    is_topic = field.kind is Kind.OTHER and content(words((field.label or passage.heading)[:GLANCE]), statuses=True)
     # A note that was added at the end of the record falls under its last heading, whatever that is.
     is_appended = field is entry.fields[-1] and last is field.blocks[-1]
     is_row = last.line == field.line

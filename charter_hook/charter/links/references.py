@@ -44,6 +44,7 @@ _NOWHERE = "#-"  # the target of a link that stands for such a range
 _ISO_DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
 _ESCAPE = re.compile(r"\\(?=[-_.#()\[\]])")
 _OWN_NAME = re.compile(r"[A-Z]{2,8}[- ]?\d+")
+_PLAIN_ID = re.compile(r"[A-Z]{2,8}[- ]?\d|[A-Z]-\d|0\d\d|\d+\. ")  # unlike "Decision 2" or "2 retries"
 _RANGE = re.compile(
     r"\b(?P<prefix>[A-Za-z]{1,10}[- ]?)(?P<first>\d{1,5})"
     r"(?:(?:–|\.\.\.?|…)(?P=prefix)?|(?:-| (?P<word>[^\W\d_]{1,8}|\.\.|…) )(?P=prefix))"
@@ -66,6 +67,7 @@ class Reference(NamedTuple):
     loose: bool = False  # a bare number or a date, which is a reference only where one is expected
     in_part: bool = False  # it is named only for one of its clauses or sections
     glossed: bool = False  # the words after it may describe it, or name a part of it
+    mismatched: bool = False  # a link whose text names the first of its entries, and whose target is the last
 
     @property
     def is_date(self) -> bool:
@@ -237,9 +239,12 @@ class Directory:
         found = next((self._names[fold(name)] for name in names if self._names.get(fold(name))), [])
         text = match["text"].strip("`*_ ")
         spelled = _LEADING_ID.match(text)
-        if not found and spelled and not leading_date(text) and "://" not in path:
-            found = self._named(spelled[0])
-        found = found or self.by_title(text)
+        named = self._named(spelled[0]) if spelled and not leading_date(text) and "://" not in path else []
+        key = key_of(spelled[0]) if found and spelled and _PLAIN_ID.match(text) and "://" not in path else None
+        meant = key and (named or (names_decisions(key.prefix) and self._numbers.get(key.number)))
+        if meant and set(found).isdisjoint(meant):
+            return Reference(*match.span(), text, (meant[0], found[0]), mismatched=True)
+        found = found or named or self.by_title(text)
         dangles = spelled and (self._is_ours(spelled[0]) or (path.endswith(".md") and "/" not in path))
         in_part = "§" in text or (bool(path and found) and _is_anchor_of_section(fragment, found[0]))
         return Reference(*match.span(), text, tuple(found), in_part=in_part) if found or dangles else None

@@ -163,7 +163,9 @@ class Statuses:
         opening = clause[:_LINK_WITHIN]
         if has("grammar.agent", opening):
             opening = clause[:_AGENT_LINK_WITHIN]
-        is_link = has("link", opening) or has("link", phrases("grammar.extent").without(clause)[:_LINK_WITHIN])
+        whole = phrases("grammar.extent").without(clause)
+        is_partial = whole != clause and has("grammar.by", whole[1:2])  # "softened in part by", with any verb
+        is_link = is_partial or has("link", opening) or has("link", whole[:_LINK_WITHIN])
         return StatedStatus(Status.ACCEPTED, clause[0]) if is_link else None
 
     def _alone(self, clause: Words) -> StatedStatus | None:

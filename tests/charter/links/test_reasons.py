@@ -28,8 +28,12 @@ def reasons(entry, aspect):
         ),
         ("## D-1 Cents\n\n## D-2 Mills\n\nSupersedes D-1.", "5 D-2 says that it replaces this entry"),
         (
-            "## D-1 Cents\n\nSuperseded by: D-9",
+            "## D-1 Cents\n\nSuperseded by: [D-9](https://example.com/9)",
             "3 it says that it is superseded by 'D-9', which is no entry of this charter",
+        ),
+        (
+            "## D-1 Cents\n\nStatus: Superseded by D-9",
+            "1 it says that it is superseded, but 'D-9' does not exist, so it is kept in force",
         ),
         (
             "## D-1 Cents\n\nStatus: Superseded by D-2\n\n## D-2 Mills\n\nStatus: Superseded by D-1",
@@ -65,7 +69,7 @@ def test_evidence_may_be_in_another_file():
     assert reasons(older, Aspect.LINK) == ["docs/adr/0002-mills.md:3 0002 says that it replaces this entry"]
 
 
-@pytest.mark.parametrize("status", ["Rejected", "Accepted", "Superseded by ADR-0002", "Superseded by ADR-0009"])
+@pytest.mark.parametrize("status", ["Rejected", "Accepted", "Superseded by ADR-0002", "Superseded by the wiki"])
 def test_status_from_an_index_page_points_at_its_row(status):
     index = f"# Records\n\n| Record | Status |\n|-|-|\n| [Cents](0001-cents.md) | {status} |\n"
     records = {"README.md": index, "0001-cents.md": "# 1. Cents\n\nUse cents.\n", "0002-mills.md": "# 2. Mills\n\nYes."}
