@@ -13,6 +13,7 @@ from charter_hook.charter.entries.context import (
 from charter_hook.charter.entries.sections import TELLING, Item, Section
 from charter_hook.charter.model import Block, Form, Kind
 from charter_hook.charter.parts.heads import Head, HeadReader
+from charter_hook.charter.parts.ids import is_of_decisions
 from charter_hook.charter.parts.labels import Label
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.words import words
@@ -20,6 +21,7 @@ from charter_hook.charter.text.words import words
 _LONGEST_LABEL = 40  # characters
 _FIELD_ROWS = 12  # a table of an entry's own fields shows them early
 _VERSION = re.compile(r"[Vv]\d+(?:\.\d+)+")
+_MILESTONE = re.compile(r"[MVv]\d+|[A-Za-z]{1,2}\d+(?:\.\d+)+")
 
 
 def indent_series(section: Section, heads: HeadReader) -> None:
@@ -43,10 +45,12 @@ def indent_series(section: Section, heads: HeadReader) -> None:
 
 
 def drop_versions(section: Section) -> None:
-    """Among plain bullets, "V1.2: ..." says in which release, and is no id."""
-    if not all(item.head.identified for item in section.items):
+    """Among plain bullets, "V1.2: ..." or "M2: ..." says in which release or milestone, and is no id."""
+    plain = sum(not item.head.identified for item in section.items)
+    if plain:
         for item in section.items:
-            if _VERSION.fullmatch(item.head.id):
+            is_milestone = plain >= len(section.items) * MAJORITY and _MILESTONE.fullmatch(item.head.id)
+            if _VERSION.fullmatch(item.head.id) or (is_milestone and not is_of_decisions(item.head.id)):
                 item.head = Head(item.blocks[0].text)
 
 

@@ -24,9 +24,11 @@ _ID = re.compile(rf"(?:(?P<prefix>{PREFIX})(?P<gap>\\?[-_‑–]| ?#| |))?#?(?P<
 _DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
 _LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
 _SLUG = re.compile(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
+_HASH = re.compile(r"(?=[a-f]*\d)[0-9a-f]{7,12}")
 _SHOUTED = re.compile(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
 _ANCHOR = re.compile(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
 _TAIL = re.compile(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
+_TITLE_LINE = re.compile(r"(.{1,200})\n[ *_]*[^\W\d_a-z][\w ]{0,30}[*_]*:")  # with a field on the next line
 _TAIL_GAP = re.compile(rf" [·•|—–-]+ | ?[{_EMOJI}]+ ?")
 _STRIKE = re.compile(r"~~|</?(?:del|s|strike)>")
 _PLACEHOLDER = re.compile(
@@ -101,6 +103,9 @@ class HeadReader:
         head.text = rest
         if head.identified:
             head.notes += crosses(text, head.id, at_end=False) + closing_note(rest, self._statuses)
+        if (head.identified or head.date) and (line := _TITLE_LINE.match(rest)):
+            self._trim_tail(line[1], probe := Head(""))
+            head.notes += [] if has("grammar.negation", words(line[1])) else probe.notes  # "v2, not v1 (deprecated)"
         head.is_template = _is_template(text, head)
         return head
 
@@ -150,7 +155,14 @@ class HeadReader:
             size = self._bracketed(rest, head) or self._dated(rest, head)
             if size := size or self._id(rest, head, numbers=numbers) or self._shouted(rest, head):
                 start = at + size
-            elif head.date and not head.id and (slug := _SLUG.match(rest)) and (announced or "-" in slug[1]):
+            elif (
+                not head.id
+                and (slug := _SLUG.match(rest))
+                and (
+                    (head.date and (announced or "-" in slug[1]))
+                    or ((head.date or numbers) and _HASH.fullmatch(slug[1]))
+                )
+            ):
                 head.id, start = slug[1], at + slug.end()
             elif not start and (word := _LEADING_WORD.match(rest)) and names_decisions(word[1]):
                 if not (leading_date(rest[word.end() :]) or _ID.match(rest, word.end()) or ":" in word[0]):
@@ -211,6 +223,8 @@ class HeadReader:
         if not prefix:
             dotted = bool(re.fullmatch(r"\d+\.\d+(\.\d+)*", number)) and following.isupper()
             return not head.id and (padded or (numbers and (delimited or dotted)) or (text[0] == "#" and delimited))
+        if leading_date(number) and _SLUG.match(text, match.end() + 1):
+            return False  # in "Decision 2025-03-01 7b3f0d8:", the id comes after the date
         if names_decisions(prefix):
             return delimited or padded or match["gap"] == "-" or not runs_on
         kin = len(self._numbers[prefix.lower()])
