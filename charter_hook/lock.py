@@ -79,7 +79,8 @@ def entry_hashes(charter: Charter) -> dict[str, str]:
 
 
 def _hash(entry: Entry) -> str:
-    parts = [entry.status, *whole_rule(entry).excerpts]
+    rule = whole_rule(entry)
+    parts = [entry.status, *(text for text in rule.excerpts if text not in rule.from_rationale)]
     if said := entry.correction:
         parts.append(_JSON.encode([said.status, said.superseded_by, said.amended_by]))
     return digest("\n".join(parts))[:10]

@@ -25,7 +25,7 @@ def blocks(language, *pages):
 def test_the_readmes_command_prints_a_summary_of_the_example():
     words = shlex.split(blocks("sh", "README.md")[0].rpartition("charter-hook ")[2])
     out = Repo(PROJECT).ok(*words).out
-    assert all(f"\n## {title}" in out for title in ("Decided", "Also decided", "Rejected", "Proposed"))
+    assert all(f"\n## {title}" in out for title in ("Decided", "Rejected", "Proposed"))
 
 
 def test_the_readmes_summary_is_from_the_example():

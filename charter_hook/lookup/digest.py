@@ -100,7 +100,7 @@ class Digest:
             self.names += [(name, position, how) for name, how in names]
             self._declare_own(entry, position, *scope)
             if card["text"] and entry.id in itemised:
-                lines = (line.text for line in (ways.quoted, ways.named, *ways.listings))
+                lines = (line.text for line in ways.worded)
                 titled[entry.id] = next((checksum(text) for text in lines if text in items), "")
         self._declare_settings(job.target.options.governs)
         self.titles = [  # most critical first

@@ -50,7 +50,7 @@ def _differences(job: Job, fresh: Summary, unseen: list[str]) -> dict[str, Any]:
         elif status not in (None, ways.entry.status):
             void[id_] = f"listed as {status}, now {ways.entry.status}"
             changed.append(id_)
-        elif item in (line.text for line in (ways.quoted, ways.named, ways.bare, *ways.listings)):
+        elif item in (line.text for line in (ways.bare, *ways.worded)):
             intact.add(id_)
         else:
             void[id_] = "its old wording"

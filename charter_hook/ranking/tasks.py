@@ -12,7 +12,7 @@ from charter_hook.charter.text.words import words
 from charter_hook.models.prompts import Prompts, inert
 from charter_hook.models.protocol import Json, ModelError, object_schema
 from charter_hook.summary.appearances import Appearances, Marks, standing_marks
-from charter_hook.summary.pack import FAIR_SHARE, Summary
+from charter_hook.summary.pack import LONGEST_QUOTE, Summary
 
 PROMPTS = Prompts(__file__)
 _TEXT = {"type": "string"}
@@ -53,6 +53,7 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
     """The task of the rank step or, given a review, of the rerank."""
     in_force = set(draft.ranked)
     shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
+    room = draft.budget - len(draft.text) + sum(draft.lines[id_].cost for id_ in draft.ranked if id_ in draft.lines)
     wanted = min(len(in_force), max(_FEWEST_IDS, 2 * len(shown)))
     costs = (_costs(ways, in_force) for id_, ways in draft.appearances.items() if id_ in in_force)
     earlier = (
@@ -60,10 +61,9 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
     )
     return PROMPTS.fill(
         "rank",
-        budget=f"{draft.budget:,}",
-        shown=len(shown),
+        room=f"{room:,}",
         quoted=shown.count("quoted"),
-        fair=int(draft.budget * FAIR_SHARE),
+        longest=int(draft.budget * LONGEST_QUOTE),
         costs="\n".join(costs),
         previous=earlier,
         review=_rerank(draft, wanted, review) if review else "",
@@ -73,7 +73,8 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
 
 def _costs(ways: Appearances, in_force: set[str]) -> str:
     brought = _ids([id_ for id_ in ways.newer if id_ in in_force])
-    return f"{ways.entry.id}: {ways.quoted.cost}, {ways.named.cost}" + (f" (brings {brought})" if brought else "")
+    named = f", {ways.named.cost}" if ways.named else ""
+    return f"{ways.entry.id}: {ways.quoted.cost}{named}" + (f" (brings {brought})" if brought else "")
 
 
 def _rerank(draft: Summary, wanted: int, review: Review) -> str:
@@ -85,11 +86,9 @@ def _rerank(draft: Summary, wanted: int, review: Review) -> str:
 
 
 def review_task(draft: Summary) -> str:
-    shown = [draft.appearances[id_] for id_ in draft.ranked if id_ in draft.lines]
-    quoted = [ways.entry for ways in shown if draft.shown(ways.entry.id) == "quoted"]
-    too_long = [
-        ways.entry.id for ways in shown if ways.entry not in quoted and ways.quoted.cost > draft.budget * FAIR_SHARE
-    ]
+    decisions = [draft.appearances[id_] for id_ in draft.ranked]
+    quoted = [ways.entry for ways in decisions if draft.shown(ways.entry.id) == "quoted"]
+    costs = (f"{w.entry.id}: {w.quoted.cost}" for w in decisions if w.rule.size <= draft.budget * LONGEST_QUOTE)
     dropped = [
         f'{entry.id}, field "{field.label}": {" ".join(field.text.split())}'
         for entry in quoted
@@ -106,7 +105,7 @@ def review_task(draft: Summary) -> str:
         "review",
         marked=inert(_ids(marked)) or "none",
         draft=inert(draft.text.strip()),
-        too_long=_ids(too_long) or "none",
+        costs=inert(", ".join(costs)) or "none",
         dropped=inert("\n".join(dropped)) or "(none)",
     )
 

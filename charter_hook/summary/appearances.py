@@ -13,7 +13,7 @@ from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import MORE, frame_for
 from charter_hook.summary.page import Group, Line
 from charter_hook.summary.part import part_of
-from charter_hook.summary.quote import Passage, beginning, opening, title_only, whole_rule
+from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
 
 LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
 _CUT_COST = len(f" {MORE} ")  # a cut that saves no more than its own mark is not made
@@ -109,24 +109,25 @@ class Appearances:
         return self._line(self.rule)
 
     @cached_property
-    def named(self) -> Line:
-        """A decision by its title, under a heading that says to read it."""
+    def named(self) -> Line | None:
+        """The decision by its title alone. A first sentence is no title: it would pass for the whole rule."""
+        if not self.entry.titled:
+            return None
         title = title_only(self.entry)
         if self.rule.size <= title.size + LITTLE_MORE:
             return self.quoted
-        return self._line(title._replace(whole=self.entry.titled))._replace(section=Group.NAMED)
+        return self._line(title._replace(whole=True))._replace(section=Group.NAMED)
 
     @property
     def part(self) -> list[Line]:
-        """Its opening passages and exceptions, if there are any short enough."""
-        part, _ = part_of(self.entry, self._restored)
-        return [self._to_read(part)] if part else []
+        """Its title, opening paragraphs and exceptions, marked as a part, if they are short enough."""
+        part = part_of(self.entry, self._restored)[0] if self.entry.titled else None
+        return [self._line(part._replace(whole=False))._replace(section=Group.NAMED)] if part else []
 
-    def begun(self, size: int) -> Line:
-        return self._to_read(beginning(self.entry, size))
-
-    def _to_read(self, passage: Passage) -> Line:
-        return self._line(passage._replace(whole=False))._replace(section=Group.NAMED)
+    @property
+    def worded(self) -> list[Line]:
+        """Every line that gives this entry's words."""
+        return [self.quoted, *([self.named] if self.named else []), *self.listings]
 
     @cached_property
     def bare(self) -> Line:

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from charter_hook.charter.text.inline import CODE
+from charter_hook.terminal import harmless
 
 # `@word` makes some agents load that file, and `<!--` hides what follows from others.
 _ACTIVE = re.compile(
@@ -42,7 +43,7 @@ def around_stray_ticks(text: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def escaped_name(name: str) -> str:
     """An id or a path, which is never Markdown."""
-    return re.sub(r"[\\*`<>\[\]]|(?<![^\W_])[@_]|_(?![^\W_])", r"\\\g<0>", " ".join(name.split()))
+    return re.sub(r"[\\*`<>\[\]]|(?<![^\W_])[@_]|_(?![^\W_])", r"\\\g<0>", harmless(" ".join(name.split())))
 
 
 def at_line_start(text: str) -> str:

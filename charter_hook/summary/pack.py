@@ -1,28 +1,22 @@
-"""Fits a ranked charter into its budget: pins, then every rejection and proposal, then the decisions."""
+"""Fit a ranked charter into its budget: pins, rejections, whole decisions in rank order, and then titles."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Status
-from charter_hook.errors import CharterError, nearest
+from charter_hook.errors import CharterError
 from charter_hook.summary.appearances import Appearances, Choice, Marks
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.page import Group, Line, Page
 
-FAIR_SHARE = 1 / 5  # of the budget: a longer decision is named, unless there is room to spare
-LISTS_SHARE = 1 / 3  # of the budget, for rejections and proposals
-TITLES_SHARE = 1 / 4  # of the budget, kept for the decisions that are only named
-OPENINGS_SHARE = 1 / 3  # the same where they have no titles: a first sentence costs more, and says more
-NAMED_FIRST = 0.45  # of the room for decisions: the titles that are placed before any is quoted
-UNTITLED_SHARE = 1 / 2  # of the decisions: with more than this untitled, the log has no titles
-MOST_FOR_TITLES = 1 / 2  # of the room for decisions, where pins and lists have left little
-SURE_TITLE = 1 / 2  # of a fair share: a shorter title is never cut down to its id
-LEAST_ROOM = 20  # characters beside its id, without which an entry with a longer title is not tried
-LONE_QUOTE = 2  # fair shares: where all are long, one of this size is quoted before a longer one
+# Each is a share of the budget.
+LONGEST_QUOTE = 1 / 5  # a longer decision would push out several others, so it is quoted only from spare room
+REJECTIONS_SHARE = 1 / 4  # for the rejections' ids, marks and words
+IDS_SHARE = 1 / 2  # for the ids of all rejections and proposals; past it, the summary says that there are more
 
 
 class Summary(NamedTuple):
@@ -32,6 +26,7 @@ class Summary(NamedTuple):
     appearances: Mapping[str, Appearances]
     ranked: list[str]  # the decisions in force, most critical first
     pinned: list[str]
+    unknown_pins: list[str]  # the ids under `pin` that name no entry
 
     def shown(self, id_: str) -> str | None:
         if not (line := self.lines.get(id_)):
@@ -42,27 +37,26 @@ class Summary(NamedTuple):
 def pack(charter: Charter, choice: Choice) -> Summary:
     packer = _Packer(charter, choice)
     packer.place_pins()
-    room = min(packer.page.size + int(choice.budget * LISTS_SHARE), choice.budget)
-    packer.list_ids(room)
-    # Where entries have no titles, few decisions can be named at all, and a proposal binds no one.
-    packer.explain_lists(room, [ways for ways in packer.proposals if ways.entry.titled])
+    packer.list_ids(min(packer.page.size + int(choice.budget * IDS_SHARE), choice.budget))
+    room = int(choice.budget * REJECTIONS_SHARE) - packer.page.cost_of(Group.REJECTED)
+    packer.explain(packer.rejections, min(packer.page.size + room, choice.budget))
     packer.place_decisions()
     if all(ways.entry.id in packer.page.lines for ways in packer.decisions):
         packer.list_ids(choice.budget)
-        packer.explain_lists(choice.budget, packer.proposals)
+        packer.explain(packer.rejections, choice.budget)
+    packer.explain(packer.proposals, choice.budget)
     ranked = [ways.entry.id for ways in packer.decisions]
-    in_force = set(ranked)
-    order = [*ranked, *(entry.id for entry in charter.entries if entry.id not in in_force)]
-    return Summary(packer.page.render(order), choice.budget, packer.page.lines, packer.ways, ranked, packer.pinned)
+    text = packer.page.render(dict.fromkeys([*ranked, *packer.ways]))
+    return Summary(text, choice.budget, packer.page.lines, packer.ways, ranked, packer.pinned, packer.unknown_pins)
 
 
 class _Packer:
     def __init__(self, charter: Charter, choice: Choice) -> None:
         self.charter, self.budget = charter, choice.budget
-        self.fair = int(choice.budget * FAIR_SHARE)
+        self.longest = int(choice.budget * LONGEST_QUOTE)
         self.page = Page(charter.path, frame_for(charter.language))
         self.ways = {e.id: Appearances(e, charter, choice.marks.get(e.id, Marks())) for e in charter.entries}
-        self.pinned = list(dict.fromkeys(_pinned(charter, choice.pins)))
+        self.pinned, self.unknown_pins = _pinned(charter, choice.pins)
         ids = dict.fromkeys([*self.pinned, *choice.order, *self.ways])
         ranked = [self.ways[id_] for id_ in ids if id_ in self.ways]
         self.decisions = [ways for ways in ranked if ways.entry.status is Status.ACCEPTED]
@@ -90,43 +84,29 @@ class _Packer:
                 if not self.page.put([line], limit):
                     break
 
-    def explain_lists(self, limit: int, proposals: list[Appearances]) -> None:
-        """Give rejections their text, then their limits, and only then proposals theirs."""
-        if self.page.says_more:
-            return
-        for group, step in ((self.rejections, 0), (self.rejections, 1), (proposals, 0)):
-            for ways in group:
-                for line in ways.listings[step : step + 1]:
-                    if self.page.lines[line.id].cost < line.cost <= self.fair:
-                        self.page.put([line], limit)
-            wanting = (ways.listings[0] for ways in self.rejections if ways.listings)
-            if any(line.cost <= self.fair and not self.page.lines[line.id].passage for line in wanting):
-                return
+    def explain(self, listed: list[Appearances], limit: int) -> None:
+        """Add words to bare ids, the shortest first. Every entry gets a short form before any gets a longer one."""
+        for step in () if self.page.says_more else (0, 1):
+            lines = (line for ways in listed for line in ways.listings[step : step + 1])
+            for line in sorted(lines, key=lambda line: line.cost):
+                if self.page.lines[line.id].cost < line.cost <= self.longest:
+                    self.page.put([line], limit)
 
     def place_decisions(self) -> None:
-        """Name the top of the ranking first, so that no short rule is quoted at a critical one's cost."""
+        """Quote decisions in rank order. One that is too long gets its title, and is quoted last if room remains."""
         if not self.decisions or self._all_fit():
             return
-        self._name_the_first()
-        room, pins = self.budget - self.page.size, self.page.cost_of(Group.DECIDED)
-        titles_limit = self.page.size + int(room * NAMED_FIRST)
-        named = []
+        if not self.decisions[0].named:  # without a title, the most critical decision would not appear at all
+            self._quote(self.decisions[0], 2 * self.longest)
         for ways in self.decisions:
-            if not self._name(ways, titles_limit):
-                break
-            named.append(ways)
-        untitled = sum(not ways.entry.titled for ways in self.decisions) > len(self.decisions) * UNTITLED_SHARE
-        for_titles = int(self.budget * (OPENINGS_SHARE if untitled else TITLES_SHARE))
-        for_quotes = room - min(for_titles, int(room * MOST_FOR_TITLES))
-        for ways in named:
-            left = for_quotes - (self.page.cost_of(Group.DECIDED) - pins)
-            self._quote(ways, min(self.fair, left), with_newer=left)
+            if not self._quote(ways, self.longest):
+                self._name(ways)
         self._quote_at_least_one()
         for ways in self.decisions:
-            self._name(ways, self.budget)
-        for ways in self.decisions:
-            if ways.entry.id in self.page.lines:
-                self._quote(ways, self.budget)
+            self._quote(ways, self.budget)
+        if not any(ways.entry.id in self.page.lines for ways in self.decisions):
+            for ways in self.decisions:
+                self.page.put([ways.bare], self.budget)
         if not self.page.lines:
             cause = f"a budget of {self.budget:,} characters is too small: no decision fits beside the frame"
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
@@ -135,63 +115,38 @@ class _Packer:
         may_fit = sum(ways.rule.size for ways in self.decisions) < self.budget
         return may_fit and self.page.put([w.quoted for w in self.decisions], self.budget)
 
-    def _title(self, ways: Appearances) -> Line:
-        return ways.named if ways.named.cost <= self.fair else ways.bare
+    def _name(self, ways: Appearances) -> None:
+        has_room = self.page.size + len(ways.entry.title) < self.budget  # known without the cost of writing its line
+        if has_room and ways.entry.id not in self.page.lines and ways.named and ways.named.cost <= self.longest:
+            self.page.put([ways.named], self.budget)
 
-    def _name_the_first(self) -> None:
-        """The most critical decision is never a bare id, however long its title or first sentence is."""
-        first = self.decisions[0]
-        if first.entry.id not in self.page.lines and not self._title(first).passage:
-            whole = [first.named] if first.named.cost <= LONE_QUOTE * self.fair else []
-            self._put_any([*whole, first.begun(self.fair)])
-
-    def _put_any(self, lines: Iterable[Line]) -> bool:
-        return any(self.page.put([line], self.budget) for line in lines)
-
-    def _name(self, ways: Appearances, limit: int) -> bool:
-        if ways.entry.id in self.page.lines:
-            return True
-        title = len(ways.entry.title)
-        if limit - self.page.size < len(ways.entry.id) + (title if title < int(self.fair * SURE_TITLE) else LEAST_ROOM):
-            return False  # without the cost of writing its line
-        return self.page.put([self._title(ways)], limit)
-
-    def _quote(self, ways: Appearances, longest: int, *, with_newer: int | None = None) -> bool:
-        """Quote a decision. Those that changed it come along: quoted if all fit in `with_newer`, or else named."""
-        if ways.quoted.cost > longest:
+    def _quote(self, ways: Appearances, longest: int) -> bool:
+        """Quote a decision, with those that changed it: whole if they fit, else by title, else in its mark alone."""
+        old = self.page.lines.get(ways.entry.id)
+        if ways.rule.size > min(longest, self.budget - self.page.size + (old.cost if old else 0)):
             return False
         newer = [self.ways[id_] for id_ in ways.newer if self.ways[id_].entry.status is Status.ACCEPTED]
-        # One that only the reviewer pointed to is named: the rerank saw that mark, and could have raised it.
-        stated = [other for other in newer if other.entry.id in ways.entry.amended_by]
-        short = [other.quoted for other in stated if other.quoted.cost <= self.fair]
-        added = sum(line.cost for line in (ways.quoted, *short) if self.page.lines.get(line.id) is not line)
-        short = short if with_newer is None or added <= with_newer else []
-        titles = [self._title(other) for other in newer if other.entry.id not in self.page.lines]
-        return any(self.page.put([ways.quoted, *lines], self.budget) for lines in ([*titles, *short], titles))
+        whole = [other.quoted for other in newer if other.rule.size <= self.longest]
+        titles = [other.named for other in newer if other.named and other.entry.id not in self.page.lines]
+        return any(self.page.put([ways.quoted, *lines], self.budget) for lines in ([*titles, *whole], titles, []))
 
     def _quote_at_least_one(self) -> None:
         """Where every decision is long, titles alone would show an agent no rule at all."""
-        if any(line.section is Group.DECIDED for line in self.page.lines.values()) or self._quote_any():
+        if self.page.cost_of(Group.DECIDED):
             return
-        first, *others = self.decisions
-        self.page.drop(ways.entry.id for ways in others)  # their titles come back, as far as they then fit
-        if not self._quote_any():
-            self._put_any([*first.part, first.begun(LONE_QUOTE * self.fair)])
-
-    def _quote_any(self) -> bool:
-        limits = (LONE_QUOTE * self.fair, self.budget)
-        return any(self._quote(ways, longest) for longest in limits for ways in self.decisions)
+        self.page.drop(ways.entry.id for ways in self.decisions)
+        sizes = (2 * self.longest, self.budget)
+        if not any(self._quote(ways, size) for size in sizes for ways in self.decisions):
+            self.page.put(self.decisions[0].part, self.budget)
+        for ways in self.decisions:
+            self._name(ways)
 
 
-def _pinned(charter: Charter, pins: Iterable[str]) -> Iterator[str]:
-    directory = Directory(charter.entries) if pins else None
-    for pin in pins:
-        if not directory or not (found := directory.lookup(pin)):
-            remedy = (
-                nearest(pin, charter.by_id) + "Correct `pin` in .charter-hook.yaml; `charter-hook list` shows the ids."
-            )
-            raise CharterError(f"the pinned id '{pin}' is not in this charter", remedy, path=charter.path)
-        yield from (entry.id for entry in charter.successors(found[0]))
+def _pinned(charter: Charter, pins: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the live entries that the pins lead to, and the pins that name no entry."""
+    found = dict(zip(pins, map(Directory(charter.entries).lookup, pins), strict=True)) if pins else {}
+    live = (entry.id for named in found.values() if named for entry in charter.successors(named[0]))
+    return list(dict.fromkeys(live)), [pin for pin, named in found.items() if not named]
 
 
 def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
@@ -200,6 +155,7 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
     brought = {newer: id_ for id_ in quoted for newer in summary.appearances[id_].newer}
     for id_, ways in summary.appearances.items():
         entry, line = ways.entry, summary.lines.get(id_)
+        is_long = ways.rule.size > summary.budget * LONGEST_QUOTE
         rank = f"ranked {places.get(id_)} of {len(places)}"
         rank += f", changes {brought[id_]}" if id_ in brought and line else ""
         if id_ in summary.pinned:
@@ -216,10 +172,10 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
                 id_,
                 f"every {entry.status} entry is listed" if text else "no room for its text" if line else "no room",
             )
-        elif line is None:
+        elif line is None and not is_long:
             yield id_, f"{rank}; the budget ran out before it"
-        elif line.section is Group.DECIDED:
+        elif line and line.section is Group.DECIDED:
             yield id_, rank
         else:
-            over = "over a fair share" if ways.quoted.cost > summary.budget * FAIR_SHARE else "more than was left"
+            over = "over a fifth of the budget" if is_long else "more than was left"
             yield id_, f"{rank}; its {ways.quoted.cost:,} characters are {over}"

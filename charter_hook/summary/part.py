@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.captions import stating_field
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
+from charter_hook.summary.conditions import announces, with_its_list
 from charter_hook.summary.quote import Passage, written
 from charter_hook.summary.selection import kept_fields
 
@@ -26,7 +27,7 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | Non
     taken, size = set[int](), 0
     for at in range(start, len(blocks)):
         # A paragraph that ends in a colon is no passage without what it announces.
-        is_complete = size >= OPENING_PART and not _announces(blocks[at - 1][1])
+        is_complete = size >= OPENING_PART and not announces(blocks[at - 1][1])
         if is_complete or size + len(blocks[at][1].text) > LONGEST_PART:
             break
         taken.add(at)
@@ -48,18 +49,10 @@ def _is_exception(field: Field, block: Block) -> bool:
     return field.kind is Kind.EXCEPTION or (block.form is not Form.CODE and has("prose.exception", words(block.text)))
 
 
-def _announces(block: Block) -> bool:
-    return block.text.rstrip("*_ ").endswith(":")
-
-
 def _with_its_list(blocks: list[tuple[Field, Block]], at: int) -> set[int]:
-    """A block with what it introduces: "Except for these:" says nothing without them."""
-    field, block = blocks[at]
-    end = at + 1
-    if _announces(block) or block.form is Form.HEADING:
-        while end < len(blocks) and blocks[end][0] is field and (end == at + 1 or blocks[end][1].depth > block.depth):
-            end += 1
-    return set(range(at, end))
+    field = blocks[at][0]
+    following = [block for _, block in takewhile(lambda pair: pair[0] is field, blocks[at:])]
+    return {at + each for each in with_its_list(following, 0)}
 
 
 def _with_gaps(blocks: list[tuple[Field, Block]], taken: set[int]) -> list[Field | None]:

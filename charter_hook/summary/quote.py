@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -23,7 +22,6 @@ from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 _INDENT = "  "
 _IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
 _STOPS = ".!?:;,。！？：—–"
-_RUNAWAY_TITLE = 1_000  # characters; a title or first sentence this long is a whole entry with no full stop
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
 _TERSE_SENTENCES = 2  # so that one comes along
 
@@ -34,6 +32,7 @@ class Passage(NamedTuple):
     lines: tuple[str, ...]
     excerpts: tuple[str, ...]
     whole: bool = True
+    from_rationale: tuple[str, ...] = ()  # the excerpts that are there only for a condition
 
     @property
     def size(self) -> int:
@@ -58,13 +57,16 @@ def recall_rules(entries: Iterable[Entry], memo: Memo) -> None:
 
 def written(entry: Entry, fields: Iterable[Field | None]) -> Passage:
     """None stands where text was left out."""
-    writer = _Writer(entry)
+    writer, from_rationale = _Writer(entry), []
     for field in fields:
+        start = len(writer.excerpts)
         if field:
             writer.field(field)
         else:
             writer.gap()
-    return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts))
+        if field and field.kind is Kind.CONTEXT and not field.continues and start:
+            from_rationale += writer.excerpts[start:]
+    return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts), from_rationale=tuple(from_rationale))
 
 
 def title_only(entry: Entry) -> Passage:
@@ -85,19 +87,6 @@ def opening(entry: Entry) -> Passage:
     terse = not entry.titled and len(entry.title) < _TERSE
     count = max([*limits, _TERSE_SENTENCES if terse else 0])
     return _as_passage(entry, said[:count]) if count else title_only(entry)
-
-
-def beginning(entry: Entry, size: int) -> Passage:
-    """The title and the sentences that fit in `size` characters. Only a runaway title is cut, after a word."""
-    said = list(sentences(statement(entry)))
-    ends = accumulate(len(sentence) + 1 for sentence in said)
-    if fitting := [sentence for sentence, end in zip(said, ends, strict=True) if len(entry.heading) + end <= size]:
-        return _as_passage(entry, fitting)
-    if len(entry.title) <= max(size, _RUNAWAY_TITLE):
-        return title_only(entry)
-    text = entry.title[:size].rpartition(" ")[0] or entry.title[:size]
-    writer = _Writer(replace(entry, heading=""))
-    return Passage((writer.paste(text),), tuple(writer.excerpts), whole=False)
 
 
 def _as_passage(entry: Entry, said: Iterable[str]) -> Passage:

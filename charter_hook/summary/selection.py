@@ -1,4 +1,4 @@
-"""Quoting by subtraction: an entry's fields, less those known to explain it or to keep its books."""
+"""Choose the fields of an entry to quote: all but its explanations and bookkeeping, unless those hold a condition."""
 
 from __future__ import annotations
 
@@ -8,17 +8,19 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile, zip_longest
 
-from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Kind
 from charter_hook.charter.parts.captions import stating_field
 from charter_hook.charter.text import inline
-from charter_hook.charter.text.dates import undated
-from charter_hook.charter.text.sentences import sentences
-from charter_hook.charter.text.vocabulary import any_of, has, phrases
+from charter_hook.charter.text.dates import first_date, undated
+from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import OPENING, PASSAGE, Words, words
+from charter_hook.summary.conditions import conditions_in
 
-_SHOUTED_RULE = re.compile(rf"\b{any_of('spelling.shouted')}\b")
 _LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
 _OPTION_NAME = re.compile(r'["“](.+?)["”]|([^,.:]+)')
+_LINK_OR_HANDLE = re.compile(r"\[[^][]*\]\([^()]*\)|<?https?://\S+|(?<!\S)@[\w/-]+")
+_HEADER_KINDS = BOOKKEEPING | {Kind.BODY, Kind.OTHER, Kind.SCOPE}
+_NAME_WORDS = 6  # a longer value is a sentence, and not the name of a person or team
 _REMARK = 3  # words beyond its status and links that make a status field worth quoting
 
 
@@ -28,11 +30,14 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
     wanted = {words(label) for label in restored}
     chosen = _chosen_option(entry)
     kept, remarks, stated, restoring = [], [], False, False
+    header = _header(entry)
     for field in entry.fields:
         stated = stated or field is stating
         restoring = words(field.label) in wanted if field.label else restoring and field.continues
         if field.kind is Kind.CONSEQUENCE and field is not stating:
             kept.append(_without_praise(field))
+        elif id(field) in header and field.kind is not Kind.SCOPE:
+            kept.append(replace(field, blocks=[b for b in field.blocks if not _is_bookkeeping(b, field.label)]))
         elif field is stating or restoring or not is_dropped(field):
             kept.append(field)
         elif field.kind in (Kind.STATUS, Kind.LINK):
@@ -41,9 +46,10 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
             remarks += _description_of(chosen, field)
         elif field.continues and (stating is None or (stated and has("prose.binding", words(field.text)))):
             kept.append(field)
-        elif stated or stating is None:
-            # An exception binds wherever it was written.
-            kept += [replace(field, blocks=[block]) for block in field.blocks if _holds_exception(block)]
+        elif field.kind is Kind.CONTEXT or (stated and field.kind is not Kind.TITLE) or stating is None:
+            if blocks := conditions_in(field.blocks):
+                # A condition from the context goes after the rule, so that the quote opens with what was decided.
+                (kept if stated else remarks).append(replace(field, blocks=blocks))
     return kept + remarks
 
 
@@ -107,11 +113,19 @@ def _has_remark(field: Field) -> bool:
     return len(said) > _REMARK or (len(said) > 1 and limits)
 
 
-def _holds_exception(block: Block) -> bool:
-    if block.form is not Form.TEXT:
+def _header(entry: Entry) -> set[int]:
+    """Return the `id()` of each field above a record's first section, where its status and date stand."""
+    fields = list(takewhile(lambda field: field.kind in _HEADER_KINDS, entry.fields))
+    is_header = any(f.kind in BOOKKEEPING for f in fields) and any(f.kind is Kind.DECISION for f in entry.fields)
+    return {id(field) for field in fields if field.kind not in BOOKKEEPING} if is_header else set()
+
+
+def _is_bookkeeping(block: Block, label: str) -> bool:
+    """Recognise a header line with an unknown label: "Delivery team: Web", or one that holds only a date or links."""
+    label, _, value = (label, ":", block.text) if label else block.text.partition(":")
+    said = words(undated(_LINK_OR_HANDLE.sub("", value)))
+    if not value.strip() or len(said) > _NAME_WORDS or has("prose.condition", said):
         return False
-    opening = phrases("prose.exception")
-    opens = has("prose.exception", words(block.text)) and any(
-        opening.at(words(s[:OPENING])) for s in sentences(block.text)
-    )
-    return opens or bool(_SHOUTED_RULE.search(block.text))
+    if first_date(value):  # "Date documented" is bookkeeping, and "Expires" is a condition
+        return has("field.date", words(label)) or has("field.metadata", words(label))
+    return not said or has("field.metadata", words(label)[-1:])

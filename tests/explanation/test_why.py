@@ -115,7 +115,11 @@ def test_wrong_subject_is_an_error_and_the_rest_is_still_answered(repo, word, sa
 
 
 def test_an_entry_that_the_summary_only_names_is_not_called_quoted(repo):
-    repo.start("".join(entry(number, "Every order is queued for a worker. " * 9) for number in range(1, 40)))
+    repo.start(
+        "".join(
+            entry(number, "Every order is queued for a worker. " * (30 if number % 2 else 3)) for number in range(1, 40)
+        )
+    )
     shown = {each["shown"]: id_ for id_, each in repo.entries().items()}
     assert "quoted whole in" in repo.ok("why", shown["quoted"]).out
     assert "only named in" in repo.ok("why", shown["listed"]).out

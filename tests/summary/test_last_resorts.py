@@ -31,19 +31,23 @@ def test_titles_make_room_for_one_whole_quote(repo):
     assert "listed" in shown
 
 
-@pytest.mark.parametrize("gap", [" ", "\n\n"])
-def test_decisions_longer_than_the_budget_still_give_their_opening_as_one_to_read(repo, gap):
-    repo.start("# Decisions\n\n" + "".join(entry(n, prose(n, 6000).replace(". ", f".{gap}")) for n in (1, 2, 3)))
+def test_decisions_longer_than_the_budget_still_give_their_opening_as_one_to_read(repo):
+    repo.start("# Decisions\n\n" + "".join(entry(n, prose(n, 6000).replace(". ", ".\n\n")) for n in (1, 2, 3)))
     summary = repo.read(SUMMARY)
     assert "is signed off by its owner." in summary.partition("read the entry")[2]
     assert "## Decided" not in summary
     assert "[…]" in summary
 
 
-@pytest.mark.parametrize("clauses", [40, 200])
-def test_first_decision_is_never_a_bare_id(repo, clauses):
-    rule = "Card numbers must never be stored" + ", nor any password or secret" * clauses
+def test_untitled_decisions_longer_than_the_budget_are_listed_by_id(repo):
+    repo.start("# Decisions\n\n" + "".join(f"- **D-{n}** {prose(n, 6000)}\n" for n in (1, 2)))
+    assert "signed off" not in repo.read(SUMMARY)
+    assert {each["shown"] for each in repo.entries().values()} == {"listed"}
+
+
+def test_first_decision_is_quoted_though_it_is_long_and_has_no_title(repo):
+    rule = "Card numbers must never be stored" + ", nor any password or secret" * 40
     rest = "".join(f"- **D-{n}** Screen {n} has a blue border around its list of items.\n" for n in range(2, 120))
     repo.start(f"# Decisions\n\n- **D-1** {rule}.\n{rest}")
     assert repo.entries()["D-1"]["why"].startswith("ranked 1 of")
-    assert "- **D-1** Card numbers must never be stored" in repo.read(SUMMARY)
+    assert f"- **D-1** {rule}." in repo.read(SUMMARY)

@@ -11,12 +11,30 @@ def listed(section, texts):
     return f"\n## {section}\n\n" + "".join(f"- **{section[0]}-{n}** {text}\n" for n, text in enumerate(texts, 1))
 
 
-def test_the_top_is_quoted_the_next_named_and_little_budget_is_unused():
+def test_decisions_are_quoted_whole_in_rank_order_and_little_budget_is_unused():
     summary = summarise(log(300))
     shown = [summary.shown(id_) for id_ in summary.ranked]
     assert shown == sorted(shown, key=["quoted", "listed", None].index)
-    assert {"quoted", "listed", None} == set(shown)
-    assert 4450 < len(summary.text) <= 4500
+    assert shown.count("quoted") > 10 * shown.count("listed")
+    assert 4400 < len(summary.text) <= 4500
+
+
+def test_a_decision_without_a_title_is_whole_or_absent():
+    rule = "Orders of kind {} are checked by two people. Samples need one."
+    summary = summarise("".join(f"- **D-{n}** {rule.format(n)}{f' {LONG}' * (n == 2)}\n" for n in range(1, 100)))
+    assert summary.text.count("two people") == summary.text.count("Samples need one") > 50
+    assert "D-2" not in summary.lines
+
+
+def test_an_untitled_decision_that_amends_a_quoted_one_but_does_not_fit_is_in_its_mark():
+    summary = summarise(f"- **D-1** Pay by card.\n- **D-2** Narrows D-1. {LONG * 4}\n")
+    assert summary.lines["D-1"].text.endswith("[amended by D-2]")
+    assert "D-2" not in summary.lines
+
+
+def test_a_pin_that_names_nothing_is_reported_and_the_others_hold():
+    summary = summarise(log(300), pins=["D-999", "D-300"])
+    assert (summary.unknown_pins, summary.shown("D-300")) == (["D-999"], "quoted")
 
 
 def test_a_long_decision_is_named_and_crowds_out_nothing():
@@ -73,16 +91,16 @@ def test_a_reversed_rejection_names_the_decision_and_loses_its_text():
     assert summary.lines["R-1"].text == "- **R-1** [reversed by D-1]"
 
 
-def test_proposals_fall_back_to_ids_before_rejections_do():
-    texts = ["Opening the warehouse to the public at weekends and on holidays."] * 15
+def test_rejections_get_a_quarter_of_the_budget_and_proposals_only_what_is_left():
+    texts = ["Opening the warehouse to the public at weekends and on holidays, with a guard at each of its doors."] * 30
     summary = summarise(log(300) + listed("Rejected", texts) + listed("Proposed", texts))
-    assert all(summary.lines[f"R-{n}"].passage for n in range(1, 16))
-    assert summary.lines["P-15"].is_bare
-    assert len(summary.text[summary.text.index("## Rejected") :]) <= 1560
+    rejections = [summary.lines[f"R-{n}"] for n in range(1, 31)]
+    assert 1000 < sum(line.cost for line in rejections) <= 4500 / 4
+    assert all(summary.lines[f"P-{n}"].is_bare for n in range(1, 31))
 
 
 def test_the_frame_says_so_when_even_the_ids_do_not_fit():
-    summary = summarise(log(300) + listed("Rejected", ["Some other way."] * 400))
+    summary = summarise(log(300) + listed("Rejected", ["Some other way."] * 500))
     assert summary.text.endswith("The charter has more rejected or proposed entries.\n")
     assert summary.shown("D-1") == "quoted"
 
@@ -92,23 +110,9 @@ def test_rejections_use_the_room_that_no_decision_needs():
     assert summarise(log(2) + listed("Rejected", texts)).lines["R-40"].passage
 
 
-def test_a_decision_that_opens_with_a_bare_link_is_named_by_its_subject_too():
-    rules = "".join(f"- **D-{n}** Rule {n} holds for all orders. {LONG}\n" for n in range(2, 9))
-    summary = summarise(f"- **D-1** Supersedes D-2. Invoices go out monthly. {LONG * 3}\n{rules}")
-    assert summary.lines["D-1"].text == "- **D-1** Supersedes D-2. Invoices go out monthly. […]"
-
-
-@pytest.mark.parametrize(("decisions", "explained"), [(300, ["P-1"]), (2, ["P-1", "P-2"])])
-def test_a_proposal_without_a_title_gets_its_sentence_only_from_spare_room(decisions, explained):
-    texts = ["**Gift cards.** Sell them online.", "Open the warehouse to the public at weekends."]
-    summary = summarise(log(decisions) + listed("Proposed", texts))
-    assert [id_ for id_ in ("P-1", "P-2") if summary.lines[id_].passage] == explained
-
-
-def test_names_get_more_room_where_they_are_sentences():
-    rule = "Orders of kind {} are checked by two people before they leave the building. " + LONG[:234]
-    summary = summarise("".join(f"- **D-{n}** {rule.format(n)}\n" for n in range(1, 100)))
-    assert len(summary.text[summary.text.index("## Also decided") :]) > 4500 / 3
+def test_proposals_get_words_from_room_that_no_decision_needs():
+    summary = summarise(log(2) + listed("Proposed", ["Open the warehouse to the public at weekends."]))
+    assert "Open the warehouse" in summary.lines["P-1"].text
 
 
 def test_anchor_inside_a_rule_does_not_join_the_words_around_it():

@@ -172,4 +172,6 @@ class Labels:
         if binding := [other for other in others if other in (Kind.DECISION, Kind.EXCEPTION, Kind.CONSEQUENCE)]:
             return Kind.OTHER if binding[0] is not Kind.DECISION or not has("grammar.of", rest) else kind
         joined = rest[0] in phrases("grammar.joining") or not fields.without(rest)
-        return kind if joined and kind in (Kind.CONTEXT, Kind.ALTERNATIVES) else None
+        if kind is Kind.METADATA and others and set(others) <= {*EXPLANATION, kind}:  # "Sources / Prior art"
+            return None if phrases("grammar.joining").without(fields.without(rest)) else kind
+        return kind if joined and kind in EXPLANATION else None
