@@ -126,12 +126,13 @@ class _Setup:
         self.workspace = workspace = Workspace()
         named = named_charters(workspace, self.arguments.paths) if self.arguments.paths else []
         targets = {target.path: target for target in named}
-        discovery = Discovery(workspace)
+        covered, discovery = tuple(f"{path}/" for path in targets), Discovery(workspace)
         unwanted = discovery.passed_over | discovery.proposals() | twins(workspace, discovery.targets)
-        passed = {path: why for path, why in unwanted.items() if path not in targets}
+        passed = {path: why for path, why in unwanted.items() if not f"{path}/".startswith(covered)}
         for target in (target for target in discovery.targets if target.path not in passed):
-            if named and target.is_suggested and target.path not in targets:
-                passed[target.path] = "it was not named"
+            if named and target.is_suggested:
+                if not f"{target.path}/".startswith(covered):
+                    passed[target.path] = "it was not named"
             elif target.is_late and is_data(target.path) and target.path not in targets:
                 passed[target.path] = "it is data that came after the other logs"
             else:

@@ -44,7 +44,7 @@ def examine_charters(topic: Topic, workspace: Workspace) -> None:
     topic.problems += [(f"{each.path}: {each.problem}.", renewal) for each in check.verdicts if each.problem]
     topic.problems += [(f"{path}: its charter is gone.", renewal) for path in check.gone]
     topic.problems += [(f"{copy.path}: charter-hook's block is out of date.", renewal) for copy in check.stale_copies]
-    topic.problems += lost_logs(workspace)
+    topic.problems += [*lost_logs(workspace), *check.lost_pins]
 
 
 def _lines(check: Check) -> list[str]:

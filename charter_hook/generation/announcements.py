@@ -1,8 +1,8 @@
-"""Tells the user of the logs that come, go or are passed over."""
+"""Tells the user of the logs that come, go or are passed over, and of pins whose entry went."""
 
 from __future__ import annotations
 
-from charter_hook.errors import CharterError
+from charter_hook.errors import CharterError, nearest
 from charter_hook.repo.discovery import Target, charter_files, dropped_charters
 from charter_hook.settings import FILE_NAME
 from charter_hook.terminal import command, counted, one_line, some
@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+    from charter_hook.job import Job
     from charter_hook.repo.workspace import Workspace
 
 
@@ -53,6 +54,13 @@ def lost_logs(workspace: Workspace) -> Iterator[tuple[str, str]]:
         else:
             remedy = f"To keep it, put `discover: true` in {FILE_NAME}. Otherwise delete {files}."
             yield f"{path} is not under `charters`, {lost}.", remedy
+
+
+def lost_pins(job: Job, pins: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Word each pin that names no entry, with its remedy."""
+    for pin in pins:
+        cause = one_line(f"{job.target.path}: the pinned id '{pin}' names no entry.")
+        yield cause, one_line(f"{nearest(pin, job.charter.by_id)}Correct or remove it under `pin` in {FILE_NAME}.")
 
 
 def _run(path: str) -> str:

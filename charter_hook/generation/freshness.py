@@ -11,6 +11,7 @@ from charter_hook.agents.reach import lost_routes
 from charter_hook.agents.registry import all_homes, known_agents
 from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError
+from charter_hook.generation.announcements import lost_pins
 from charter_hook.generation.outcome_line import notices_added, notices_in_full
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs, orphans
 from charter_hook.lock import with_entries
@@ -73,13 +74,15 @@ class Check:
         self.warnings: list[str] = []  # with the errors, as they are to be printed
         self.errors, self.verdicts = Errors(self.warnings.append), list[Freshness]()
         self.entry_counts: dict[str, int] = {}
+        self.lost_pins: list[tuple[str, str]] = []
         fresh, self._notice_lines = {}, list[str]()
         only_added = workspace.staged and not fail_on_notices
         for job in open_jobs(workspace, targets, self.errors):
             try:
                 self.verdicts.append(_judge(job))
                 self.entry_counts[job.target.path] = len(job.charter.entries)
-                fresh[job.target.summary] = job.paste(job.placed).text
+                fresh[job.target.summary] = (summary := job.paste(job.placed)).text
+                self.lost_pins += lost_pins(job, summary.unknown_pins)
                 self._notice_lines += notices_added(job) if only_added else notices_in_full(job.charter.notices)
             except CharterError as error:
                 self.errors.add(error)
@@ -88,7 +91,7 @@ class Check:
         self.pending = [verdict for verdict in self.verdicts if wants_models and verdict.pending]
         self._copies = Copies(workspace, fresh)
         self.stale_copies = [copy for copy in self._copies.stale(self.errors.add) if copy.counts]
-        self.warnings += lost_routes(self._copies.view)
+        self.warnings += [*map(" ".join, self.lost_pins), *lost_routes(self._copies.view)]
         if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
             self.warnings.append(NO_CHARTERS)
         self._needs_run = any((self.gone, self.stale_copies, self.pending, *(v.problem for v in self.verdicts)))

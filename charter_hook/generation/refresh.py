@@ -8,6 +8,7 @@ from charter_hook.agents.copies import Copies
 from charter_hook.agents.limits import size_warnings
 from charter_hook.agents.reach import lost_routes
 from charter_hook.errors import CharterError
+from charter_hook.generation.announcements import lost_pins
 from charter_hook.generation.late_edits import caught_up, reopened
 from charter_hook.generation.lock_policy import Policy, decide, remember, without_models
 from charter_hook.generation.outcome_line import Report
@@ -47,7 +48,9 @@ class Refresh:
                 saver.check(job.target.summary)
                 saver.check(job.target.lock)
                 job.inherit_lock(orphaned)
-                job.paste(job.placed)  # a pin or a budget that can't work fails before a model is paid
+                summary = job.paste(job.placed)  # a budget that can't work fails before a model is paid
+                for cause, remedy in lost_pins(job, summary.unknown_pins):
+                    warn(f"{cause} {remedy}")
                 self.jobs.append(job)
             except CharterError as error:
                 self.errors.add(error)

@@ -192,3 +192,13 @@ def test_outside_git_only_a_hand_edit_is_copied_aside(tmp_path):
     folder.ok("run")
     (copy,) = tmp_path.rglob("*.bak")
     assert "A note of my own." in copy.read_text("utf-8")
+
+
+def test_a_pin_that_names_no_entry_is_told_of_and_stops_nothing(repo):
+    repo.write(CHARTER, log())
+    repo.write(".charter-hook.yaml", f"charters:\n  - path: {CHARTER}\n    pin: [D-22]\n")
+    repo.git("add", "-A")
+    results = [repo.ok("run", "--staged"), repo.ok("run"), repo.ok("check"), repo.ok("check"), repo.tool("doctor")]
+    for result in results:
+        assert result.text.count("the pinned id 'D-22' names no entry") == 1
+        assert "Did you mean 'D-2'?" in result.text
