@@ -67,5 +67,6 @@ class FileMerge:
             if not is_committed(self._git, self._path, self._stored.theirs):  # `git stash pop` is about to drop it
                 Saver(self._workspace).keep_hand_edits(self._path, theirs, ours)
             warn(f"{one_line(self._path)} has one side's rules for now. Once the charter is merged, run:\n  {run}")
-        self._workspace.cache.put("written", self._path, text)
+        else:  # our side may hold a hand edit, so only this text is known to be generated
+            self._workspace.records.put("written", self._path, text)
         return text

@@ -128,6 +128,18 @@ def test_a_stashed_edit_inside_the_block_is_backed_up(repo):
     assert "A rule of my own." in copy.read_text("utf-8")
 
 
+def test_a_staged_edit_inside_the_block_is_backed_up_after_a_stash_pop(repo):
+    diverge(repo)
+    repo.replace("AGENTS.md", RULES[1], "Another rule.")
+    repo.git("stash")
+    repo.replace("AGENTS.md", RULES[1], "A rule of my own.")
+    repo.git("add", "AGENTS.md")
+    repo.git("stash", "pop")
+    repo.ok("run")
+    copies = (repo.path / ".git/charter-hook-backups").iterdir()
+    assert any("A rule of my own." in copy.read_text("utf-8") for copy in copies)
+
+
 def test_a_merge_into_a_moved_charter_claims_no_edits(repo):
     diverge(repo)
     repo.git("mv", "docs", "papers")
