@@ -19,13 +19,13 @@ def main(words: list[str] | None = None) -> int:
     if sys.platform == "win32":  # or a git.exe in the work tree would be run in place of git
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     if "_ARGCOMPLETE" in os.environ:  # set by the script that `completion` prints
-        from charter_hook.completer import complete
+        from charter_hook.completion import complete
 
         complete()
     words = sys.argv[1:] if words is None else words
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         # Past the argument parser, whose exit code 2 would block the agent's tool.
-        from charter_hook.commands.hook import answer
+        from charter_hook.hook.command import answer
 
         outcome = answer()
         terminal.release()
@@ -56,16 +56,14 @@ def _guarded(words: list[str]) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
-    from importlib import import_module
-
-    from charter_hook.arguments import parse
+    from charter_hook.arguments import module_of, parse
 
     arguments = parse(words)
     terminal.quiet = arguments.quiet
     if terminal.is_watched(sys.stderr) and not arguments.quiet and arguments.command not in ("mcp", "action"):
         terminal.ticker.start(f"charter-hook {arguments.command}")
     try:
-        outcome: int = import_module(f"charter_hook.commands.{arguments.command}").main(arguments)
+        outcome: int = module_of(arguments.command).main(arguments)
     except CharterError as error:
         from charter_hook.display import Tone, line
 

@@ -10,20 +10,26 @@ from typing import Any
 
 from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
-from charter_hook.charter.dismissals import Dismissals
+from charter_hook.charter.entries.context import Dismissals
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Correction, Hints, Notice, Status
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError, NoEntries
 from charter_hook.files import as_text
-from charter_hook.lock import Lock, entry_hashes, is_generated_lock, parse_lock, with_entries
+from charter_hook.ranking.lock import (
+    Lock,
+    entry_hashes,
+    is_generated_lock,
+    parse_lock,
+    with_entries,
+    with_ranks_inherited,
+)
 from charter_hook.ranking.offline import count_citations, offline_ranks
-from charter_hook.ranking.succession import with_ranks_inherited
 from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.appearances import Choice, Marks, standing_marks
+from charter_hook.summary.entry_lines import Choice, Marks, standing_marks
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
 from charter_hook.summary.quote import recall_rules

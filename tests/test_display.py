@@ -42,7 +42,7 @@ def test_a_stale_summary_shows_its_difference_in_colour(repo):
 def test_a_slow_command_shows_progress_and_leaves_no_trace_of_it(repo):
     repo.write(CHARTER, log())
     slow = (
-        "import sys; from charter_hook import cli; from charter_hook.commands import titles; fast = titles.main;"
+        "import sys; from charter_hook import cli; from charter_hook.query import titles; fast = titles.main;"
         "titles.main = lambda arguments: sys.stdin.read() or fast(arguments); cli.main(['titles'])"
     )
     screen = Screen(repo, sys.executable, "-c", slow)

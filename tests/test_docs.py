@@ -10,7 +10,7 @@ from pre_commit.clientlib import load_config, load_manifest
 from support.repos import CHARTER, PROJECT, Repo, entry, log, record
 
 from charter_hook.arguments import parse
-from charter_hook.lock import parse_lock
+from charter_hook.ranking.lock import parse_lock
 from charter_hook.repo.settings_file import parse_settings
 
 PAGES = {page.relative_to(PROJECT).as_posix(): page.read_text("utf-8") for page in PROJECT.glob("docs/*.md")}

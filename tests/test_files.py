@@ -11,7 +11,7 @@ from support.repos import CHARTER, SUMMARY, entry
 
 from charter_hook import cache, files, terminal
 from charter_hook.cache import BULK, Cache
-from charter_hook.delivery.event import with_drive
+from charter_hook.hook.event import with_drive
 
 
 def hold(monkeypatch, name, times):

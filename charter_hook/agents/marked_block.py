@@ -6,8 +6,18 @@ import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import NamedTuple
 
+from charter_hook.charter.text.inline import CODE
 from charter_hook.errors import CharterError
 
+_CONFLICT = re.compile(
+    r"^(?P<opening>(?:<{7,})(?: .*|\r)?\n)(?P<ours>(?:.*\n)*?)(?:\|{7,}(?: .*|\r)?\n(?:.*\n)*?)?"
+    r"(?P<middle>={7,}\r?\n)(?P<theirs>(?:.*\n)*?)(?P<closing>>{7,}(?: .*|\r)?(?:\n|\Z))",
+    re.MULTILINE,
+)
+_MARKER_LINE = re.compile(r"^\ufeff?<!-- charter-hook:(?:begin|end)\b.*\n?", re.MULTILINE)
+AT_SIGN = "&#64;"
+_ESCAPED = re.compile(rf"(?P<at>\\@)|\\.|{CODE}", re.DOTALL)
+_BARE = re.compile(rf"{CODE}|(?P<at>(?<![^\W_])@(?=\S))")
 BOM = "\ufeff"
 # These codecs give back every byte that they read, the mark and any legacy code page included. A guess would not.
 _NARROW = ("utf-8", "surrogateescape")
@@ -156,3 +166,50 @@ def without_block(content: bytes | None, path: str, opening: str = "") -> bytes 
         if not after or after[0] in "\r\n":
             before = re.sub(r"(?:\A|(?<=\n))\r?\n\Z", "", before)
     return encoded(before + after, content)
+
+
+# Takes our block out of a merge conflict that caught its markers. Hand-written text stays in conflict.
+
+
+def untangled(content: bytes | None, path: str) -> bytes | None:
+    """With one block, for both sides' agents. It has both bodies, so that edits in either are backed up."""
+    text = decoded(content, path)
+    markers, conflicts = list(_MARKER_LINE.finditer(text)), list(_CONFLICT.finditer(text))
+    caught = [each for each in conflicts if _MARKER_LINE.search(each[0])]
+    if not caught:
+        return content
+    start, end = min(markers[0].start(), caught[0].start()), max(markers[-1].end(), caught[-1].end())
+    sides = [_CONFLICT.sub(rf"\g<{name}>", text[start:end]) for name in ("ours", "theirs")]
+    ours, theirs = (block_on_disk(encoded(side, None), path) for side in sides)
+    if not (ours and theirs):  # only a person knows whether the block should stay
+        return content
+    block = ours._replace(agents=tuple(dict.fromkeys(ours.agents + theirs.agents)), body=f"{ours.body}\n{theirs.body}")
+    pieces = [_MARKER_LINE.split(side) for side in sides]
+    before, after = (_in_conflict(pieces[0][at], pieces[1][at], caught[0]) for at in (0, -1))
+    middle = f"{block.text()}\n".replace("\n", line_ending(text))
+    return encoded(text[:start] + before + middle + after + text[end:], content)
+
+
+def _in_conflict(ours: str, theirs: str, like: re.Match[str]) -> str:
+    if ours.strip() == theirs.strip():
+        return ours
+    closing = like["closing"].removesuffix("\n")
+    return f"{like['opening']}{ours}{like['middle']}{theirs}{closing}\n"
+
+
+# Copilot CLI attaches the file that follows an @ outside code, even after a backslash. An entity is safe.
+
+
+def without_mentions(body: str) -> str:
+    lines, is_fenced = _ESCAPED.sub(_as_entity, body).split("\n"), False
+    for number, line in enumerate(lines):
+        # It takes every fence for a start or an end, even one that is shown inside a longer one.
+        if line.lstrip().startswith(("```", "~~~")):
+            is_fenced = not is_fenced
+        elif not (is_fenced or line.startswith("@./")):  # the latter is an import of ours
+            lines[number] = _BARE.sub(_as_entity, line)
+    return "\n".join(lines)
+
+
+def _as_entity(found: re.Match[str]) -> str:
+    return AT_SIGN if found["at"] else found[0]

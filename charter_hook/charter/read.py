@@ -6,21 +6,18 @@ import re
 from collections.abc import Mapping
 
 from charter_hook.charter.corrections import Corrector
-from charter_hook.charter.dismissals import name_of
-from charter_hook.charter.entries.context import Reading
-from charter_hook.charter.entries.misfiled import settle_misfiled
+from charter_hook.charter.entries.context import Reading, name_of
 from charter_hook.charter.filenames import MAX_ENTRIES, SHEETS, looks_numbered, suffix
 from charter_hook.charter.formats import format_of, is_markup
 from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.graph import resolve_links
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Entry, Hints
-from charter_hook.charter.parts.captions import settle_title
 from charter_hook.charter.parts.ids import assign_ids
-from charter_hook.charter.parts.openings import settle_openings
-from charter_hook.charter.parts.standing import settle_statuses
-from charter_hook.charter.parts.status_data import set_data_apart
-from charter_hook.charter.parts.status_doubts import doubt_statuses
+from charter_hook.charter.parts.own_status import settle_statuses
+from charter_hook.charter.parts.status_banners import settle_openings
+from charter_hook.charter.parts.status_doubts import doubt_statuses, set_data_apart, settle_misfiled
+from charter_hook.charter.parts.titles import settle_title
 from charter_hook.charter.parts.updates import set_updates_apart, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
 from charter_hook.errors import CharterError, NoEntries
@@ -97,11 +94,11 @@ def _refuse_too_many(entries: int, path: str) -> None:
 def read_file(text: str, source: str, reading: Reading) -> list[Entry]:
     # Each reader is slow to import, and most charters need only one.
     if is_markup(source):
-        from charter_hook.charter.entries.prose import read_markdown
+        from charter_hook.charter.entries.markdown import read_markdown
 
         return read_markdown(format_of(source).as_markdown(text), source, reading)
     if suffix(source) in SHEETS:
-        from charter_hook.charter.entries.register import read_register
+        from charter_hook.charter.entries.tables import read_register
 
         return read_register(format_of(source).rows(text, source), source, reading)
     from charter_hook.charter.entries.data import read_data

@@ -16,8 +16,8 @@ from charter_hook.github.clone import Clone
 from charter_hook.github.inputs import Secrets, Trigger
 from charter_hook.github.markdown import block, code, document
 from charter_hook.github.report import Outcome
-from charter_hook.lookup.change_rules import files_by_rule, rules_by_file
 from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.for_change import files_by_rule, rules_by_file
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match
 from charter_hook.repo.changes import MODIFIED, ChangedFile
 from charter_hook.repo.discovery import named_charters

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from charter_hook.errors import CharterError, nearest
-from charter_hook.models.specs import KEY_VARIABLES, spec_problem
+from charter_hook.models.names import KEY_VARIABLES, spec_problem
 
 CHECK, UPDATE = "check", "update"
 _AFTER_A_PUSH = ("push", "pull_request")

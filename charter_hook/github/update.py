@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from charter_hook.errors import Exit
 from charter_hook.files import as_text
-from charter_hook.generation.saver import Saver
 from charter_hook.github.checkout import head_of
 from charter_hook.github.clone import Clone, Refused
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger
 from charter_hook.github.report import Findings, Outcome
-from charter_hook.github.tool import RunResult, Tool
+from charter_hook.github.subcommands import RunResult, Tool
 from charter_hook.job import Errors, open_jobs
-from charter_hook.lock import parse_lock
+from charter_hook.ranking.lock import parse_lock
 from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.workspace import Workspace
+from charter_hook.run.save import Saver
 from charter_hook.terminal import say
 
 ATTEMPTS = 5

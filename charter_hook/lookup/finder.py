@@ -66,7 +66,7 @@ class Lookup:
             return answer()
 
     def _matches(self, query: Query, limit: int | None) -> list[Match]:
-        from charter_hook.lookup.evidence import Evidence  # `show` and `titles` weigh nothing
+        from charter_hook.lookup.scoring import Evidence  # `show` and `titles` weigh nothing
 
         index, found = self.index, dict[int, Match]()
         evidence, weak = Evidence(index, query), list[tuple[int, str]]()

@@ -5,10 +5,12 @@ from __future__ import annotations
 import marshal
 from bisect import bisect_right
 from functools import cached_property
+from itertools import zip_longest
 
 from charter_hook.cache import BUILD, BULK, Shelf, unsealed
+from charter_hook.charter.filenames import depth_above
 from charter_hook.errors import CharterError
-from charter_hook.lookup.assembly import DAMPING, GLOBS, NAMES, TERMS, TITLES, WORDS
+from charter_hook.lookup.join_indexes import DAMPING, GLOBS, NAMES, TERMS, TITLES, WORDS
 from charter_hook.lookup.postings import Postings
 from charter_hook.lookup.watch import is_unchanged, staging_watch
 from charter_hook.repo.trees import WorkTree
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from charter_hook.lookup.similarity import Similarity
     from charter_hook.repo.citations import Citations
     from charter_hook.repo.workspace import Workspace
+
+    Title = tuple[int, str, str, str]  # an entry, its id, its heading, and the checksum of its item in the summary
 
 
 class Lost(Exception):
@@ -45,7 +49,7 @@ class Index:
                     built = cache.get("index", name, survey["charters"])
                     cache.put("survey", name, survey, key)
         if not survey or not built:
-            from charter_hook.lookup.survey import Survey
+            from charter_hook.lookup.build_index import Survey
 
             fresh = Survey(workspace, typed)
             survey, built = fresh.finish(name, near, afresh=afresh)
@@ -125,3 +129,44 @@ class Index:
         """The entries that it `refers` to, those that `amend` it, or the options `rejected` on its subject."""
         start = self.starts[self.charter_of(entry)]
         return [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]
+
+
+# Picks entries from the index without weighing them: by id, or in the order of the ranking.
+
+
+def binding(index: Index, near: str = "") -> list[Title]:
+    """Most critical first. Charters take turns, and those above the path `near` come before the others."""
+    above, others = list["list[Title]"](), list["list[Title]"]()
+    for (path, _), start, titles in zip(index.charters, index.starts, index.titles(), strict=False):
+        numbered = [(start + position, id_, heading, item) for position, id_, heading, item in titles]
+        (above if depth_above(path, near) >= 0 else others).append(numbered)
+    return [title for charters in (above, others) for turn in zip_longest(*charters) for title in turn if title]
+
+
+def with_id(index: Index, id_: str) -> list[int]:
+    """The entries that have this very id; or else those that a person may mean by it, as 0007 by ADR-7."""
+    if exact := index.names.get(f"is {id_.casefold()}"):
+        return list(exact)
+
+    from charter_hook.charter.links.references import Directory
+    from charter_hook.charter.model import Entry
+
+    found = []
+    for start, end in zip(index.starts, index.starts[1:], strict=False):
+        numbers = {}
+        for number in range(start, end):
+            written_id, aliases = (card := index.card(number))["names"]
+            numbers[Entry("", 0, "", [], written_id, aliases=aliases, id=card["id"])] = number
+        found += [numbers[entry] for entry in Directory(list(numbers)).lookup(id_)]
+    return found
+
+
+def with_changes(index: Index, entries: list[int]) -> list[int]:
+    """Each entry, and those of its charter that replaced or amended it, to the end of the chain."""
+    chain, seen = list(entries), set(entries)
+    for entry in chain:
+        for id_, _ in index.card(entry)["newer"]:
+            newer = {other for other in with_id(index, id_) if index.charter_of(other) == index.charter_of(entry)}
+            chain += sorted(newer - seen)
+            seen |= newer
+    return chain

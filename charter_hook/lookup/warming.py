@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from charter_hook.errors import CharterError
 from charter_hook.job import Job
-from charter_hook.lookup.digest import digest_of_job
+from charter_hook.lookup.build_index import digest_key, keep_digest, kept_digest
+from charter_hook.lookup.charter_index import digest_of_job
 from charter_hook.lookup.index import Index
-from charter_hook.lookup.survey import digest_key, keep_digest, kept_digest
 from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.workspace import Workspace
 

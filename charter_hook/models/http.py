@@ -13,9 +13,8 @@ from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from charter_hook.models.failures import described, lost, timed_out, unreachable
-from charter_hook.models.protocol import Access, ModelError, Reply, Request
-from charter_hook.models.specs import api_key, host_of
+from charter_hook.models.names import api_key, host_of
+from charter_hook.models.protocol import Access, ModelError, Reply, Request, described, lost, timed_out, unreachable
 
 if TYPE_CHECKING:
     import httpx2

@@ -19,8 +19,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from charter_hook.models.failures import brief, timed_out
-from charter_hook.models.protocol import ModelError
+from charter_hook.models.protocol import ModelError, brief, timed_out
 
 _LARGEST_OUTPUT = 5_000_000
 _running: set[subprocess.Popen[bytes]] = set()

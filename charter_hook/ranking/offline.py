@@ -16,7 +16,7 @@ from charter_hook.charter.filenames import FORMATS, LOCK, home
 from charter_hook.charter.model import Charter, Entry, Kind
 from charter_hook.charter.text.vocabulary import phrases
 from charter_hook.charter.text.words import Words, words
-from charter_hook.lock import digest
+from charter_hook.ranking.lock import digest
 from charter_hook.repo.citations import Citations, names_of, prefixes_in, rough_pattern
 from charter_hook.repo.git import Git
 from charter_hook.repo.source import read_source, resolved

@@ -7,12 +7,11 @@ from typing import TypeVar
 
 from charter_hook.charter.model import Charter
 from charter_hook.errors import CharterError
-from charter_hook.lock import NO_REVIEWER, Lock, with_order
 from charter_hook.models.caller import Caller
 from charter_hook.models.protocol import Json, Model, ModelError, estimate_tokens, introduced
 from charter_hook.models.team import Team
-from charter_hook.ranking.ranked import Failure, Ranked
-from charter_hook.ranking.tasks import (
+from charter_hook.ranking.lock import NO_REVIEWER, Lock, with_order
+from charter_hook.ranking.prompts import (
     PROMPTS,
     RANKING_SCHEMA,
     REVIEW_SCHEMA,
@@ -22,8 +21,9 @@ from charter_hook.ranking.tasks import (
     read_review,
     review_task,
 )
+from charter_hook.ranking.result import Failure, Ranked
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.appearances import Marks, standing_marks
+from charter_hook.summary.entry_lines import Marks, standing_marks
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import some
 

@@ -6,11 +6,10 @@ import os
 from itertools import chain
 
 from charter_hook.charter import filenames
-from charter_hook.charter.lookalikes import never_binding, second_best
 from charter_hook.errors import CharterError, nearest
 from charter_hook.files import as_text, inside
-from charter_hook.repo.adr_tools import TOOL_FILES, recorded_folders
 from charter_hook.repo.globs import is_glob, matches
+from charter_hook.repo.log_paths import TOOL_FILES, never_binding, recorded_folders, second_best
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME, Options
 

@@ -10,7 +10,7 @@ from charter_hook.charter.formats._nodes import Node
 from charter_hook.charter.formats.yaml import documents as yaml_documents
 from charter_hook.charter.model import Kind, Status
 from charter_hook.errors import CharterError, nearest
-from charter_hook.models.specs import spec_problem
+from charter_hook.models.names import spec_problem
 from charter_hook.settings import FILE_NAME
 
 Check = Callable[[Node], Any]

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from charter_hook.charter.text.inline import CODE
 from charter_hook.terminal import harmless
 
+HANDS_OFF = "<!-- prettier-ignore -->\n"
+_SETTLED = re.compile(r"\\[*_<@\[\]]|(?<!`)`[^`\s](?:[^`\n]*[^`\s])?`(?!`)|(?<=[^\W_])_(?=[^\W_])")
+_BOLD = re.compile(r"(?<![^\s(])\*\*[^*\s](?:[^*\n]*[^*\s])?\*\*(?=[\s.,:;)]|$)")
+_OWN_LINE = re.compile(r"\n  (?:- )?(?=[^\W\d_])")  # a paragraph goes on, or a list of one level
+_UNSETTLED = re.compile(r"[*_`\\]|~~|\]\(|\[\[|[^\S ]|  | $")
 # `@word` makes some agents load that file, and `<!--` hides what follows from others.
 _ACTIVE = re.compile(
     rf"\\[^`]|{CODE}|<https?://[^\s<>@`]+>|(?P<tick>\\?`)|(?P<active>(?<![^\W_])@(?=\S)|<(?=[A-Za-z/!?])|\\$)",
@@ -56,3 +62,16 @@ def at_line_start(text: str) -> str:
 
 def fence_for(code: str) -> str:
     return max(["```", *(f"{run}`" for run in re.findall("`+", code))], key=len)
+
+
+# Keeps Prettier off the lists that it would rewrite. We can't write them its way: they are the charter's words.
+
+
+@lru_cache(maxsize=4096)
+def is_fragile(item: str) -> bool:
+    """Whether it holds any markup but that which Prettier is known to leave as it is."""
+    return bool(_UNSETTLED.search(_OWN_LINE.sub(" ", _BOLD.sub("x", _SETTLED.sub("x", item)))))
+
+
+def as_list(items: Sequence[str]) -> str:
+    return HANDS_OFF * any(map(is_fragile, items)) + "\n".join(items)

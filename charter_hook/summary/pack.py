@@ -9,7 +9,7 @@ from typing import NamedTuple
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Status
 from charter_hook.errors import CharterError
-from charter_hook.summary.appearances import Appearances, Choice, Marks
+from charter_hook.summary.entry_lines import Appearances, Choice, Marks
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.page import Group, Line, Page
 

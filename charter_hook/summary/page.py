@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from charter_hook.summary.escape import escaped_name
+from charter_hook.summary.escape import HANDS_OFF, escaped_name, is_fragile
 from charter_hook.summary.frame import MORE, Frame
 from charter_hook.summary.quote import Passage
-from charter_hook.summary.stability import HANDS_OFF, is_fragile
 
 
 class Group(IntEnum):

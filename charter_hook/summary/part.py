@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
-from charter_hook.charter.parts.captions import stating_field
+from charter_hook.charter.parts.titles import stating_field
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.summary.conditions import announces, with_its_list
+from charter_hook.summary.fields import kept_fields
 from charter_hook.summary.quote import Passage, written
-from charter_hook.summary.selection import kept_fields
 
 OPENING_PART = 1_000  # characters; the opening goes on until it has this many
 LONGEST_PART = 2_000  # with the exceptions

@@ -10,14 +10,14 @@ from weakref import WeakKeyDictionary
 
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
-from charter_hook.charter.parts.captions import statement
+from charter_hook.charter.parts.titles import statement
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.summary.escape import around_stray_ticks, at_line_start, escaped, fence_for
+from charter_hook.summary.fields import beyond_bookkeeping, kept_fields
 from charter_hook.summary.frame import MORE
-from charter_hook.summary.selection import beyond_bookkeeping, kept_fields
 
 _INDENT = "  "
 _IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")

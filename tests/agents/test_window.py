@@ -9,7 +9,7 @@ from support.repos import SUMMARY, entry, log
 from support.setups import init, snapshot
 
 from charter_hook.agents.marked_block import find_block
-from charter_hook.agents.reach import agent_states
+from charter_hook.agents.what_loads import agent_states
 from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.frame import items_in
 

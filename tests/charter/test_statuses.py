@@ -3,7 +3,7 @@
 import pytest
 from support.charter_samples import notices, overview, read, titles
 
-from charter_hook.charter.parts.standing import usual_proposal_word
+from charter_hook.charter.parts.own_status import usual_proposal_word
 
 WORDS = {
     "accepted": [

@@ -7,7 +7,7 @@ from support.repos import record
 from charter_hook import job
 from charter_hook.cache import Shelf, unsealed
 from charter_hook.charter.entries import folder
-from charter_hook.lookup.digest import digest_of
+from charter_hook.lookup.charter_index import digest_of
 from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.workspace import Workspace
 

@@ -4,7 +4,7 @@ import pytest
 from support.repos import CHARTER, entry, log, record
 
 from charter_hook import job
-from charter_hook.generation import refresh
+from charter_hook.run import refresh
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ GATEWAY = {"ANTHROPIC_BASE_URL": "GATEWAY"}
 
 @pytest.fixture(autouse=True)
 def programs(repo, tmp_path, monkeypatch):
-    monkeypatch.setattr("charter_hook.models.claude_account.MANAGED_FOLDER", tmp_path / "managed")
+    monkeypatch.setattr("charter_hook.models.providers.claude_cli.MANAGED_FOLDER", tmp_path / "managed")
     for name, value in stand_ins(tmp_path).items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(repo.path)

@@ -7,7 +7,7 @@ from support.model_runs import stand_ins
 from support.repos import CHARTER, SUMMARY, entry, log
 from support.setups import init, script
 
-from charter_hook.models.specs import PROVIDERS
+from charter_hook.models.names import PROVIDERS
 
 PACKAGE = "charter_hook.models"
 # Python loads this as it starts. It breaks an import, or a function as soon as its module has loaded.

@@ -4,7 +4,7 @@ import pytest
 from support.model_runs import GOOD, run_with
 from support.repos import CHARTER, LOCK, SUMMARY, entry, log
 
-from charter_hook.models.specs import PROVIDERS
+from charter_hook.models.names import PROVIDERS
 from charter_hook.summary.frame import ids_in
 
 CAUSES = {

@@ -8,9 +8,9 @@ import pytest
 from support.model_server import ANTHROPIC_KEY, GEMINI_KEY, Answer, usual_reply
 from support.repos import CHARTER, SUMMARY, entry, log
 
-from charter_hook.generation import lock_policy
 from charter_hook.models.protocol import Reply
 from charter_hook.models.providers import anthropic
+from charter_hook.run import lock_policy
 
 SDKS = ["anthropic", "gemini"]
 

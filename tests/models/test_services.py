@@ -7,7 +7,7 @@ from support.model_server import ANTHROPIC_KEY, Answer
 from support.repos import CHARTER, LOCK, log
 from support.socks_server import socks_proxy
 
-from charter_hook.models.specs import spec_problem
+from charter_hook.models.names import spec_problem
 from charter_hook.models.team import model_for
 
 both = pytest.mark.parametrize("provider", ["anthropic", "gemini"])
@@ -130,7 +130,7 @@ def test_a_call_that_is_cut_after_a_long_silence_is_streamed(repo, rank, models,
 
 
 def test_an_empty_balance_is_named_and_not_asked_about_again(repo, rank, models, monkeypatch):
-    monkeypatch.setattr("charter_hook.generation.lock_policy.SIDE_BY_SIDE", 1)
+    monkeypatch.setattr("charter_hook.run.lock_policy.SIDE_BY_SIDE", 1)
     repo.write("other/DECISIONS.md", log())
     models.standing["rank"] = Answer("Your credit balance is too low to access the Anthropic API.", status=400)
     assert rank("anthropic").err.count("Check the account's billing") == 2

@@ -5,7 +5,7 @@ from support.repos import CHARTER, log
 
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError
-from charter_hook.summary.appearances import Choice
+from charter_hook.summary.entry_lines import Choice
 from charter_hook.summary.frame import frame_for, items_in
 from charter_hook.summary.pack import pack
 from charter_hook.summary.verify import verify

@@ -10,14 +10,14 @@ from markdown_it import MarkdownIt
 
 from charter_hook.charter.read import read_charter
 from charter_hook.errors import CharterError
-from charter_hook.lock import Lock, entry_hashes, parse_lock, with_entries, with_order
 from charter_hook.models.protocol import ModelError
+from charter_hook.ranking.lock import Lock, entry_hashes, parse_lock, with_entries, with_order
 from charter_hook.ranking.offline import offline_ranks
-from charter_hook.ranking.tasks import read_ranking, read_review
-from charter_hook.summary.appearances import Choice
+from charter_hook.ranking.prompts import read_ranking, read_review
+from charter_hook.summary.entry_lines import Choice
+from charter_hook.summary.escape import HANDS_OFF
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.pack import pack
-from charter_hook.summary.stability import HANDS_OFF
 from charter_hook.summary.verify import verify
 
 WORDS = [

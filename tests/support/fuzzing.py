@@ -16,17 +16,17 @@ with contextlib.ExitStack() as stack:
 
         stack.enter_context(atheris.instrument_imports(include=["charter_hook"]))
         # Many modules load late, and would then give atheris no coverage.
-        for package in map(import_module, ("charter_hook.delivery", "charter_hook.charter", "charter_hook.lookup")):
+        for package in map(import_module, ("charter_hook.hook", "charter_hook.charter", "charter_hook.lookup")):
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
                 import_module(module.name)
     from charter_hook.charter.read import read_charter
-    from charter_hook.delivery.dispatch import answer_to
     from charter_hook.errors import CharterError
     from charter_hook.files import as_text
-    from charter_hook.lock import Lock, entry_hashes, parse_lock, with_entries
+    from charter_hook.hook.command import answer_to
+    from charter_hook.ranking.lock import Lock, entry_hashes, parse_lock, with_entries
     from charter_hook.ranking.offline import offline_ranks
     from charter_hook.repo.settings_file import parse_settings
-    from charter_hook.summary.appearances import Choice
+    from charter_hook.summary.entry_lines import Choice
     from charter_hook.summary.pack import pack
     from charter_hook.summary.verify import verify
 

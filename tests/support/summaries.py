@@ -1,7 +1,7 @@
 """A summary from a charter's text, with no repository around it."""
 
 from charter_hook.charter.read import read_charter
-from charter_hook.summary.appearances import Choice
+from charter_hook.summary.entry_lines import Choice
 from charter_hook.summary.pack import pack
 from charter_hook.summary.verify import verify
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from charter_hook.charter.entries.context import Reading, apply_head
-from charter_hook.charter.entries.folds import Folds
+from charter_hook.charter.entries.details_boxes import Folds
 from charter_hook.charter.entries.sections import Item, Section
 from charter_hook.charter.model import Block, Entry
-from charter_hook.charter.parts.notes import take_banner
+from charter_hook.charter.parts.unlabelled_status import take_banner
 from charter_hook.charter.text import inline
 
 

@@ -16,8 +16,8 @@ from charter_hook.charter.formats._decode import decode
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Entry, Form, Kind, Notice, Status
-from charter_hook.charter.parts.captions import settle_title
-from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.own_status import status_fields
+from charter_hook.charter.parts.titles import settle_title
 from charter_hook.charter.parts.updates import set_updates_apart
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has

@@ -13,11 +13,9 @@ from charter_hook.charter.entries.context import (
     NAMING_CELLS,
     Reading,
 )
-from charter_hook.charter.entries.folds import Folds
-from charter_hook.charter.entries.headings import formalised
-from charter_hook.charter.entries.items import drop_versions, indent_series, survey
-from charter_hook.charter.entries.nesting import is_field, lists_entries, nest
-from charter_hook.charter.entries.sections import TELLING, Section
+from charter_hook.charter.entries.details_boxes import Folds
+from charter_hook.charter.entries.headings import formalised, is_field, lists_entries, nest
+from charter_hook.charter.entries.sections import TELLING, Section, drop_versions, indent_series, survey
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.parts.heads import Head, HeadReader
 from charter_hook.charter.parts.ids import is_of_decisions

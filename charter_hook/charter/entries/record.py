@@ -17,12 +17,12 @@ from charter_hook.charter.entries.context import (
     text_field,
 )
 from charter_hook.charter.entries.data import front_matter_fields
-from charter_hook.charter.entries.prose import find_entries
+from charter_hook.charter.entries.markdown import find_entries
 from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Aspect, Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import key_of
-from charter_hook.charter.parts.notes import take_banner
+from charter_hook.charter.parts.unlabelled_status import take_banner
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words

@@ -19,8 +19,7 @@ from charter_hook.charter.entries.context import (
     SHORT_LINE,
     Reading,
 )
-from charter_hook.charter.entries.items import runs_on_from_id
-from charter_hook.charter.entries.sections import TELLING, Item, Section
+from charter_hook.charter.entries.sections import TELLING, Item, Section, runs_on_from_id
 from charter_hook.charter.entries.tables import Table, read_table, row_entries
 from charter_hook.charter.model import EXPLANATION, Form, Kind, Status
 from charter_hook.charter.parts.heads import HeadReader

@@ -3,17 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from statistics import median_low
 from typing import NamedTuple
 
-from charter_hook.charter.entries.context import GLANCE, NAMING_CELLS, SHORT_LINE, Reading, apply_head, text_field
-from charter_hook.charter.model import EXPLANATION, Block, Entry, Kind, Row
+from charter_hook.charter.entries.context import (
+    GLANCE,
+    MAJORITY,
+    NAME_WORDS,
+    NAMING_CELLS,
+    SHORT_LINE,
+    Reading,
+    apply_head,
+    name_of,
+    text_field,
+)
+from charter_hook.charter.filenames import MAX_COLUMNS, MAX_ENTRIES
+from charter_hook.charter.model import EXPLANATION, Aspect, Block, Entry, Form, Kind, Row, Status
 from charter_hook.charter.parts.fields import reconsidered
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date
 from charter_hook.charter.text.words import words
+from charter_hook.errors import CharterError
 
+_TITLE_ROWS = 20  # the most rows that may stand above the header
 _BARE_ID = re.compile(rf"[\w.#-]{{1,{SHORT_LINE}}}")
 _COLUMN_SHARE = 3 / 5  # of its cells, which show what a column holds
 _ID_COLUMNS = 3  # ids further right cite other entries
@@ -113,3 +127,116 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
     if not entry.heading and table.kinds.count(Kind.DECISION) > 1:
         entry.heading = inline.unbold(entry.fields.pop(0).text)  # "Decision | Choice": the first is a subject
     return apply_head(entry, head)
+
+
+# The entries of a spreadsheet: one a row, under a header that titles and notes may precede.
+
+
+def read_register(rows: Sequence[Row], source: str, reading: Reading) -> list[Entry]:
+    if not rows:
+        return []
+    used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
+    if len(rows) > MAX_ENTRIES + _TITLE_ROWS or len(used) > MAX_COLUMNS:
+        cause = f"{len(rows):,} rows of {len(used):,} columns, and the limit is {MAX_ENTRIES:,} of {MAX_COLUMNS}"
+        raise CharterError(cause, "Split it into several charters.", path=source)
+    written = {row.line: len(row.cells) for row in rows}
+    rows = [Row(line, tuple(cells[n] if n < len(cells) else "" for n in used)) for line, cells in rows]
+    heads = HeadReader(reading.statuses)
+    header, body = _split(rows, heads, reading)
+    full = [row for row in body if _filled(row) > 1] or body
+    table = read_table(Block(Form.TABLE, "", header.line, rows=(header, *full)), heads, reading)
+    if not table or not (reading.shapes or _states_decisions(table)):
+        return []
+    table = _with_verdicts(table, reading)
+    for row in body:
+        if any(cell and n >= written.get(header.line, n + 1) for n, cell in zip(used, row.cells, strict=True)):
+            message = "this row has more cells than the header, so they may be read under the wrong names."
+            reading.report(
+                source, row.line, "unread text", f"{message} Put quotes around text that holds the separator."
+            )
+    return list(_entries(table, body, source, heads, reading))
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _split(rows: Sequence[Row], heads: HeadReader, reading: Reading) -> tuple[Row, list[Row]]:
+    """The header and the rows below it. It has the most labels that we know, or else is the first full row."""
+    usual = median_low(map(_filled, rows[-GLANCE:]))
+    top = rows[:_TITLE_ROWS]
+    opening = (next(filter(None, row.cells)) for row in top)
+    first = next((n for n, cell in enumerate(opening) if cell.isdigit() or _is_id(cell, heads)), len(top))
+    if not first:
+        return Row(0, ("",) * len(rows[0].cells)), list(rows)
+
+    def likeness(at: int) -> tuple[int, int]:
+        known = sum(bool(reading.labels.kind(cell)) for cell in rows[at].cells if cell)
+        return min(_filled(rows[at]), usual), known if known > _filled(rows[at]) * MAJORITY else 0
+
+    header = rows[at := max(range(first), key=likeness)]
+    return header, [row for row in rows[at + 1 :] if row.cells != header.cells]
+
+
+def _is_id(cell: str, heads: HeadReader) -> bool:
+    head = heads.heading(cell)
+    return head.identified and not head.text
+
+
+def _states_decisions(table: Table) -> bool:
+    """In a data set, a "decision" is a code or one of a few verdicts. In a register, each is a phrase of its own."""
+    rows = table.block.rows[1:]
+    columns = {table.statement, *(n for n, kind in enumerate(table.kinds) if kind is Kind.TITLE)}
+    said = {tuple(row.cells[n] for n in columns) for row in rows}
+    phrased = any(" " in cell or not cell.isascii() for cells in said for cell in cells)
+    phrased = phrased or {Kind.TITLE, Kind.DECISION, Kind.STATUS} <= set(table.kinds)  # "Database, Postgres, accepted"
+    named = table.is_log or bool({Kind.DECISION, Kind.TITLE, Kind.STATUS, Kind.ID, Kind.DATE} & set(table.kinds))
+    return named and phrased and len(said) > len(rows) * MAJORITY
+
+
+def _with_verdicts(table: Table, reading: Reading) -> Table:
+    """Where "Decision" holds only "Approved" or "Rejected", it is the status of what another column says."""
+    kinds = list(table.kinds)
+    for column in (n for n, kind in enumerate(kinds) if kind is Kind.DECISION and Kind.STATUS not in kinds):
+        said = [reading.statuses.opening(cell) for row in table.block.rows[1:GLANCE] if (cell := row.cells[column])]
+        others = [
+            n for kind in (Kind.DECISION, Kind.TITLE) for n, own in enumerate(kinds) if own is kind and n != column
+        ]
+        if others and said and all(opening and not opening[1] for opening in said):
+            kinds[column] = Kind.STATUS
+            return table._replace(kinds=kinds, statement=others[0])
+    return table
+
+
+def _entries(table: Table, body: Sequence[Row], source: str, heads: HeadReader, reading: Reading) -> Iterator[Entry]:
+    status: Status | None = None
+    section = ""
+    for row in body:
+        if group := _group(row, table, heads, reading):
+            section, status = group, reading.statuses.of_section(group)
+            continue
+        if table.statement and not any(map(str.isalpha, "".join(row.cells[1:]))) and _is_name(row.cells[0]):
+            continue  # a total, or a number that waits for its decision
+        one = table._replace(block=table.block._replace(rows=(table.block.rows[0], row)))
+        if not words(row.cells[table.statement]) and Kind.TITLE in table.kinds:
+            one = one._replace(statement=table.kinds.index(Kind.TITLE))  # a question that has no answer yet
+        entries = list(row_entries(one, source, heads))
+        if not entries:
+            message = "this row states no decision, and was not read. Give each decision one row, with its id."
+            reading.report(source, row.line, "unread text", message, name_of(" ".join(row.cells)))
+        for entry in entries:
+            entry.section, entry.section_status = section, status
+            entry.because(Aspect.BOUNDS, "it is a row of a register")
+            yield entry
+
+
+def _is_name(cell: str) -> bool:
+    return len(words(cell)) <= NAME_WORDS
+
+
+def _group(row: Row, table: Table, heads: HeadReader, reading: Reading) -> str:
+    """The name in a row that only heads those below it."""
+    name = row.cells[0]
+    if _filled(row) > 1 or not _is_name(name) or name.isdigit() or _is_id(name, heads):
+        return ""
+    return name if table.statement or reading.statuses.of_section(name) else ""

@@ -6,8 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from charter_hook.charter.dismissals import name_of
-from charter_hook.charter.entries.context import GLANCE, HABIT, MAJORITY, NAME_WORDS, SHORT_LINE, Reading
+from charter_hook.charter.entries.context import GLANCE, HABIT, MAJORITY, NAME_WORDS, SHORT_LINE, Reading, name_of
 from charter_hook.charter.entries.sections import Section
 from charter_hook.charter.model import BOOKKEEPING, Block, Entry, Form, Kind
 from charter_hook.charter.parts.ids import key_of

@@ -3,12 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from charter_hook.charter.formats._adoc_phrases import Phrasing
-from charter_hook.charter.formats._adoc_tables import table_lines
+from charter_hook.charter.filenames import MAX_ALIASED_CHARACTERS, MAX_COLUMNS
+from charter_hook.charter.formats.md import link, outside_code
 from charter_hook.charter.model import BOOKKEEPING, Kind
 from charter_hook.charter.text.vocabulary import Labels
 
+_REFERENCE = re.compile(r"(?<!\\)\{([\w-]+)\}")
+_PHRASE = (
+    r"(?:\b(?:xref|link):|\b(?=https?://))(?P<target>[^][\s()]{1,500}+)\[(?P<text>[^][]*+)\]"
+    r"|<<(?P<id>[^<>,\s][^<>,]*+)(?:, *(?P<caption>[^<>]++))?>>"
+    r"|\[\.?line-through\](?P<mark>##?|\*)(?P<struck>.{1,2000}?)(?P=mark)"
+    r"|\[\.?[a-z][\w .-]{0,40}\]##?(?P<styled>[^#]++)##?"
+    r"|\[\[(?P<anchor>[\w:.-]++)\]\]"
+    r"|(?<![\w*/])\*(?P<bold>[^\s*./][^*]*+)(?<![\s/])\*(?![\w*])"
+    r"| \+$"
+)
+NO_ROW = "|"  # keeps the table going over a line on which no row starts
+_CELL = re.compile(
+    r"(?:(?<!\S)(?:(?P<across>\d\d?)?(?:\.(?P<down>\d\d?))?[+*])?[<^>]?(?:\.[<^>])?[adehlms]?)?(?<!\\)\|"
+)
+_COLUMNS = re.compile(r"""cols=(?:"([^"]*)"|'([^']*)'|([^],]*))""")
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|[|,]={3,}|```")
 _CONTAINER = re.compile(r"={4,}|\*{4,}|_{4,}|--")
 _HEADING = re.compile(r"(={1,6}) +(\S.*)")
@@ -121,3 +138,113 @@ class _Respeller:
         count = self.lists[depth][1] + 1 if depth < len(self.lists) else 1
         self.lists[depth:], self.margin = [(kind, count)], ""
         return _INDENT * depth + (f"{marker} " if marker[0].isdigit() else f"{count}. " if "." in marker else "- ")
+
+
+# AsciiDoc's inline markup as Markdown's: attributes, links, bold and struck text.
+
+
+class Phrasing:
+    def __init__(self) -> None:
+        self._values = {"nbsp": " ", "sp": " ", "empty": "", "plus": "+"}
+        self._room = MAX_ALIASED_CHARACTERS
+
+    def define(self, name: str, value: str) -> str:
+        self._values[name.lower()] = value = _REFERENCE.sub(self._value, value)
+        return value
+
+    def _value(self, reference: re.Match[str]) -> str:
+        """Past the limit a reference stays as written: attributes that cite each other can double with each line."""
+        value = self._values.get(reference[1].lower(), reference[0])
+        self._room -= len(value)
+        return value if self._room > 0 else reference[0]
+
+    def respelled(self, line: str) -> str:
+        return outside_code(_PHRASE, _phrase, _REFERENCE.sub(self._value, line))
+
+
+def _phrase(match: re.Match[str]) -> str:
+    if target := match["target"] or match["id"]:
+        text = (match["text"] or match["caption"] or "").rstrip("^")
+        address = (target if re.search("[./#]", target) else f"#{target}").replace(" ", "-")
+        return link(match, text, address) if text else f"[{target}]({address})"
+    if match["anchor"]:
+        return f'<a id="{match["anchor"]}"></a>'
+    mark = "~~" if match["struck"] else "**" if match["bold"] else ""
+    return mark + outside_code(_PHRASE, _phrase, match["struck"] or match["bold"] or match["styled"] or "") + mark
+
+
+# An AsciiDoc table as a Markdown one, each row on the line of its first cell.
+
+
+class _Cell(NamedTuple):
+    line: int
+    parts: list[str]
+    across: int = 1
+    down: int = 1
+
+
+def table_lines(body: Sequence[str], style: str, separator: str, respelled: Callable[[str], str]) -> list[str]:
+    """As many lines as the table had. The header moves up to the opening one, which makes room for its rule."""
+    out = [NO_ROW] * (len(body) + 1)
+    cells = list(_comma_cells(body) if separator == "," or "format=csv" in style else _cells(body))
+    if not cells:
+        return ["", *body, ""]
+    width = min(_stated_width(style) or sum(c.across for c in cells if c.line == cells[0].line), MAX_COLUMNS)
+    at = -1
+    for line, row in _rows(cells, width):
+        text = "| " + " | ".join(respelled(cell) for cell in row) + " |"
+        if at < 0:
+            out[:2], at = [text, "|-" * width + "|"], 1
+        elif (at := max(at + 1, line + 1)) < len(out):
+            out[at] = text
+        else:
+            out[-1] += f" {text}"  # more rows than lines
+    return [*out, ""]
+
+
+def _stated_width(style: str) -> int:
+    stated = "".join(match.groups("")) if (match := _COLUMNS.search(style)) else ""
+    if re.fullmatch(r"\d{1,3}", stated):
+        return int(stated)
+    repeats = (re.match(r" *(\d{1,3})\*", column) for column in re.split("[,;]", stated) if stated)
+    return sum(int(repeat[1]) if repeat else 1 for repeat in repeats)
+
+
+def _comma_cells(body: Sequence[str]) -> Iterator[_Cell]:
+    import csv
+
+    for at, line in enumerate(body):
+        cells = next(csv.reader([line], skipinitialspace=True)) if len(line) < csv.field_size_limit() else [line]
+        yield from (_Cell(at, [cell.replace("|", "\\|")]) for cell in cells)
+
+
+def _cells(body: Sequence[str]) -> Iterator[_Cell]:
+    parts: list[str] = []
+    for at, line in enumerate(body):
+        if line.startswith("//"):
+            continue
+        start = 0
+        for match in _CELL.finditer(line):
+            parts.append(line[start : match.start()])
+            parts, start = [], match.end()
+            yield _Cell(at, parts, int(match["across"] or 1) or 1, int(match["down"] or 1))
+        parts.append(line[start:])
+
+
+def _rows(cells: Sequence[_Cell], width: int) -> Iterator[tuple[int, list[str]]]:
+    """A cell that spans rows is said again in each."""
+    spans: dict[int, list[str]] = {}
+    at = 0
+    while at < len(cells):
+        line, row = cells[at].line, list[str]()
+        while len(row) < width:
+            if spans.get(len(row)):
+                row.append(spans[len(row)].pop())
+            elif at < len(cells):
+                cell, at = cells[at], at + 1
+                text = " ".join(part.strip().removesuffix(" +") for part in cell.parts if part.strip())
+                spans[len(row)] = [text] * (cell.down - 1)
+                row += [text, *[""] * (cell.across - 1)]
+            else:
+                row.append("")
+        yield line, row[:width]

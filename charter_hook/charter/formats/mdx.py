@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from charter_hook.charter.formats import md
-from charter_hook.charter.formats._respelling import left_out, outside_code
+from charter_hook.charter.formats.md import left_out, outside_code
 
 _BRACES = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _MDX = (

@@ -24,8 +24,8 @@ from charter_hook.charter.links.mentions import (
     first_of,
     is_joiner,
 )
-from charter_hook.charter.links.objects import Objects
 from charter_hook.charter.links.references import Directory, Reference, unescaped
+from charter_hook.charter.links.targets import Objects
 from charter_hook.charter.model import Entry
 from charter_hook.charter.parts.status import names_a_part
 from charter_hook.charter.text import inline

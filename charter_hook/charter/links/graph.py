@@ -9,19 +9,19 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from charter_hook.charter.links.claims import Claim, claims_in, unnamed_successor
-from charter_hook.charter.links.doubts import (
+from charter_hook.charter.links.mentions import content
+from charter_hook.charter.links.notices import (
     cycle_notice,
     dangling_notice,
     disputed_notice,
     mismatch_notice,
     undecided_notice,
 )
-from charter_hook.charter.links.mentions import content
 from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
-from charter_hook.charter.parts.standing import has_unknown_status, status_fields, usual_proposal_word
+from charter_hook.charter.parts.own_status import has_unknown_status, status_fields, usual_proposal_word
 from charter_hook.charter.parts.status import CLAUSE, Statuses
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import is_before, undated

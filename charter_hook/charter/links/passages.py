@@ -9,7 +9,7 @@ from typing import NamedTuple
 from charter_hook.charter.links.clauses import is_clause
 from charter_hook.charter.links.mentions import content
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
-from charter_hook.charter.parts.standing import status_fields
+from charter_hook.charter.parts.own_status import status_fields
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, label_words, phrases
 from charter_hook.charter.text.words import GLANCE, Words, words

@@ -10,8 +10,8 @@ from functools import lru_cache
 
 from charter_hook.charter.model import Status
 from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, PREFIX, key_of, names_decisions
-from charter_hook.charter.parts.notes import closing_note, crosses, is_note
 from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.parts.unlabelled_status import closing_note, crosses, is_note
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import leading_date, undated
 from charter_hook.charter.text.vocabulary import any_of, has, phrases

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from charter_hook.charter.model import Status
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, undated
-from charter_hook.charter.text.decoration import undecorated
+from charter_hook.charter.text.inline import undecorated
 from charter_hook.charter.text.vocabulary import Phrases, any_of, has, listed, phrases
 from charter_hook.charter.text.words import GLANCE, PASSAGE, Words, words
 

@@ -6,16 +6,19 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from charter_hook.charter.model import Aspect, Entry, Notice, Status
-from charter_hook.charter.parts.openings import sign_of_death
-from charter_hook.charter.parts.standing import has_unknown_status, status_fields
+from charter_hook.charter.model import Aspect, Block, Entry, Field, Kind, Notice, Status
+from charter_hook.charter.parts.own_status import has_unknown_status, status_fields
 from charter_hook.charter.parts.status import Statuses, is_final
-from charter_hook.charter.parts.status_data import tabled_status
+from charter_hook.charter.parts.status_banners import sign_of_death
 from charter_hook.charter.text.dates import undated
-from charter_hook.charter.text.vocabulary import listed
-from charter_hook.charter.text.words import GLANCE, fold
+from charter_hook.charter.text.vocabulary import has, listed, phrases
+from charter_hook.charter.text.words import GLANCE, Words, fold, words
 
+_RULE = (Kind.BODY, Kind.DECISION, Kind.EXCEPTION)
+_VALUES = (Kind.STATUS, Kind.OTHER, Kind.FILES, Kind.TITLE)  # a date, an owner or a reason shows the entry's own header
+_LABEL_WORDS = 2  # "More details:" is a label, and more words are a sentence that announces values
 _REMARK = re.compile(r"^[^.,;(—–\n\d]*[.,;(—–]+ ?(.+)")  # what follows a first clause that names no record
 _LIKENESS = 0.8  # of two spellings; one slip in a word of five letters
 _MOST_GUESSES = 50  # unknown words that are compared with the known ones, which only bounds time
@@ -94,3 +97,108 @@ def _as_key(text: str) -> str:
     is_plain = text[:1].isalpha() and text.replace("-", "").replace(" ", "").isalnum()
     is_literal = text.lower() in ("yes", "no", "on", "off", "true", "false", "null")
     return text if is_plain and not is_literal else json.dumps(text, ensure_ascii=False)
+
+
+# A "status" that is only data: one of the values that a rule lays down.
+
+
+def set_data_apart(entry: Entry) -> None:
+    """Such a field becomes a part of the rule, and is quoted with it."""
+    rule: Field | None = None
+    for position, field in enumerate(entry.fields):
+        if field.kind is Kind.STATUS and field.blocks and rule:
+            if _is_announced(field, rule, entry) or _is_among_values(position, entry):
+                field.kind = Kind.OTHER
+        elif field.blocks and (field.kind in _RULE or (field.kind is Kind.OTHER and _lead_in(field))):
+            rule = field
+        elif field.kind not in _VALUES and field.blocks:
+            rule = None
+
+
+def tabled_status(entry: Entry, statuses: Statuses) -> tuple[str, int] | None:
+    """The word and line of a dead status that was set apart with no sentence to announce it."""
+    for position, field in enumerate(entry.fields):
+        if field.kind is Kind.OTHER and field.blocks and phrases("field.status").exactly(words(field.label)):
+            said = statuses.read(field.text)
+            announced = any(_is_announced(field, rule, entry) for rule in entry.fields[:position] if rule.blocks)
+            if said and said.status in (Status.SUPERSEDED, Status.REJECTED) and not announced:
+                return (said.word, field.line) if _is_row(field, entry) else None
+            return None
+    return None
+
+
+def _is_announced(field: Field, rule: Field, entry: Entry) -> bool:
+    """ "A declined refund is stored with:", and then a list or a table."""
+    lead = _lead_in(rule)
+    if not lead or lead.line == entry.line:
+        return False
+    return field.blocks[0].depth > lead.depth or _is_row(field, entry)
+
+
+def _lead_in(rule: Field) -> Block | None:
+    """The sentence that ends the field by announcing a list, whose first items may follow it."""
+    lead = min(reversed(rule.blocks), key=lambda block: block.depth)
+    return lead if lead.text.endswith((":", "：")) and len(words(lead.text)) > _LABEL_WORDS else None
+
+
+def _is_among_values(position: int, entry: Entry) -> bool:
+    """Whether it is in a table, after the rule, whose other rows say nothing of a decision."""
+    field = entry.fields[position]
+    if not _is_row(field, entry):
+        return False
+    beside = entry.fields[position - 1 : position] + entry.fields[position + 1 : position + 2]
+    rows = [other for other in beside if other.label and abs(other.line - field.line) <= 1]
+    return bool(rows) and all(other.kind in _VALUES for other in rows) and field.line > entry.line
+
+
+def _is_row(field: Field, entry: Entry) -> bool:
+    return "|" in entry.text and bool(re.search(rf"\|[ *`]*{re.escape(field.label)}[ *`:]*\|", entry.text))
+
+
+# Decisions that were appended to the end of a log, and so fell under its last heading, "Pending".
+
+
+def settle_misfiled(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+    if not any(entry.section_status is Status.PROPOSED for entry in entries):
+        return
+    decided = {label for entry in entries if entry.status is Status.ACCEPTED for label in _labels(entry)}
+    for (_, section, status), run in groupby(entries, lambda e: (e.source, e.section, e.section_status)):
+        filed = list(run) if status is Status.PROPOSED else []
+        pending = [entry for entry in filed if entry.status is Status.PROPOSED]
+        since = next((entry.line for entry in pending if status_fields(entry)), None)
+        is_unsettled = bool(pending) and has("heading.unsettled", words(section))
+        taken = [
+            entry
+            for entry in pending
+            if (is_unsettled or (since and entry.line > since)) and _states_a_choice(entry, statuses)
+            if _is_signed(entry, statuses) or (len(_labels(entry)) > 1 and _labels(entry) <= decided)
+        ]
+        for entry in taken:
+            entry.settle(Status.ACCEPTED, "it is written as a decision that was taken, and does not say it is pending")
+            entry.doubtful = True
+        if taken := [entry for entry in taken if not (entry.correction and entry.correction.gives_status)]:
+            first, others = taken[0], f" and {len(taken) - 1} more" if taken[1:] else ""
+            message = (
+                f"{first.id}{others} under '{section}' may have been added there by mistake: it is written like a "
+                "decided entry, so it is kept in force. Move it, or add under this charter's `corrections` in "
+                f".charter-hook.yaml: `{first.id}: {{status: proposed}}` if it is still open, or else `accepted`."
+            )
+            yield Notice(first.source, first.line, "doubtful status", message, tuple(entry.id for entry in taken))
+
+
+def _labels(entry: Entry) -> frozenset[Words]:
+    return frozenset(words(field.label) for field in entry.fields if field.label)
+
+
+def _states_a_choice(entry: Entry, statuses: Statuses) -> bool:
+    """Whether it has no status, and a "Decision:" that is neither a question nor "TBD"."""
+    text = next((field.text[:GLANCE] for field in entry.fields if field.kind is Kind.DECISION), "")
+    said, opening = words(text), statuses.opening(text)
+    is_open = "?" in text or has("grammar.asking", said[:1]) or (opening and opening[0].status is Status.PROPOSED)
+    return bool(said) and not is_open and not status_fields(entry)
+
+
+def _is_signed(entry: Entry, statuses: Statuses) -> bool:
+    """Whether it has a field such as "Decided by" or "Approved by"."""
+    said = (statuses.opening(field.label) for field in entry.fields if field.kind is Kind.METADATA and field.blocks)
+    return any(opening and opening[0].status is Status.ACCEPTED for opening in said)

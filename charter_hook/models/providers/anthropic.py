@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from charter_hook.models.failures import lost, status_error, unfinished
 from charter_hook.models.http import Manner, Service
-from charter_hook.models.protocol import ModelError, Reply, Request
+from charter_hook.models.protocol import ModelError, Reply, Request, lost, status_error, unfinished
 
 if TYPE_CHECKING:
     import httpx2

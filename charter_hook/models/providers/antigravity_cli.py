@@ -6,10 +6,20 @@ import json
 import os
 import re
 
-from charter_hook.models.failures import brief, status_error, unfinished
+from charter_hook.models.names import KEY_VARIABLES, api_key, host_of
 from charter_hook.models.process import Finished, installed, run_program, without_mentions
-from charter_hook.models.protocol import Access, Json, ModelError, Reply, Request, last_json_object, token_count
-from charter_hook.models.specs import KEY_VARIABLES, api_key, host_of
+from charter_hook.models.protocol import (
+    Access,
+    Json,
+    ModelError,
+    Reply,
+    Request,
+    brief,
+    last_json_object,
+    status_error,
+    token_count,
+    unfinished,
+)
 
 _SIGN_IN = "Run `agy` once to log in."
 _NO_TOOLS = "Use no tools: all that you need is below.\n\n"  # it has no flag that turns them off

@@ -9,10 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from charter_hook.models import ollama
 from charter_hook.models.process import run_program, without_mentions
 from charter_hook.models.protocol import Access, ModelError, Reply, Request, estimate_tokens
 
+_RUN = re.compile(r"""\bollama(?:\.exe)?["']?\s+(run)\s""")
+_CONTEXT_COLUMN = re.compile(r"^(\S+) .*\b(?:CPU|GPU|Unknown) +(\d+) ", re.MULTILINE)  # it follows PROCESSOR
+LEAST_CONTEXT = 4096  # the server's default on most machines
 _NOT_FOUND = (126, 127, 9009)  # the exit codes of sh and cmd.exe
 _USUAL_CONTEXT = 200_000
 _LISTING_SECONDS = 10.0
@@ -29,7 +31,7 @@ class Provider:
         self._stated_context = int(context or 0)
         self.context_tokens = self._stated_context or _USUAL_CONTEXT
         # Never from the settings: a pull request controls those.
-        command = ollama.unwrapped(os.environ.get("CHARTER_HOOK_COMMAND", "").strip())
+        command = unwrapped(os.environ.get("CHARTER_HOOK_COMMAND", "").strip())
         self._command = _for_cmd(command) if sys.platform == "win32" else command
         remedy = "Set it to a command that reads a prompt on stdin and prints JSON."
         problem = None if command else ModelError("CHARTER_HOOK_COMMAND is not set", remedy, lasting=True)
@@ -50,15 +52,46 @@ class Provider:
 
     def _refuse_if_cut(self, tokens: int) -> None:
         """Only once Ollama has loaded a model does it say what context it gave it."""
-        if not (listing := ollama.listing_command(self._command)):
+        if not (listing := listing_command(self._command)):
             return
-        loaded = ollama.loaded_context(
+        loaded = loaded_context(
             run_program(listing, "", timeout=_LISTING_SECONDS).out, f"{self._model} {self._command}"
         )
-        if tokens > (context := loaded or self._stated_context or ollama.LEAST_CONTEXT):
-            raise ollama.cut(tokens, context, is_known=bool(loaded))
+        if tokens > (context := loaded or self._stated_context or LEAST_CONTEXT):
+            raise cut(tokens, context, is_known=bool(loaded))
 
 
 def _for_cmd(command: str) -> str:
     """Our own two variables may be written as in sh on every system."""
     return re.sub(r"\$(\{)?(CHARTER_HOOK_(?:MODEL|SCHEMA))\b(?(1)\})", r"%\2%", command)
+
+
+# What a command that runs Ollama needs beyond any other. Its server cuts a long prompt without a word.
+
+
+def unwrapped(command: str) -> str:
+    """Even into a file, `ollama run` wraps its lines with cursor codes, which break JSON."""
+    return command if "--nowordwrap" in command else _RUN.sub(r"\g<0>--nowordwrap ", command)
+
+
+def listing_command(command: str) -> str | None:
+    """`ollama ps`, reached in the way in which the command reaches `ollama run`, if it does."""
+    run = _RUN.search(command)
+    return re.split(r"[|;&\n]", command[: run.start(1)])[-1] + "ps" if run else None  # no other step is run twice
+
+
+def loaded_context(listing: str, words: str) -> int | None:
+    """The context that the server gave the model which `words` name; failing that, the least that it gave any."""
+    loaded = {name.lower(): int(size) for name, size in _CONTEXT_COLUMN.findall(listing)}
+    names = {name for word in re.findall(r"[\w.:@/-]+", words.lower()) for name in (word, f"{word}:latest")}
+    return min([size for name, size in loaded.items() if name in names] or loaded.values(), default=None)
+
+
+def cut(tokens: int, context: int, *, is_known: bool) -> ModelError:
+    gave = f"Ollama gave the model {context:,}" if is_known else f"Ollama may have given the model only {context:,}"
+    enough = 1 << tokens.bit_length()
+    remedy = (
+        f"Start Ollama's server with OLLAMA_CONTEXT_LENGTH={enough}, and set CHARTER_HOOK_CONTEXT to the same. "
+        f"Or set CHARTER_HOOK_CONTEXT={context}, to send less."
+    )
+    return ModelError(f"the call takes about {tokens:,} tokens and {gave}, so it would be cut", remedy)

@@ -4,7 +4,7 @@ from support.charter_samples import overview, read, read_folder, statuses, title
 from support.edges import filler, holds_up_to
 
 from charter_hook.charter.entries.context import Reading
-from charter_hook.charter.entries.folds import Folds
+from charter_hook.charter.entries.details_boxes import Folds
 from charter_hook.charter.entries.outline import outline
 from charter_hook.charter.entries.rules import Signs
 from charter_hook.charter.entries.tables import read_table

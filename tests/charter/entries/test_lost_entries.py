@@ -3,7 +3,7 @@
 import pytest
 from support.charter_samples import notices, overview, quoted, read, read_folder, statuses, titles
 
-from charter_hook.lock import Lock, LockRow, entry_hashes, with_entries
+from charter_hook.ranking.lock import Lock, LockRow, entry_hashes, with_entries
 
 TWO = "# Decisions\n\n## D-1 Tiles\n\nTiles are square.\n\n## D-2 Maps\n\nMaps face north.\n\n"
 

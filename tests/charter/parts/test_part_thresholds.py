@@ -6,9 +6,9 @@ from support.edges import filler, holds_up_to
 from charter_hook.charter.model import Block, Field, Form, Kind
 from charter_hook.charter.parts.fields import FieldReader, reconsidered
 from charter_hook.charter.parts.heads import HeadReader
-from charter_hook.charter.parts.notes import is_note, take_banner
-from charter_hook.charter.parts.standing import usual_proposal_word
+from charter_hook.charter.parts.own_status import usual_proposal_word
 from charter_hook.charter.parts.status import Statuses
+from charter_hook.charter.parts.unlabelled_status import is_note, take_banner
 from charter_hook.charter.text.vocabulary import Labels
 
 STATUSES = Statuses({})

@@ -1,0 +1,155 @@
+"""What we know of a coding agent: the files that it reads, and our entries in its settings."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from charter_hook.agents.instruction_files import View
+from charter_hook.agents.marked_block import BOM, COPY, decoded, encoded
+
+HOOK = "charter-hook hook"
+# An agent may block a prompt whose hook fails, as it would for a teammate who lacks the tool: hence the `exit`. This
+# parses in sh, fish and PowerShell alike, and cmd passes the last three words to `hook`, which ignores them.
+COMMAND = f"{HOOK} ; exit 0"
+# Cursor gives the event to the line's last command in sh, and to its first in PowerShell, so its line must be a single
+# command. Git is the one program that every user has and that runs a script, here as an alias for this call alone.
+# In a linked worktree git sets GIT_DIR, which would hide every other repository from `hook`.
+SINGLE_COMMAND = f"git -c 'alias.charter-hook=!unset GIT_DIR; {HOOK}; exit 0' charter-hook"
+# What 0.1.0 and 0.2.0 wired for every agent.
+_OLDER_COMMAND = re.compile(
+    rf"if command -v charter-hook >/dev/null 2>&1; then {HOOK}; else cat >/dev/null 2>&1(; echo '[^']*')?; fi; exit 0"
+    f"|{COMMAND}"
+)
+
+
+class Home(NamedTuple):
+    """A file that can hold our block."""
+
+    path: str
+    kind: str = COPY
+    opening: str = ""  # the front matter of a file that we create
+    personal: bool = False  # not for git, unless git has it already
+
+
+class Load(NamedTuple):
+    path: str
+    imported: bool  # by an `@path` line in another file
+    expanded: bool  # its own `@path` lines are followed
+
+
+class JsonEntry(NamedTuple):
+    """An item of ours in an agent's JSON settings."""
+
+    keys: tuple[str, ...]  # of the list that holds it
+    item: Any
+
+    def owns(self, item: Any) -> bool:
+        if not (isinstance(self.item, dict) and isinstance(item, dict)):
+            return bool(item == self.item)
+        # A group to which the user added a hook of their own is theirs from then on.
+        hooks = item.get("hooks", [item])
+        return isinstance(hooks, list) and bool(hooks) and all(map(_calls_us, hooks))
+
+
+SHARED = Home("AGENTS.md")
+CLAUDES_RULE = Home(".claude/rules/charter-hook.md")
+VERSION_1 = '{\n  "version": 1\n}\n'
+
+
+class Agent:
+    name = ""  # the first word of its module's
+    title = ""
+    programs: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()  # the files and folders of a repository that uses it
+    reads: tuple[str, ...] = ()  # at start
+    expands: tuple[str, ...] = ()  # those of `reads` in which it follows `@path`
+    choices: tuple[Home, ...] = ()  # the best first
+    personal: tuple[Home, ...] = ()
+    settings = ""  # the file with its hooks
+    blank_settings = "{}\n"
+    allows_comments = False
+    command = COMMAND  # that its hooks run
+    hooks: tuple[JsonEntry, ...] = ()
+    optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
+    limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
+    sums_guides = False  # whether the guides of the folders down to its own count against that limit
+    skips: Mapping[str, str] = {}  # other agents' files that it reads too, unless they have this front matter
+    first_use = ""  # what a person must do before the hooks run
+
+    def start_files(self, view: View) -> Mapping[str, bool]:
+        """The files that it reads at start, and whether it follows `@path` in each."""
+        return {path: path in self.expands for path in self.reads}
+
+    def homes(self, view: View) -> tuple[Home, ...]:
+        return self.choices
+
+    def loads(self, view: View) -> list[Load]:
+        return list(self._loads(view))
+
+    def _loads(self, view: View) -> Iterator[Load]:
+        for path, expanded in self.start_files(view).items():
+            if real := view.real(path):
+                yield Load(real, False, expanded)
+                yield from (Load(found, True, True) for found in (view.imported(real) if expanded else ()))
+
+    def loads_here(self, view: View) -> list[Load]:
+        """As `loads`, which holds for the whole team, but with this clone's personal files and settings.
+
+        It also has the other agents' files that don't opt out.
+        """
+        loads = self.loads(view)
+        for path, opening in self.skips.items():
+            text = decoded(view.read(path), path).lstrip(BOM).replace("\r\n", "\n")
+            if (real := view.real(path)) and not text.startswith(opening.rstrip()):
+                loads.append(Load(real, False, False))
+        return loads
+
+    def guides(self, view: View, folder: str) -> list[str]:
+        """The files below the root that it reads when it starts in a folder."""
+        return []
+
+    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
+        """What it needs besides, given the blocks that are placed and how they reach it."""
+        return []
+
+    def cautions(self, view: View, placed: Mapping[str, Home]) -> Iterable[str]:
+        """What the blocks that are placed change for it besides."""
+        return ()
+
+    def with_hooks(self, content: bytes | None, path: str, entries: Sequence[JsonEntry] | None) -> bytes | None:
+        """Its settings with these entries and no other of ours, or with None, unwired. None if they were ours alone."""
+        from charter_hook.agents.json_edit import JsonText  # only `init` edits settings, but every run lists the agents
+
+        text, wanted = decoded(content, path), entries or ()
+        if not wanted and "charter-hook" not in text:
+            return content
+        blank = "" if text.lstrip(BOM).strip() else self.blank_settings
+        settings = JsonText(text + blank, path, comments=self.allows_comments)
+        if wanted:
+            settings.replace_strings(_OLDER_COMMAND, self.command)
+        for entry in (*self.hooks, *self.optional):
+            items = settings.items(entry.keys)
+            if entry not in wanted:
+                settings.remove(entry.keys, entry.owns)
+            elif entry.item not in items and not (entry.keys[0] == "hooks" and HOOK in json.dumps(items)):
+                settings.append(entry.keys, entry.item)  # one that the user has adjusted stays as it is
+        is_blank = "".join(settings.text.lstrip(BOM).split()) in ("{}", "".join(self.blank_settings.split()))
+        return None if is_blank else encoded(settings.text, content)
+
+
+def _calls_us(hook: Any) -> bool:
+    return isinstance(hook, dict) and HOOK in str(hook.get("command"))
+
+
+def hook_entry(event: str, matcher: str = "", *, command: str = COMMAND) -> JsonEntry:
+    """In a group, as Claude Code, Codex and Gemini CLI list their hooks."""
+    group = {"hooks": [{"type": "command", "command": command}]}
+    return JsonEntry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
+
+
+def bare_hook_entries(*events: str, command: str = COMMAND) -> tuple[JsonEntry, ...]:
+    """As Copilot and Cursor list theirs."""
+    return tuple(JsonEntry(("hooks", event), {"type": "command", "command": command}) for event in events)

@@ -1,0 +1,187 @@
+"""What the blocks should hold, and which of them don't."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+from charter_hook.agents.agent import SHARED
+from charter_hook.agents.block_budget import joined, room_for_rules, shared, whole
+from charter_hook.agents.instruction_files import View
+from charter_hook.agents.known import all_homes, known_agents
+from charter_hook.agents.marked_block import (
+    IMPORTS,
+    PACKAGE,
+    MarkedBlock,
+    block_on_disk,
+    find_block,
+    untangled,
+    with_block,
+    without_mentions,
+)
+from charter_hook.cache import BUILD
+from charter_hook.charter import filenames
+from charter_hook.charter.model import Status
+from charter_hook.errors import CharterError
+from charter_hook.files import as_text
+from charter_hook.job import read_target
+from charter_hook.repo.discovery import Target, all_charters, charter_files
+from charter_hook.repo.workspace import Workspace
+from charter_hook.settings import DEFAULT_BLOCK_BUDGET
+from charter_hook.summary.frame import is_generated_summary
+
+ROOT, IN_PACKAGE = "root", "package"  # values of `loads_from`
+
+
+class Stale(NamedTuple):
+    path: str
+    old: MarkedBlock
+    new: MarkedBlock
+    counts: bool  # False where only the work tree has the block, while a commit is being made
+
+
+class Copies:
+    def __init__(self, workspace: Workspace, fresh: Mapping[str, str], unlisted: Iterable[Target] = ()) -> None:
+        """`fresh` has the summaries that this run made, and `unlisted` the charters that discovery can't know of."""
+        self.workspace, self.view = workspace, View(workspace)
+        self._fresh, self._unlisted = fresh, unlisted
+        self._counts: dict[str, int] = {}
+        self.consulted: list[str] = []  # the files that a block was made from
+
+    @cached_property
+    def _targets(self) -> dict[str, Target]:
+        """By the path of the summary."""
+        targets = {target.summary: target for target in (*self._unlisted, *all_charters(self.workspace))}
+        return dict(sorted(targets.items()))
+
+    @cached_property
+    def summaries(self) -> dict[str, str]:
+        self.consulted = list(self._targets)
+        texts = {path: self._fresh.get(path) or as_text(self.workspace.tree.read(path)) for path in self._targets}
+        return {path: text for path, text in texts.items() if text and is_generated_summary(text)}
+
+    @property
+    def budget(self) -> int:
+        """Unless it is set, it never cuts a charter that has a block to itself."""
+        own = (self._targets[summary].options.budget for summary in self.summaries)
+        return self.workspace.settings.block_budget or max([DEFAULT_BLOCK_BUDGET, *own])
+
+    @cached_property
+    def packages(self) -> list[str]:
+        """The packages' own files that hold a block."""
+        tree = self.workspace.tree
+        guides = (path for path in tree.paths() if path.endswith(f"/{SHARED.path}"))
+        return [path for path in guides if (block := block_on_disk(tree.read(path), path)) and block.agents == PACKAGE]
+
+    def choose_packages(self, *, has_readers: bool) -> None:
+        """For `init`. Unasked, a log goes to its package only when the root has no room, and that file exists."""
+        is_crowded = len(joined(list(map(whole, self.summaries.values())), ())) > self.budget
+        chosen = []
+        for summary in self.summaries:
+            route, guide = self._route(summary), self._guide(summary)
+            fits_there = has_readers and (guide in self.packages or (is_crowded and self.view.exists(guide)))
+            if guide and self.view.real(guide) == guide and (route == IN_PACKAGE or (not route and fits_there)):
+                chosen.append(guide)
+        self.packages = list(dict.fromkeys(chosen))
+
+    def _guide(self, summary: str) -> str:
+        """The instruction file of the package that the charter is for, if it is for one."""
+        home = filenames.home(self._targets[summary].path)
+        return home and home + SHARED.path
+
+    def _route(self, summary: str) -> str | None:
+        own, settings = self._targets[summary].options.loads_from, self.workspace.settings
+        if self._guide(summary):
+            return own or settings.loads_from
+        return ROOT if own in (None, IN_PACKAGE) else own
+
+    def _is_in_package(self, summary: str) -> bool:
+        return self._route(summary) in (None, IN_PACKAGE) and self._guide(summary) in self.packages
+
+    def _contents(self, path: str, kind: str) -> tuple[dict[str, str], list[str]]:
+        """What a block has of each summary, and the summaries that it has nothing of."""
+        if path in self.packages:
+            tiers, others = [[s for s in self.summaries if self._guide(s) == path and self._is_in_package(s)]], []
+        else:  # the logs of the whole project are served first
+            tiers = [
+                [s for s in self.summaries if self._route(s) == route and not self._is_in_package(s)]
+                for route in (ROOT, None)
+            ]
+            others = [s for s in self.summaries if not any(s in tier for tier in tiers)]
+        parts = self._parts(tiers, others, divisible=kind != IMPORTS)
+        return parts, [summary for group in (*tiers, others) for summary in group if summary not in parts]
+
+    def body(self, path: str, kind: str) -> str:
+        parts, left_out = self._contents(path, kind)
+        for summary in parts:
+            if kind == IMPORTS and summary.isprintable() and " " not in summary:  # a space would end the import
+                parts[summary] = f"@./{posixpath.relpath(summary, posixpath.dirname(path) or '.')}"
+        body = joined([parts[summary] for summary in sorted(parts)], self._paths(left_out))
+        is_copilots = path in self.packages or path in map(self.view.real, known_agents()["copilot"].expands)
+        return without_mentions(body) if is_copilots else body
+
+    def holding(self, summary: str, item: str) -> dict[str, bool]:
+        """Each file with a block that an agent could have the summary's item from, and whether a fresh one has it."""
+        own = [self._guide(summary)] if summary in self.summaries and self._is_in_package(summary) else []
+        found = {}
+        for path in own or all_homes(self.view):
+            if block := block_on_disk(self.view.read(path), path):
+                part = self._contents(path, block.kind)[0].get(summary, "")
+                found[path] = f"\n{item}\n" in f"{part}\n"
+        return found
+
+    def _paths(self, summaries: Iterable[str]) -> list[str]:
+        return [self._targets[summary].path for summary in summaries]
+
+    def _parts(self, tiers: Sequence[Sequence[str]], others: Sequence[str], *, divisible: bool) -> dict[str, str]:
+        """What a block has of each summary. An import brings all of one, or nothing."""
+        wholes = {summary: whole(self.summaries[summary]) for tier in tiers for summary in tier}
+        if len(joined(list(wholes.values()), ())) <= self.budget:
+            return wholes
+        room = room_for_rules(self.budget, self._paths([*wholes, *others]))
+        if divisible:
+            return shared([{s: self.summaries[s] for s in tier} for tier in tiers], self._live_decisions, room)
+        parts = {}
+        for summary in (each for tier in tiers for each in sorted(tier, key=self._live_decisions, reverse=True)):
+            if len(wholes[summary]) <= room:
+                parts[summary], room = wholes[summary], room - len(wholes[summary])
+        return parts
+
+    def _live_decisions(self, summary: str) -> int:
+        if summary not in self._counts:
+            self._counts[summary] = self._count(self._targets[summary])
+        return self._counts[summary]
+
+    def _count(self, target: Target) -> int:
+        """Cached, since a commit to one charter would otherwise parse them all."""
+        workspace = self.workspace
+        try:
+            files = charter_files(workspace, target)
+            self.consulted += files
+            key = BUILD, target.options.values, blake2b(repr(files).encode()).digest()
+            if (count := workspace.cache.get("live", target.path, key)) is None:
+                count = sum(entry.status is Status.ACCEPTED for entry in read_target(workspace, target).entries)
+                workspace.cache.put("live", target.path, count, key)
+        except CharterError:  # its own job reports it
+            return 0
+        return int(count)
+
+    def stale(self, on_error: Callable[[CharterError], None]) -> Iterator[Stale]:
+        workspace = self.workspace
+        workspace.tree.paths()  # listing shows which files a sparse checkout hides
+        for path in (*all_homes(self.view), *self.packages):
+            try:
+                content = workspace.tree.read(path)
+                content = content if workspace.staged else untangled(content, path)
+                counts = bool(block := find_block(content, path))
+                if not block and workspace.staged:
+                    block = block_on_disk(content := self.view.read(path), path)
+                if block:
+                    new = block._replace(body=self.body(path, block.kind))
+                    if new.body != block.body and with_block(content, path, new) != content:
+                        yield Stale(path, block, new, counts)
+            except CharterError as error:
+                on_error(error)

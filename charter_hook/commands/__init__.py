@@ -1,1 +1,0 @@
-"""One thin module a command. Each has `main(arguments) -> Exit`."""

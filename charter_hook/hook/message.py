@@ -1,0 +1,138 @@
+"""Fits rules into one answer. A rule is told whole, or as a part that says so, or is only named."""
+
+from __future__ import annotations
+
+from charter_hook.cache import checksum
+from charter_hook.lookup.match import render
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+    from charter_hook.hook.session import Session, Task
+    from charter_hook.lookup.finder import Lookup
+    from charter_hook.lookup.match import Match
+
+LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
+LONGEST_WHOLE = 4_000  # characters; of a longer rule, even a sure one, the part is given
+SURE_RANKS = 2  # the best matches of a request, or citations of a file, that come whole though they are long
+_FOR_NAMES = 1_000  # bytes of the limit, where not every rule fits
+_UNTOLD = "Read these too:"
+_CHANGED = "This has changed since you were given it:\n"
+
+
+def size(text: str) -> int:
+    """Its bytes as a JSON string, with the backslash that some clients need before an @."""
+    escapes = sum(map(text.count, '"\\\n\t')) + 2 * text.count("@")
+    return len(text.encode("utf-8", "replace")) + escapes
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def room_after(*texts: str) -> int:
+    return LIMIT - sum(size(f"{text}\n\n") for text in texts if text)
+
+
+def rule_key(charter: str, id_: str) -> str:
+    return f"{charter}\0{id_}"
+
+
+def naming_key(rule: str) -> str:
+    """For a rule that was given by its title alone."""
+    return f"named\0{rule}"
+
+
+def with_ranks(matches: Iterable[Match]) -> Iterator[tuple[int, Match]]:
+    """Each match, and how many better ones have its reason. An amendment shares the rank before it."""
+    counts: dict[str, int] = {}
+    for match in matches:
+        counts[match.reason] = counts.get(match.reason, -1) + (0 if match.amends else 1)
+        yield counts[match.reason], match
+
+
+class Offer:
+    """A rule that an event would like to tell. `kind` is a key of `task.CEILINGS`, or empty to only name it."""
+
+    def __init__(self, lookup: Lookup, match: Match, heading: str, kind: str, *, is_sure: bool) -> None:
+        self.lookup, self.match, self.heading, self.kind = lookup, match, heading, kind
+        self.key, self.version = rule_key(match.charter, match.id), checksum(match.text)
+        self._is_sure = is_sure
+
+    def forms(self) -> list[str]:
+        """Longest first. A long rule comes whole only if we are sure that it is wanted."""
+        match = self.match
+        if not self.kind:
+            return []
+        if not match.part:
+            return [render(match)] if len(match.text) <= LONGEST_WHOLE else []
+        part = self.lookup.in_brief(match)
+        return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
+
+
+def unknown(offers: Iterable[Offer], session: Session, loaded: set[str] | None) -> list[Offer]:
+    """The first offer of each rule that the agent does not have as it now stands."""
+    kept: dict[str, Offer] = {}
+    for offer in offers:
+        if told := session.version_told(offer.key):
+            is_known = told == offer.version
+        else:  # the summary on disk may have been rewritten since the agent loaded it
+            is_known = offer.match.in_summary if loaded is None else offer.version in loaded
+        if not is_known:
+            kept.setdefault(offer.key, offer)
+    return list(kept.values())
+
+
+def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, room: int = LIMIT) -> str:
+    """The rules, best first, under their headings. `rest` is the command that shows those not even named.
+
+    One that is only named stays untold, so a later event has another try.
+    """
+    room -= _FOR_NAMES
+    told: dict[str, list[str]] = {}
+    untold = []
+    for offer in offers:
+        opening = "" if offer.heading in told else f"{offer.heading}\n\n"
+        note = _CHANGED if session.version_told(offer.key) else ""
+        for form in offer.forms():
+            addition = f"{opening}{note}{form}\n\n"
+            if size(addition) <= room and task.affords(offer.kind, len(addition)):
+                if session.claim(offer.key, offer.version):
+                    told.setdefault(offer.heading, []).append(note + form)
+                    room -= size(addition)
+                    task.spend(offer.kind, len(addition))
+                break
+        else:
+            if session.version_told(naming_key(offer.key)) != offer.version:
+                untold.append(offer)
+    if told:
+        task.save()
+    texts = [text for heading, rules in told.items() for text in (heading, *rules)]
+    return paragraphs(*texts, _names(untold, session, rest, room + _FOR_NAMES))
+
+
+def _names(offers: Sequence[Offer], session: Session, rest: str, room: int) -> str:
+    """As many as fit, by title, under the command that prints them."""
+    more = f"{len(offers):,} more did not fit here: run `{rest}`."
+    room -= size(f"\n\n{more}")
+    groups: dict[tuple[Lookup, str], list[Match]] = {}
+    left = len(offers)
+    for offer in offers:
+        group, match = (offer.lookup, offer.match.charter), offer.match
+        command = offer.lookup.show_command(match.charter, [match.id])
+        # Quoting at most doubles an id.
+        cost = size(f"\n{match.heading}" + (f" '{match.id * 2}'" if group in groups else f"\n\n{_UNTOLD} `{command}`"))
+        if cost > room:
+            break
+        if session.claim(naming_key(offer.key), offer.version):
+            groups.setdefault(group, []).append(match)
+            room -= cost
+        left -= 1
+    lists = (
+        "\n".join(
+            [f"{_UNTOLD} `{lookup.show_command(charter, [m.id for m in matches])}`", *(m.heading for m in matches)]
+        )
+        for (lookup, charter), matches in groups.items()
+    )
+    return paragraphs(*lists, f"{left:,} more did not fit here: run `{rest}`." if left else "")

@@ -1,0 +1,54 @@
+"""A request from the user: the few rules that it most likely concerns, and the next titles."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from charter_hook.errors import CharterError
+from charter_hook.hook.message import SURE_RANKS, Offer, compose, paragraphs, room_after, with_ranks
+from charter_hook.hook.on_tool import FileRules
+from charter_hook.hook.repositories import folder_of, stands_elsewhere
+from charter_hook.hook.session import GUESS, Task
+from charter_hook.hook.titles import title_page
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import CITED
+from charter_hook.lookup.query import Query
+from charter_hook.repo.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from charter_hook.hook.event import Event
+    from charter_hook.hook.session import Session
+    from charter_hook.lookup.match import Match
+    from charter_hook.repo.git import Git
+
+FEW_WORDS = 2  # of a subject; with no more, a request may match an entry by its chores alone
+_HEADING = "Project decisions, word for word, for this request:"
+
+
+def with_prompt(event: Event, git: Git, session: Session) -> str:
+    try:
+        near, is_elsewhere = [folder_of(event, git.root)], stands_elsewhere(event, git.root)
+        lookup = Lookup(Workspace(start=git.root), near=near, is_elsewhere=is_elsewhere)
+    except CharterError:  # it was reported at the start
+        return ""
+    task, offers = Task(session), list[Offer]()
+    if not (subject := lookup.index.subject_of(event.prompt)):
+        task.begin(task.request)  # "go ahead" is about the request before it
+    else:
+        task.begin(Counter(lookup.index.similarity.terms(event.prompt)))
+        for rank, match in with_ranks(_matches(lookup, event.prompt, subject)):
+            kind = CITED if match.reason == CITED else GUESS
+            offers.append(Offer(lookup, match, _HEADING, kind, is_sure=rank < SURE_RANKS))
+    offers = FileRules(event, git, task, lookup).untold(session, after=offers)
+    rules = compose(offers, session, task, "charter-hook search WORDS")
+    return paragraphs(rules, title_page(lookup, event, session, task.request, room_after(rules)))
+
+
+def _matches(lookup: Lookup, prompt: str, subject: list[str]) -> list[Match]:
+    """The rule on tests is not for "run the full test suite", which has only its chores in common with it."""
+    matches = lookup.find(Query(words=prompt))
+    if matches and len(subject) <= FEW_WORDS:
+        own = {(match.charter, match.id) for match in lookup.find(Query(words=" ".join(subject)))}
+        return [match for match in matches if match.reason == CITED or (match.charter, match.id) in own]
+    return matches

@@ -1,0 +1,108 @@
+"""The rules for the files that a tool has just read or written. This runs on every call, so it imports little."""
+
+from __future__ import annotations
+
+import os
+
+from charter_hook.charter.filenames import is_generated, may_hold_copy
+from charter_hook.errors import CharterError
+from charter_hook.hook.loaded_rules import loaded_by, owed
+from charter_hook.hook.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
+from charter_hook.hook.repositories import folder_of, locate, stands_elsewhere
+from charter_hook.hook.session import GUESS, WRITTEN, Task
+from charter_hook.hook.titles import title_page, titles_are_due
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match, inert
+from charter_hook.lookup.query import file_query
+from charter_hook.repo.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from charter_hook.hook.event import Event
+    from charter_hook.hook.session import Session
+    from charter_hook.repo.git import Git
+
+MOST_FILES = 20
+MOST_CITED = 5  # rules that one file's citations bring with their text; the others are named
+LONGEST_LATE = 1_500  # characters; after the write, a longer rule that is only a guess is named
+_STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
+_NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
+
+
+def after_tool(event: Event, git: Git, session: Session) -> str:
+    task = Task(session)
+    found = FileRules(event, git, task)
+    warning = _NOT_ALL if any(lookup.index.unread for lookup in found.lookups.values()) else ""
+    offers = found.untold(session)
+    rules, titles = compose(offers, session, task, "charter-hook for FILE", room_after(warning)), ""
+    if titles_are_due(event, session) and (home := found.lookup(git.root, [folder_of(event, git.root)])):
+        titles = title_page(home, event, session, task.request, room_after(rules, warning))
+    return paragraphs(rules, warning, titles)
+
+
+class FileRules:
+    """The offers for an event's files, firmest reason first. Each file is looked up in its own repository."""
+
+    def __init__(self, event: Event, git: Git, task: Task, home: Lookup | None = None) -> None:
+        self._event, self._git, self._task = event, git, task
+        self.lookups = {git.root: home} if home else {}
+        places = {place: file for file in event.files[: MOST_FILES * 10] if (place := locate(git, file))}
+        trees: dict[str, dict[str, str]] = {}
+        for tree, path in list(places)[:MOST_FILES]:
+            if not is_generated(path):
+                trees.setdefault(tree, {})[path] = event.added.get(places[tree, path], "")
+        ranked = [
+            ((_STRENGTH.get(offer.match.reason, len(_STRENGTH)), rank), offer)
+            for tree, files in trees.items()
+            if (lookup := self.lookup(tree, list(files)))
+            for path, added in files.items()
+            for rank, offer in enumerate(self._offers(lookup, path, added))
+        ]
+        self._found = [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
+        self._paths = list(trees.get(git.root, ()))
+
+    def untold(self, session: Session, after: Sequence[Offer] = ()) -> list[Offer]:
+        """Those that the agent lacks, then the top rules of any log above the files that it did not load."""
+        event, offers = self._event, [*after, *self._found]
+        home = self.lookups.get(self._git.root)
+        if not (home or offers):
+            return []
+        loaded = loaded_by(event, session, home.workspace if home else Workspace(start=self._git.root))
+        if home and event.has_summary:
+            offers += owed(home, session, loaded, self._paths)
+        return unknown(offers, session, loaded)
+
+    def lookup(self, tree: str, near: list[str]) -> Lookup | None:
+        if tree not in self.lookups:
+            is_elsewhere = tree != self._git.root or stands_elsewhere(self._event, tree)
+            try:
+                self.lookups[tree] = Lookup(Workspace(start=tree), near=near, is_elsewhere=is_elsewhere)
+            except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
+                return None
+        return self.lookups[tree]
+
+    def _offers(self, lookup: Lookup, path: str, added: str) -> Iterator[Offer]:
+        try:
+            matches = lookup.find(file_query(lookup.workspace.root, path, added=added, request=self._task.request))
+        except (CharterError, OSError):  # the event's other files still get their rules
+            return
+        name = inert(os.fsencode(path).decode("utf-8", "replace"))
+        heading = f"Project decisions, word for word, for {name}:"
+        for rank, match in with_ranks(matches):
+            if match.reason == DECLARED:
+                yield Offer(lookup, match, heading, DECLARED, is_sure=True)
+            elif _quotes_rules(path, match):
+                continue
+            elif match.reason == CITED:
+                yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank < SURE_RANKS)
+            elif added:
+                yield Offer(lookup, match, heading, WRITTEN if len(match.text) <= LONGEST_LATE else "", is_sure=False)
+            else:
+                yield Offer(lookup, match, heading, GUESS, is_sure=False)
+
+
+def _quotes_rules(path: str, match: Match) -> bool:
+    """A charter, or a file with a copy of its summary, cites and resembles every rule in it."""
+    return f"{path}/".startswith(f"{match.charter}/") or may_hold_copy(path)

@@ -1,0 +1,205 @@
+"""Each agent's hook payload as one `Event`. There is none where the agent would drop our answer."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from charter_hook.hook.event import (
+    CLAUDE,
+    COPILOT,
+    CURSOR,
+    FORGETTING,
+    GEMINI,
+    PROMPT,
+    START,
+    SUBAGENT_START,
+    TOOL,
+    Event,
+    local,
+    table,
+    text,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_READERS = {"read", "read_file", "view"}
+_EDITORS = {"edit", "multiedit", "notebookedit", "replace", "strreplace", "write", "write_file", "create"}
+_SEARCHERS = {"grep", "rg"}
+_SHELL_TOOLS = {"bash", "powershell", "shell", "run_shell_command"}
+_PATH = ("file_path", "filePath", "path", "absolute_path", "notebook_path")
+_NEW_TEXT = ("new_string", "newString", "new_str", "content", "contents", "file_text", "new_source")
+_PATCH = ("command", "patchText", "patch", "input")
+_FOLDER = ("workdir", "dir_path", "working_directory", "cwd")
+_MENTION = r'(?<![\w\\])@(?:"([^"\n]+)"|((?:\\ |[^\s#])+))'  # `#L10-20` may follow
+_MOST_MENTIONS = 200
+_CLAUDE_KINDS = {
+    "SessionStart": START,
+    "SubagentStart": SUBAGENT_START,
+    "UserPromptSubmit": PROMPT,
+    "PreToolUse": TOOL,
+    "PostToolUse": TOOL,
+    "PostToolUseFailure": TOOL,
+}
+_WITHOUT_INSTRUCTIONS = ("Explore", "Plan")  # built-in subagents that are not given CLAUDE.md
+
+_GEMINI_KINDS = {"SessionStart": START, "BeforeAgent": PROMPT, "AfterTool": TOOL, "PreCompress": FORGETTING}
+# No event says that the history was compressed, rewound or stripped of old tool results. The transcript does.
+_SIGNS_OF_FORGETTING = (b"<state_snapshot>", b'{"$rewindTo"', b"<tool_output_masked>", b"[Tool output collapsed")
+
+# What tells each of Copilot's events, as its own payloads have no name. It puts the answer to a subagent's start in
+# that subagent's prompt, where we would take it for the request: so the prompt alone is answered.
+_COPILOT_KINDS = {"tool_name": TOOL, "prompt": PROMPT, "source": START, "trigger": FORGETTING}
+_COPILOT_KEYS = {"sessionId": "session_id", "agentId": "agent_id", "toolName": "tool_name", "toolArgs": "tool_input"}
+
+_CURSOR_KINDS = {
+    "sessionstart": START,
+    "beforesubmitprompt": PROMPT,
+    "userpromptsubmit": PROMPT,
+    "posttooluse": TOOL,
+    "posttoolusefailure": TOOL,
+    "precompact": FORGETTING,
+}
+
+
+def read_payload(payload: dict[str, Any]) -> Event | None:
+    """Claude Code's shape is the last resort: the others borrowed it, and Codex and our OpenCode plugin keep to it."""
+    name, timed = text(payload, "hook_event_name"), "timestamp" in payload
+    if "cursor_version" in payload or "conversation_id" in payload:
+        event = _cursor(payload)
+    elif name in _GEMINI_KINDS and (name != "SessionStart" or (timed and "transcript_path" in payload)):
+        event = _gemini(payload)
+    elif not name or "tool_result" in payload or (timed and "transcript_path" not in payload):
+        event = _copilot(payload)
+    else:
+        event = _claude(payload)
+    if event and event.kind == PROMPT:
+        note_attachments(event)
+    return event
+
+
+def _claude(payload: dict[str, Any]) -> Event | None:
+    if not (kind := _CLAUDE_KINDS.get(text(payload, "hook_event_name"))):
+        return None
+    event = Event(kind, payload)
+    event.agent = _sender(payload)
+    event.has_summary = not (event.subagent and text(payload, "agent_type") in _WITHOUT_INSTRUCTIONS)
+    note_tool(event, succeeded=event.name == "PostToolUse")
+    return event
+
+
+def _sender(payload: dict[str, Any]) -> str:
+    if text(payload, "client") == "opencode":
+        return "opencode"
+    if "turn_id" in payload or os.path.basename(text(payload, "transcript_path")).startswith("rollout-"):
+        return "codex"
+    return CLAUDE if os.environ.get("CLAUDE_PROJECT_DIR") else ""
+
+
+def _gemini(payload: dict[str, Any]) -> Event | None:
+    event = Event(_GEMINI_KINDS[text(payload, "hook_event_name")], payload, GEMINI)
+    if event.kind == FORGETTING and text(payload, "trigger") != "manual":
+        return None  # with "auto" it fires before every request, whether or not anything is then compressed
+    if event.tool == "invoke_agent":
+        # A subagent's events pass for its parent's, who has not seen what the subagent was told.
+        event.kind = FORGETTING
+    event.transcript, event.signs_of_forgetting = local(text(payload, "transcript_path")), _SIGNS_OF_FORGETTING
+    # What the user typed comes after our own answer to the start, and before the files that they attached.
+    typed = event.prompt.partition("--- Content from referenced files ---")[0]
+    event.prompt = typed.rpartition("</hook_context>")[2].strip()
+    note_tool(event, succeeded=not table(payload, "tool_response").get("error"))
+    return event
+
+
+def _copilot(given: dict[str, Any]) -> Event | None:
+    """In its own spelling or, for the hooks in Claude's settings, in Claude's."""
+    payload = {_COPILOT_KEYS.get(key, key): value for key, value in given.items()}
+    if not (kind := next((kind for key, kind in _COPILOT_KINDS.items() if key in payload), None)):
+        return None
+    if arguments := text(payload, "tool_input"):
+        payload["tool_input"] = _from_text(arguments)
+    event = Event(kind, payload, COPILOT)
+    event.source = "startup"  # a resumed session has lost our answer to its first start
+    event.has_summary = not event.subagent or text(payload, "agentType", "agent_type") == "general-purpose"
+    event.moment = _millisecond(payload.get("timestamp"))
+    result = table(payload, "toolResult", "tool_result")
+    note_tool(event, succeeded=bool(result) and text(result, "resultType", "result_type") in ("success", ""))
+    return event
+
+
+def _from_text(arguments: str) -> object:
+    """Older versions send a tool's arguments as JSON, and a patch comes bare."""
+    import json
+
+    try:
+        return json.loads(arguments)
+    except (ValueError, RecursionError):
+        return {"input": arguments}
+
+
+def _millisecond(time: object) -> str:
+    """Within its minute. Copilot's own hooks get the time as a number, and Claude's as a date."""
+    if isinstance(time, int):
+        return f"{time % 60_000:05}"
+    found = re.search(r":(\d\d)\.(\d{3})", time) if isinstance(time, str) else None
+    return found[1] + found[2] if found else ""
+
+
+def _cursor(payload: dict[str, Any]) -> Event | None:
+    if not (kind := _CURSOR_KINDS.get(text(payload, "hook_event_name").lower())):
+        return None
+    root = next(iter(_strings(payload.get("workspace_roots"))), "")
+    folder = re.sub(r"^/(?=[A-Za-z]:)", "", text(payload, "cwd") or root)  # Windows' roots come as `/c:/...`
+    session = text(payload, "conversation_id", "session_id")
+    event = Event(kind, {**payload, "cwd": folder, "session_id": session}, CURSOR)
+    event.moment = START if kind == START else text(payload, "tool_use_id", "generation_id")
+    note_tool(event, succeeded=event.name.lower() == "posttooluse")
+    if isinstance(attached := payload.get("attachments"), list):
+        files = (each for each in attached if isinstance(each, dict) and each.get("type") == "file")
+        event.files += [os.path.join(event.cwd, local(text(each, "file_path", "filePath"))) for each in files]
+    return event
+
+
+def _strings(value: object) -> list[str]:
+    return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
+
+
+# The files that a tool call or a prompt concerns. Agents have the same few tools, under names of their own.
+
+
+def note_tool(event: Event, *, succeeded: bool) -> None:
+    """A call that failed, or has yet to run, concerns its files but added nothing to them."""
+    tool, arguments = event.tool.lower(), event.arguments
+    added: dict[str, str] = {}
+    if tool in _READERS | _EDITORS and text(arguments, *_PATH):
+        event.files = [event.path(*_PATH)]
+        edits = listed if isinstance(listed := arguments.get("edits"), list) else [arguments]
+        added[event.files[0]] = "\n".join(text(edit, *_NEW_TEXT) for edit in edits if isinstance(edit, dict))
+    elif tool in _SEARCHERS and os.path.isfile(searched := event.path(*_PATH)):
+        event.files = [searched]
+    elif tool in ("apply_patch", "edit"):  # to Claude's hooks, Copilot calls a patch an edit
+        from charter_hook.hook.shell_commands import patched
+
+        added = patched(text(arguments, *_PATCH), event.path(*_FOLDER))
+        event.files = list(added)
+    elif tool in _SHELL_TOOLS:
+        from charter_hook.hook.shell_commands import files_used
+
+        event.files = files_used(text(arguments, "command"), event.path(*_FOLDER), added)
+    elif tool == "read_many_files" and isinstance(patterns := arguments.get("include"), list):
+        from charter_hook.hook.shell_commands import files_named
+
+        event.files = [path for each in patterns if isinstance(each, str) for path in files_named(each, event.cwd)]
+    if succeeded:
+        event.added = {path: new for path, new in added.items() if new}
+
+
+def note_attachments(event: Event) -> None:
+    """`@path` in a prompt hands the agent that file, with no call of a tool."""
+    for quoted, bare in re.findall(_MENTION, event.prompt)[:_MOST_MENTIONS] if "@" in event.prompt else ():
+        name = quoted or bare.replace("\\ ", " ")
+        for candidate in (name, re.sub(r":[\d:-]+$", "", name.rstrip(".,;:!?)]'\"`"))):
+            if os.path.isfile(path := os.path.join(event.cwd, local(candidate))) and path not in event.files:
+                event.files.append(path)

@@ -1,0 +1,199 @@
+"""What one agent has been told in one session, kept in the git directory.
+
+Each rule that was told is a file. Creating one succeeds only once, so parallel tool calls need no lock.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from charter_hook.cache import checksum
+from charter_hook.files import read_bytes, write_atomically
+from charter_hook.hook.event import Event
+from charter_hook.lookup.match import CITED, DECLARED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+# A rule is given only while the task's characters stay under the ceiling for its kind, so guesses give way first.
+# Those that new text brings are counted apart: by then the others have often used up theirs.
+GUESS, WRITTEN = "guess", "written"
+CEILINGS = {GUESS: 5_500, CITED: 9_500, DECLARED: float("inf"), WRITTEN: 3_000}
+RENEWAL = 600  # seconds after which a task that goes on has its budget again
+MOST_TERMS = 500  # of a request, which may be a pasted log
+_COUNTS = 3  # numbers that come before the terms in the record
+KEPT_SECONDS = 14 * 24 * 3600
+KEPT_SESSIONS = 200
+_LOADED, _TASK = "loaded", "task-"
+_LONGEST_SCAN = 32_000_000  # bytes of new transcript; after more, the agent has surely compacted
+
+
+class Session:
+    """Where nothing can be stored, nothing counts as told: a repeated rule is better than a missed one."""
+
+    def __init__(self, cache_folder: str, event: Event) -> None:
+        self._event = event
+        self._all = os.path.join(cache_folder, "sessions")
+        self._folder = os.path.join(self._all, checksum(event.session))
+        self._agent = f"told-{checksum(event.subagent)}-"
+        names = _names(self._folder)
+        self._told = dict(
+            name.removeprefix(self._agent).partition("-")[::2] for name in names if name.startswith(self._agent)
+        )
+        self.has_begun = _LOADED in names or f"{_TASK}{checksum('')}" in names  # we saw its start, or a request
+
+    def version_told(self, rule: str) -> str | None:
+        """The digest of the text that this agent last got for a rule."""
+        return self._told.get(checksum(rule)) if self._told else None
+
+    def claim(self, rule: str, version: str, note: str = "") -> bool:
+        """Record that the rule is being told. False if a parallel event is telling it."""
+        prefix, earlier = f"{self._agent}{checksum(rule)}-", self.version_told(rule)
+        try:
+            if self._prepare():
+                with open(os.path.join(self._folder, prefix + version), "xb") as file:
+                    file.write(note.encode())
+        except FileExistsError:
+            return False
+        except OSError:
+            return True
+        _remove(self._folder, [prefix + earlier] if earlier and earlier != version else [])
+        self._told[checksum(rule)] = version
+        return True
+
+    def note_of(self, rule: str) -> str | None:
+        """What was recorded with the claim. It is empty for the moment that a parallel event takes to write it."""
+        version = self.version_told(rule)
+        return None if version is None else self._read(f"{self._agent}{checksum(rule)}-{version}")
+
+    def forget(self, *, keeping: str = "") -> None:
+        """The agent's context was emptied. An event that names no subagent may still be about one."""
+        prefix = self._agent if self._event.subagent else "told-"
+        told = (name for name in _names(self._folder) if name.startswith(prefix))
+        _remove(self._folder, (name for name in told if not (keeping and name.endswith(keeping))))
+        self._told = {rule: version for rule, version in self._told.items() if keeping and version.endswith(keeping)}
+
+    def task(self, *, of_parent: bool = False) -> str:
+        return self._read(_TASK + checksum("" if of_parent else self._event.subagent)) or ""
+
+    def note_task(self, record: str) -> None:
+        self._write(_TASK + checksum(self._event.subagent), record)
+
+    def follow_transcript(self) -> None:
+        """Forget, if what the transcript gained since the last look says that the agent has."""
+        event = self._event
+        if not os.path.isfile(event.transcript):
+            return
+        name, size = f"read-{checksum(event.transcript)}", os.path.getsize(event.transcript)
+        seen = int(noted) if (noted := self._read(name) or "").isdecimal() else 0
+        if seen == size:
+            return
+        if self._told and not 0 <= size - seen <= _LONGEST_SCAN:
+            self.forget()
+        elif self._told:
+            with open(event.transcript, "rb") as file:
+                file.seek(seen)
+                gained = file.read(size - seen)
+            if any(sign in gained for sign in event.signs_of_forgetting):
+                self.forget()
+        self._write(name, str(size))
+
+    def loaded(self) -> set[str] | None:
+        """The digests of the summaries' rules as the session loaded them, if we saw it start."""
+        noted = self._read(_LOADED)
+        return None if noted is None else set(noted.split())
+
+    def note_loaded(self, versions: Iterable[str]) -> None:
+        self._write(_LOADED, "\n".join(versions))
+
+    def _read(self, name: str) -> str | None:
+        try:
+            content = read_bytes(os.path.join(self._folder, name))
+        except OSError:
+            return None
+        return None if content is None else content.decode("ascii", "replace")
+
+    def _write(self, name: str, content: str) -> None:
+        try:
+            if self._prepare():
+                write_atomically(os.path.join(self._folder, name), content.encode(), durable=False)
+        except OSError:
+            return
+
+    def _prepare(self) -> bool:
+        if self._event.session and not os.path.isdir(self._folder):
+            self._prune()
+            _remove(self._all, [os.path.basename(self._folder)])  # a damaged cache may have a file there
+            os.makedirs(self._folder, exist_ok=True)
+        return bool(self._event.session)
+
+    def _prune(self) -> None:
+        folders = (os.path.join(self._all, name) for name in _names(self._all))
+        newest_first = sorted(((_changed(folder), folder) for folder in folders), reverse=True)
+        for number, (changed, folder) in enumerate(newest_first, 1):
+            if number >= KEPT_SESSIONS or changed < time.time() - KEPT_SECONDS:
+                from shutil import rmtree
+
+                rmtree(folder, ignore_errors=True)
+
+
+def _changed(folder: str) -> float:
+    try:
+        return os.path.getmtime(folder)
+    except OSError:
+        return 0
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _remove(folder: str, names: Iterable[str]) -> None:
+    for name in names:
+        try:
+            os.unlink(os.path.join(folder, name))
+        except OSError:
+            continue  # a parallel event was first
+
+
+# What an agent is working on: the terms of its request, and how much it has been told since.
+
+
+class Task:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        own = _numbers(session.task())
+        is_recent = own and time.time() - own[0] < RENEWAL
+        self._since, self._spent, self._spent_on_written = own[:_COUNTS] if is_recent else (int(time.time()), 0, 0)
+        terms = (own or _numbers(session.task(of_parent=True)))[_COUNTS:]  # a subagent works on its parent's request
+        self.request = dict(zip(terms[::2], terms[1::2], strict=False))
+
+    def begin(self, request: Mapping[int, int]) -> None:
+        self._since, self._spent, self._spent_on_written = int(time.time()), 0, 0
+        self.request = {term: request[term] for term in sorted(request, key=lambda term: -request[term])[:MOST_TERMS]}
+        self.save()
+
+    def affords(self, kind: str, characters: int) -> bool:
+        return (self._spent_on_written if kind == WRITTEN else self._spent) + characters <= CEILINGS[kind]
+
+    def spend(self, kind: str, characters: int) -> None:
+        self._spent += characters
+        self._spent_on_written += characters if kind == WRITTEN else 0
+
+    def save(self) -> None:
+        terms = (number for pair in self.request.items() for number in pair)
+        self._session.note_task(" ".join(map(str, (self._since, self._spent, self._spent_on_written, *terms))))
+
+
+def _numbers(record: str) -> list[int]:
+    words = record.split()
+    return (
+        [int(word) for word in words]
+        if len(words) >= _COUNTS and all(w.isdecimal() and len(w) < 20 for w in words)
+        else []
+    )

@@ -1,0 +1,1 @@
+"""The MCP server, with which an agent looks up decisions."""

@@ -1,0 +1,179 @@
+"""The server's tools. Each call runs the command of the same name, so it sees the charters as they are now."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from charter_hook.errors import CharterError, Exit
+from charter_hook.terminal import counted
+
+INSTRUCTIONS = (
+    "This project keeps a log of decisions that bind your work, and the summary that you were given has only some. "
+    "Before you write, call `titles` or `search`, then `show` the entries that bear on your task. "
+    "`for` gives the decisions that govern a file or a change."
+)
+_SECONDS = 120  # for one command
+
+TEXT, TEXTS, NUMBER, FLAG = "a string", "a list of strings", "a whole number from 1 up", "true or false"
+_SCHEMAS: dict[str, dict[str, object]] = {
+    TEXT: {"type": "string"},
+    TEXTS: {"type": "array", "items": {"type": "string"}},
+    NUMBER: {"type": "integer", "minimum": 1},
+    FLAG: {"type": "boolean"},
+}
+LARGEST_ANSWER = 10_000  # bytes
+_ROOM = LARGEST_ANSWER - 200  # the rest is for the note that ends a page
+_BREAKS = (b"\n=== ", b"\n\n", b"\n", b" ")  # the best first
+
+
+class Parameter(NamedTuple):
+    kind: str
+    description: str
+    required: bool = False
+
+    def schema(self) -> dict[str, object]:
+        return {**_SCHEMAS[self.kind], "description": self.description}
+
+    def takes(self, value: object) -> bool:
+        if self.kind == NUMBER:
+            return type(value) is int and value >= 1
+        if self.kind == TEXTS and isinstance(value, list):
+            return all(isinstance(each, str) for each in value)
+        return isinstance(value, bool if self.kind == FLAG else str)  # one string may stand for a list of one
+
+
+def checked(parameters: Mapping[str, Parameter], arguments: object) -> dict[str, Any]:
+    """The arguments that say something. Some models fill in every one, with null or an empty value."""
+    if not isinstance(arguments, dict) or arguments.keys() - parameters.keys():
+        raise CharterError(f"This tool takes an object with no keys but {', '.join(parameters)}.")
+    values = {key: value for key, value in arguments.items() if value is not False and value not in (None, "", [])}
+    for key, parameter in parameters.items():
+        if (key in values or parameter.required) and not parameter.takes(values.get(key)):
+            raise CharterError(f"Give `{key}` as {parameter.kind}.")
+    return values
+
+
+def command_line(values: Mapping[str, Any], operands: str) -> list[str]:
+    """No value can be taken for a flag, whatever it begins with."""
+    flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in values.items() if key != operands]
+    words = values.get(operands)
+    return [*flags, "--", *([words] if isinstance(words, str) else words)] if words else flags
+
+
+_CHARTER = Parameter(TEXT, "Look only in the decision log at this path.")
+_PAGE = Parameter(NUMBER, "Which page of a long answer. The first by default.")
+
+
+class McpTool(NamedTuple):
+    description: str
+    operands: str  # the parameter that holds the command's plain words; the others are its flags
+    parameters: dict[str, Parameter]
+
+    def as_json(self, name: str) -> dict[str, object]:
+        return {
+            "name": name,
+            "description": self.description,
+            "inputSchema": {
+                "type": "object",
+                "properties": {key: parameter.schema() for key, parameter in self.parameters.items()},
+                "required": [key for key, parameter in self.parameters.items() if parameter.required],
+            },
+            # Without these, Codex cancels the call when nobody is there to approve it.
+            "annotations": {"readOnlyHint": True, "openWorldHint": False},
+        }
+
+
+TOOLS = {
+    "search": McpTool(
+        "Find this project's decisions on a subject, best first. It matches words: if it misses, read `titles`.",
+        "query",
+        {
+            "query": Parameter(TEXT, "The subject, or your task, in the language of the log.", required=True),
+            "charter": _CHARTER,
+            "limit": Parameter(NUMBER, "The most decisions to give."),
+            "page": _PAGE,
+        },
+    ),
+    "show": McpTool(
+        "Read whole decisions by id, word for word, with those that replaced or amended them.",
+        "ids",
+        {"ids": Parameter(TEXTS, "Such as D-17 or ADR-0007.", required=True), "charter": _CHARTER, "page": _PAGE},
+    ),
+    "for": McpTool(
+        "Get the decisions that govern files, or a change. Give one of `files`, `staged` and `base`.",
+        "files",
+        {
+            "files": Parameter(TEXTS, "Absolute, or from the repository's root. They need not exist yet."),
+            "staged": Parameter(FLAG, "Take the files that are staged in git."),
+            "base": Parameter(TEXT, "Take the files that changed since this branch left that git ref."),
+            "charter": _CHARTER,
+            "limit": Parameter(NUMBER, "The most decisions a file, weak matches included."),
+            "page": _PAGE,
+        },
+    ),
+    "titles": McpTool(
+        "List the id and title of every decision that still binds, most critical first. Then `show` those you need.",
+        "charter",
+        {"charter": _CHARTER, "page": _PAGE},
+    ),
+}
+
+
+def call_tool(root: str, name: str, arguments: object) -> tuple[str, bool]:
+    """The answer, and whether it is a failure. A mistake in the arguments is one, so that the model can mend it."""
+    tool = TOOLS[name]
+    try:
+        values = checked(tool.parameters, arguments)
+        page = values.pop("page", 1)
+        text, failed = _run(root, [name, *command_line(values, tool.operands)])
+        return page_of(text, page), failed
+    except CharterError as error:
+        return str(error), True
+
+
+def _run(root: str, words: list[str]) -> tuple[str, bool]:
+    # `-P` keeps Python from importing the repository's own files.
+    program = [sys.executable, "-P", "-m", "charter_hook", *words]
+    try:
+        done = subprocess.run(
+            program, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS, check=False
+        )
+    except subprocess.TimeoutExpired:
+        raise CharterError(f"`{words[0]}` took over {_SECONDS} seconds", "Ask about less at a time.") from None
+    except (OSError, ValueError) as error:  # the arguments are too long for the system, or hold a NUL
+        raise CharterError(f"`{words[0]}` could not be run: {error}", "Keep the arguments short and plain.") from None
+    # Warnings come first, where a reader of the first page sees them.
+    parts = (stream.decode(errors="replace").replace("\r\n", "\n").strip() for stream in (done.stderr, done.stdout))
+    # One broken charter gives exit code 2 while the others still answer.
+    return "\n\n".join(filter(None, parts)) or "Nothing found.", done.returncode != Exit.OK and not done.stdout
+
+
+# A long answer in pages, since clients cut one that is too large, or put it in a file.
+
+
+def page_of(text: str, number: int) -> str:
+    content = text.encode()
+    starts = [0]
+    while len(content) - starts[-1] > _ROOM:
+        starts.append(_next_start(content, starts[-1]))
+    if number > len(starts):
+        raise CharterError(f"This answer has only {counted(len(starts), 'page')}.")
+    if len(starts) == 1:
+        return text
+    if number == len(starts):
+        return f"{content[starts[-1] :].decode()}\n\n[Page {number} of {number}: the end.]"
+    more = f"An entry may go on, with its conditions: repeat this call with page={number + 1}."
+    return f"{content[starts[number - 1] : starts[number]].decode()}\n\n[Page {number} of {len(starts)}. {more}]"
+
+
+def _next_start(content: bytes, start: int) -> int:
+    end = start + _ROOM
+    for mark in _BREAKS:
+        if (at := content.rfind(mark, start + _ROOM // 2, end)) >= 0:
+            return at + 1
+    while content[end] & 0xC0 == 0x80:  # inside a character
+        end -= 1
+    return end

@@ -1,0 +1,227 @@
+"""`charter-hook merge`: git's merge driver. It exits 0 with the result in OURS, or leaves the rest to git."""
+
+from __future__ import annotations
+
+import io
+import os
+import tempfile
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stderr
+from pathlib import Path
+from typing import NamedTuple
+
+from charter_hook.agents.marked_block import find_block, with_block, without_block
+from charter_hook.cache import BUILD
+from charter_hook.charter import filenames
+from charter_hook.charter.filenames import SUMMARY
+from charter_hook.errors import CharterError, Exit
+from charter_hook.files import as_text
+from charter_hook.job import is_ours
+from charter_hook.ranking.lock import merged_lock, parse_lock
+from charter_hook.repo.discovery import all_charters, touched_stems
+from charter_hook.repo.git import Git
+from charter_hook.repo.git_index import store, using_index
+from charter_hook.repo.workspace import Workspace
+from charter_hook.run.save import Saver
+from charter_hook.terminal import command, one_line, say_json, warn
+
+DRIVER = "charter-hook"  # its name in git's settings and attributes
+RECENT_COMMITS = 2_000  # among which a picked commit is looked for
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Merge the generated text of one file, for git. `init` wires it; exit 1 leaves the rest to git.
+
+    examples:
+      charter-hook merge base.tmp ours.tmp theirs.tmp AGENTS.md
+    """
+    for side in ("base", "ours", "theirs"):
+        parser.add_argument(side, metavar=side.upper(), help="a temporary copy of that version; it is overwritten")
+    parser.add_argument("path", metavar="PATH", help="the file's path from the root")
+
+
+def main(arguments: Namespace) -> Exit:
+    workspace, files = Workspace(), [Path(name) for name in (arguments.base, arguments.ours, arguments.theirs)]
+    if not workspace.git:
+        raise CharterError("`merge` is for git to call", "`charter-hook init` sets that up in a repository.")
+    stored = Sides(*(file.read_bytes() for file in files))
+    sides = FileMerge(workspace, workspace.git, arguments.path, stored).reconciled()
+    result = sides.result
+    for file, content in zip(files, sides if result is None else Sides.agreed(result), strict=True):
+        file.write_bytes(content)
+    if arguments.json:
+        say_json({"merged": result is not None, "errors": []})
+    return Exit.STALE if result is None else Exit.OK
+
+
+# Merges the generated text of one file. Whatever a person wrote is left to git.
+
+
+class FileMerge:
+    def __init__(self, workspace: Workspace, git: Git, path: str, stored: Sides) -> None:
+        self._workspace, self._git, self._path, self._stored = workspace, git, path, stored
+        self._is_filtered = bool(git.filtered([path]))
+
+    def reconciled(self) -> Sides:
+        """The three versions with the same generated text in each, so that only hand-written text can conflict."""
+        git, path = self._git, self._path
+        level = self._with_one_text if filenames.is_generated(path) else self._with_one_block
+        if not self._is_filtered:
+            return level(self._stored)
+        result = level(Sides(*(side and git.smudged(store(git, side), path) for side in self._stored))).result
+        return self._stored if result is None else Sides.agreed(git.ask("cat-file", "blob", store(git, result, path)))
+
+    def _with_one_text(self, sides: Sides) -> Sides:
+        path = self._path
+        base, ours, theirs = (as_text(side) or "" for side in sides)
+        if not (is_ours(path, ours) and is_ours(path, theirs)):
+            return sides
+        if path.endswith(filenames.SUMMARY):
+            return Sides.agreed(self._rules(ours, theirs).encode())
+        locks = [parse_lock(side, path, {})[0] for side in (base, ours, theirs)]
+        return Sides.agreed((self._rehearsed() or merged_lock(*locks).dump()).encode())
+
+    def _with_one_block(self, sides: Sides) -> Sides:
+        path = self._path
+        base, ours, theirs = blocks = [find_block(side, path) for side in sides]
+        if not (block := (theirs if ours == base else ours) or ours or theirs):
+            return sides
+        if ours and theirs and len(set(blocks)) == len(blocks):
+            unwired = set(base.agents if base else ()) - (set(ours.agents) & set(theirs.agents))
+            agents = tuple(name for name in dict.fromkeys(ours.agents + theirs.agents) if name not in unwired)
+            block = ours._replace(agents=agents or ours.agents, body=self._rules(ours.body, theirs.body))
+        sides = Sides(
+            *(with_block(side, path, block) if had else side for side, had in zip(sides, blocks, strict=True))
+        )
+        if ours and theirs and not base and sides.result is None:  # each side put one in, perhaps in another place
+            return sides._replace(theirs=without_block(sides.theirs, path) or b"")
+        return sides
+
+    def _rehearsed(self) -> str | None:
+        """Git can't merge a filter's output aside any better than in earnest."""
+        return None if self._is_filtered else rehearsed(self._workspace, self._git, self._path, self._stored)
+
+    def _rules(self, ours: str, theirs: str) -> str:
+        """Those of the merged charter where it can be known, and else ours."""
+        if (text := self._rehearsed()) is None:
+            text, run = ours, command(["charter-hook", "run"])
+            if not is_committed(self._git, self._path, self._stored.theirs):  # `git stash pop` is about to drop it
+                Saver(self._workspace).keep_hand_edits(self._path, theirs, ours)
+            warn(f"{one_line(self._path)} has one side's rules for now. Once the charter is merged, run:\n  {run}")
+        else:  # our side may hold a hand edit, so only this text is known to be generated
+            self._workspace.records.put("written", self._path, text)
+        return text
+
+
+# The three versions of a file that git is merging.
+
+
+class Sides(NamedTuple):
+    base: bytes  # empty where both sides added the file
+    ours: bytes
+    theirs: bytes
+
+    @classmethod
+    def agreed(cls, content: bytes) -> Sides:
+        return cls(content, content, content)
+
+    @property
+    def result(self) -> bytes | None:
+        """None where both sides made changes of their own."""
+        if self.theirs in (self.base, self.ours):
+            return self.ours
+        return self.theirs if self.ours == self.base else None
+
+
+# Works out what a keyless `run` would write after the merge that is under way.
+#
+# Git shows a merge driver one file, and not the merged charter. So we make the same merge aside, in git's object store.
+
+
+def rehearsed(workspace: Workspace, git: Git, path: str, sides: Sides) -> str | None:
+    """The summary, the lock or the block's body. None if a charter conflicts, or git is older than 2.38."""
+    try:
+        if not (tree := _merged_tree(git, path, sides)):
+            return None
+        texts: dict[str, str] | None = workspace.cache.get("rehearsed", "", (BUILD, tree))
+        if texts is None:
+            workspace.cache.put("rehearsed", "", texts := _generated(git, tree), (BUILD, tree))
+        if path in texts:
+            return texts[path]
+        block = find_block(git.committed(tree, path), path)  # it merged into what it should be
+        return block.body if block else None
+    except CharterError:
+        return None
+
+
+def is_committed(git: Git, path: str, content: bytes) -> bool:
+    """At this path, or as a summary that has been renamed since."""
+    blob, commits = _id(git, content), _recent(git)
+    changes = ("diff-tree", "--stdin", "-r", "-c", "--root", "--", f"*{SUMMARY}")
+    return blob in _blobs(git, path, commits) or blob in git.ask(*changes, stdin="\n".join([*commits, ""]).encode())
+
+
+def _merged_tree(git: Git, path: str, sides: Sides) -> str | None:
+    base, ours, theirs = (_id(git, side) for side in sides)
+    if _blobs(git, path, ["HEAD"]) != [ours]:  # as when git merges two merge bases, or follows a rename
+        return None
+    head = "HEAD"
+    if heads := [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]:
+        if _blobs(git, path, heads) != [theirs]:
+            return None
+        other = heads[0].lower()
+    elif other := _picked(git, path, base, theirs):
+        # Our files on the picked commit's parent make that parent the merge base.
+        head = _line(git.ask("commit-tree", "--no-gpg-sign", "-p", f"{other}^", "-m", "Rehearsal", "HEAD^{tree}"))
+    else:
+        return None
+    plain = f"merge.{DRIVER}.driver=git merge-file %A %O %B"  # `run` reads past conflict markers in its own files
+    return _line(git.ask("-c", plain, "merge-tree", "--write-tree", head, other, also_fine=1))
+
+
+def _picked(git: Git, path: str, base: bytes, theirs: bytes) -> str:
+    """The commit that a rebase or cherry-pick is applying. Git doesn't say, but it is one that made this change."""
+    commits = _recent(git, "--no-merges")
+    holders = [commit for commit, blob in zip(commits, _blobs(git, path, commits), strict=True) if blob == theirs]
+    before = _blobs(git, path, [f"{commit}^" for commit in holders])
+    return next((commit for commit, blob in zip(holders, before, strict=True) if blob == base), "")
+
+
+def _recent(git: Git, *options: str) -> list[str]:
+    return git.ask("rev-list", "--exclude=refs/stash", "--all", f"-{RECENT_COMMITS}", *options).decode().split()
+
+
+def _id(git: Git, content: bytes) -> bytes:
+    return content and git.ask("hash-object", "--stdin", stdin=content).strip()
+
+
+def _blobs(git: Git, path: str, commits: list[str]) -> list[bytes]:
+    """The file's id in each commit, or nothing where it is missing."""
+    names = os.fsencode("".join(f"{commit}:{path}\n" for commit in commits))
+    lines = git.ask("cat-file", "--batch-check=%(objectname)", stdin=names).splitlines()
+    return [b"" if line.endswith(b" missing") else line for line in lines]
+
+
+def _line(output: bytes) -> str:
+    return output.partition(b"\n")[0].decode()
+
+
+def _generated(git: Git, tree: str) -> dict[str, str]:
+    from charter_hook.models.team import Team
+    from charter_hook.run.lock_policy import Policy
+    from charter_hook.run.refresh import Refresh
+    from charter_hook.run.save import Saver
+
+    with tempfile.TemporaryDirectory() as folder, using_index(f"{folder}/index"), redirect_stderr(io.StringIO()):
+        git.ask("read-tree", tree)
+        merged = Workspace(staged=True, start=git.root)
+        stems = touched_stems(merged, git.staged())
+        targets = [t for t in all_charters(merged) if merged.tree.has(t.summary) and (stems is None or t.stem in stems)]
+        refresh = Refresh(merged, targets, Saver(merged), keeps_copies=False)
+        reports = refresh.preview(Policy(Team(chose_offline=True)))
+        texts = {stale.path: stale.new.body for stale in refresh.copies(reports).stale(refresh.errors.add)}
+    if refresh.errors.raised:
+        raise refresh.errors.raised[0]
+    for report in reports:
+        texts |= {report.job.target.summary: report.summary.text, report.job.target.lock: report.ranked.lock.dump()}
+    return texts

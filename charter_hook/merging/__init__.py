@@ -1,1 +1,0 @@
-"""Git's merge driver for the files that we generate."""

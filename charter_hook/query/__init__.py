@@ -1,0 +1,1 @@
+"""The commands that print decisions: `list`, `show`, `search`, `titles` and `for`."""

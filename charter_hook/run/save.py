@@ -1,0 +1,91 @@
+"""Puts generated files in the work tree without losing anything that a person wrote in them."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from charter_hook.agents.block_contents import Stale
+from charter_hook.agents.marked_block import block_on_disk, untangled, with_block
+from charter_hook.charter import filenames
+from charter_hook.errors import CharterError
+from charter_hook.files import as_text, patiently, read_bytes, unlinked_path, write_atomically
+from charter_hook.job import refuse_foreign
+from charter_hook.ranking.lock import CONFLICT_MARKERS
+from charter_hook.repo.git import Git
+from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import one_line, warn
+
+
+class Saver:
+    """For a run by hand. The git hook's savers are in `hook_saver`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    def on_disk(self, path: str) -> str | None:
+        full = unlinked_path(self.workspace.root, path)
+        if os.path.isdir(full):
+            raise CharterError("a folder is in the way", "Move it, then run `charter-hook run`.", path=path)
+        return as_text(read_bytes(full))
+
+    def check(self, path: str) -> None:
+        """Raise now, before a model is paid, whatever would keep us from writing the file."""
+        refuse_foreign(path, self.on_disk(path))
+
+    def save(self, path: str, text: str | None, charter: str | None = None) -> None:
+        """Write the file or, given no text, remove it."""
+        if (old := self.on_disk(path)) == text:
+            return
+        refuse_foreign(path, old)
+        if old is not None and path.endswith(filenames.SUMMARY):
+            self.keep_hand_edits(path, old, text or "")
+        full, git = os.path.join(self.workspace.root, path), self.workspace.git
+        if text is None:
+            patiently(os.unlink, full)
+        else:
+            write_atomically(full, text.encode(), git.directory if git else None)
+            self.workspace.records.put("written", path, text)
+            self.workspace.cache.put("written by name", os.path.basename(path), text)
+
+    def save_copy(self, stale: Stale) -> None:
+        """Renew the block in an agent's file, and leave the rest of that file as it is on disk."""
+        path, git = stale.path, self.workspace.git
+        content = untangled(read_bytes(full := unlinked_path(self.workspace.root, path)), path)
+        if not (block := block_on_disk(content, path)) or block.kind != stale.new.kind:
+            return
+        if (renewed := with_block(content, path, block._replace(body=stale.new.body))) != content:
+            self.keep_hand_edits(path, block.body, stale.new.body)
+            write_atomically(full, renewed, git.directory if git else None)
+            self.workspace.records.put("written", path, stale.new.body)
+
+    def finish(self) -> bool:
+        """Whether the commit, if there is one, may go ahead."""
+        return True
+
+    def keep_hand_edits(self, path: str, old: str, new: str) -> None:
+        """Back up generated text that a person has edited, before it is replaced."""
+        git, written = self.workspace.git, self.workspace.records.get("written", path)
+        if old == written:
+            return
+        strange = {line for line in old.split("\n") if not line.startswith(CONFLICT_MARKERS)}
+        strange -= {*new.split("\n"), *(written or "").split("\n")}
+        for revision in ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"):
+            strange -= set((as_text(git.committed(revision, path)) or "").split("\n")) if git and strange else set()
+        if git and strange and path.endswith(filenames.SUMMARY):
+            strange -= self._lines_before_move(git, path)
+        if strange:
+            mark = f"{zlib.crc32(old.encode()):08x}"
+            copy = os.path.join(self.workspace.root, f"{path}.{mark}.bak")
+            if git:
+                copy = os.path.join(git.directory, "charter-hook-backups", f"{mark}-{os.path.basename(path)}")
+            write_atomically(copy, old.encode())
+            warn(one_line(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}."))
+
+    def _lines_before_move(self, git: Git, path: str) -> set[str]:
+        """A summary that moved with its charter was written or committed under another path."""
+        listed = os.fsdecode(git.maybe("ls-tree", "-r", "-z", "--name-only", "HEAD") or b"").split("\0")
+        gone = (old for old in listed if old.endswith(filenames.SUMMARY) and not self.workspace.work_tree.has(old))
+        texts = [as_text(git.committed("HEAD", old)) for old in gone]
+        texts.append(self.workspace.cache.get("written by name", os.path.basename(path)))
+        return {line for text in texts if text for line in text.split("\n")}

@@ -1,0 +1,39 @@
+"""What `init` was told to leave out of this clone, so that `doctor` can tell a choice from a loss."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from charter_hook.cache import Cache
+    from charter_hook.repo.workspace import Workspace
+
+AGENTS, GIT_HOOK = "agents", "git hook"
+
+
+def note_omission(workspace: Workspace, part: str, flags: str) -> None:
+    """With no flags, the part is no longer left out."""
+    if flags != omitted_by(workspace, part):
+        workspace.cache.put("omitted", part, flags)
+
+
+def omitted_by(workspace: Workspace, part: str) -> str:
+    return str(workspace.cache.get("omitted", part) or "")
+
+
+# When each agent's hook last answered: the time of a file, which costs an event one system call.
+
+
+def note_answer(cache: Cache, agent: str) -> None:
+    try:
+        os.utime(cache.path("answered", agent) or "")
+    except OSError:
+        cache.put("answered", agent, None)
+
+
+def last_answered(cache: Cache, agent: str) -> float | None:
+    try:
+        return os.path.getmtime(cache.path("answered", agent) or "")
+    except OSError:
+        return None

@@ -1,0 +1,131 @@
+"""Choose the fields of an entry to quote: all but its explanations and bookkeeping, unless those hold a condition."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+from itertools import takewhile, zip_longest
+
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Kind
+from charter_hook.charter.parts.titles import stating_field
+from charter_hook.charter.text import inline
+from charter_hook.charter.text.dates import first_date, undated
+from charter_hook.charter.text.vocabulary import has, phrases
+from charter_hook.charter.text.words import OPENING, PASSAGE, Words, words
+from charter_hook.summary.conditions import conditions_in
+
+_LINK_OR_ID = re.compile(r"\[[^][]*\]\([^()]*\)|\S*\d\S*")
+_OPTION_NAME = re.compile(r'["“](.+?)["”]|([^,.:]+)')
+_LINK_OR_HANDLE = re.compile(r"\[[^][]*\]\([^()]*\)|<?https?://\S+|(?<!\S)@[\w/-]+")
+_HEADER_KINDS = BOOKKEEPING | {Kind.BODY, Kind.OTHER, Kind.SCOPE}
+_NAME_WORDS = 6  # a longer value is a sentence, and not the name of a person or team
+_REMARK = 3  # words beyond its status and links that make a status field worth quoting
+
+
+def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
+    """`restored` holds the labels of dropped fields in which a reviewer found a condition."""
+    stating = stating_field(entry)
+    wanted = {words(label) for label in restored}
+    chosen = _chosen_option(entry)
+    kept, remarks, stated, restoring = [], [], False, False
+    header = _header(entry)
+    for field in entry.fields:
+        stated = stated or field is stating
+        restoring = words(field.label) in wanted if field.label else restoring and field.continues
+        if field.kind is Kind.CONSEQUENCE and field is not stating:
+            kept.append(_without_praise(field))
+        elif id(field) in header and field.kind is not Kind.SCOPE:
+            kept.append(replace(field, blocks=[b for b in field.blocks if not _is_bookkeeping(b, field.label)]))
+        elif field is stating or restoring or not is_dropped(field):
+            kept.append(field)
+        elif field.kind in (Kind.STATUS, Kind.LINK):
+            remarks += [field] if _has_remark(field) else []
+        elif field.kind is Kind.ALTERNATIVES and not field.continues:
+            remarks += _description_of(chosen, field)
+        elif field.continues and (stating is None or (stated and has("prose.binding", words(field.text)))):
+            kept.append(field)
+        elif field.kind is Kind.CONTEXT or (stated and field.kind is not Kind.TITLE) or stating is None:
+            if blocks := conditions_in(field.blocks):
+                # A condition from the context goes after the rule, so that the quote opens with what was decided.
+                (kept if stated else remarks).append(replace(field, blocks=blocks))
+    return kept + remarks
+
+
+def is_dropped(field: Field) -> bool:
+    return field.kind in EXPLANATION or field.kind in BOOKKEEPING
+
+
+def _without_praise(field: Field) -> Field:
+    """MADR's "Good, because ..." argues for the decision, unless its wording binds."""
+
+    def is_praise(block: Block, following: Block | None) -> bool:
+        said = words(block.text)
+        childless = following is None or following.outer_depth < block.depth
+        binds = has("prose.binding", said) or has("prose.limit", said) or has("choice.advice", said)
+        return bool(block.marker and phrases("choice.praise").at(said)) and childless and not binds
+
+    pairs = zip_longest(field.blocks, field.blocks[1:])
+    return replace(field, blocks=[block for block, following in pairs if not is_praise(block, following)])
+
+
+def _chosen_option(entry: Entry) -> Words:
+    for field in entry.fields:
+        if field.kind is Kind.DECISION and has("choice.label", words(field.label)):
+            name = _OPTION_NAME.match(inline.plain(field.text[:PASSAGE]))
+            return words(name[1] or name[2]) if name else ()
+    return ()
+
+
+def _description_of(option: Words, field: Field) -> list[Field]:
+    """What the list of options, or the option's own section, says that the chosen one is."""
+    if not option:
+        return []
+    if words(field.label)[: len(option)] == option:
+        blocks = list(
+            takewhile(lambda block: not phrases("choice.verdict").at(words(block.text[:OPENING])), field.blocks)
+        )
+        return [replace(field, blocks=blocks)] if blocks else []
+    item: list[Block] = []
+    for block in field.blocks:
+        if item and block.outer_depth < item[0].depth:
+            break
+        if item or (block.marker and words(inline.unlinked(block.text[:PASSAGE]))[: len(option)] == option):
+            item.append(block)
+    says_more = sum(len(words(inline.unlinked(block.text))) for block in item) > len(option) + _REMARK
+    return [replace(field, label="", blocks=item)] if says_more else []
+
+
+@lru_cache(maxsize=256)  # most entries have the same status line
+def beyond_bookkeeping(text: str) -> Words:
+    """What a text says, less its statuses, links and dates."""
+    said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(text))))
+    for name in ("link", "status", "grammar.filler"):
+        said = phrases(name).without(said)
+    return said
+
+
+def _has_remark(field: Field) -> bool:
+    """Whether it limits the rule, as "Accepted for the app only" does and "Accepted, amends D-3" does not."""
+    said = beyond_bookkeeping(field.text)
+    limits = any(has(name, said) for name in ("grammar.extent", "grammar.negation", "prose.limit", "prose.scoping"))
+    return len(said) > _REMARK or (len(said) > 1 and limits)
+
+
+def _header(entry: Entry) -> set[int]:
+    """Return the `id()` of each field above a record's first section, where its status and date stand."""
+    fields = list(takewhile(lambda field: field.kind in _HEADER_KINDS, entry.fields))
+    is_header = any(f.kind in BOOKKEEPING for f in fields) and any(f.kind is Kind.DECISION for f in entry.fields)
+    return {id(field) for field in fields if field.kind not in BOOKKEEPING} if is_header else set()
+
+
+def _is_bookkeeping(block: Block, label: str) -> bool:
+    """Recognise a header line with an unknown label: "Delivery team: Web", or one that holds only a date or links."""
+    label, _, value = (label, ":", block.text) if label else block.text.partition(":")
+    said = words(undated(_LINK_OR_HANDLE.sub("", value)))
+    if not value.strip() or len(said) > _NAME_WORDS or has("prose.condition", said):
+        return False
+    if first_date(value):  # "Date documented" is bookkeeping, and "Expires" is a condition
+        return has("field.date", words(label)) or has("field.metadata", words(label))
+    return not said or has("field.metadata", words(label)[-1:])

@@ -1,0 +1,148 @@
+"""What a user asks about: an entry by its id, or any line of a charter."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from charter_hook.agents.block_contents import Copies
+from charter_hook.charter.formats import is_markup
+from charter_hook.charter.formats._decode import decode
+from charter_hook.charter.links.references import Directory
+from charter_hook.charter.model import Entry, Field
+from charter_hook.errors import CharterError, nearest
+from charter_hook.job import Job
+from charter_hook.ranking.offline import citing_files
+from charter_hook.settings import FILE_NAME
+from charter_hook.summary.pack import Summary, reasons
+from charter_hook.terminal import counted
+
+_PLACE = re.compile(r"(.+):([0-9]{1,9}):?")  # as a notice opens, which may be copied with its colon
+
+
+class Span(NamedTuple):
+    first: int
+    last: int
+
+    def holds(self, line: int) -> bool:
+        return self.first <= line <= self.last
+
+
+def _span_of_field(field: Field) -> Span:
+    return _span([field.line, *(line for block in field.blocks for line in (block.line, block.end))])
+
+
+def _span_of(entry: Entry) -> Span:
+    own = (field for field in entry.fields if not field.index_row)
+    return _span([entry.line, *(line for field in own for line in _span_of_field(field))])
+
+
+def _span(lines: list[int]) -> Span:
+    """A line of 0 is one that the reader did not keep."""
+    return Span(min(filter(None, lines), default=0), max(lines))
+
+
+def _run_on(span: Span, starts: Sequence[int]) -> Span:
+    """In YAML, JSON or a sheet, only the line on which a value starts is known. It runs to whatever starts next."""
+    following = bisect_right(starts, span.last)
+    return Span(span.first, starts[following] - 1) if following < len(starts) else span
+
+
+class Dossier:
+    """One charter, with what the answers about it share."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.entries = [*job.charter.entries, *job.charter.ignored]
+        self._lines: dict[str, list[str]] = {}
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self.job.paste(self.job.placed)
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.job.workspace, {self.job.target.summary: self.summary.text}, [self.job.target])
+
+    @cached_property
+    def placings(self) -> dict[str, str]:
+        return dict(reasons(self.summary))
+
+    @cached_property
+    def citing(self) -> dict[str, list[str]]:
+        return citing_files(self.job.charter, self.job.workspace.git)
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.entries)
+
+    @cached_property
+    def spans(self) -> dict[Entry, Span]:
+        spans, starts = {entry: _span_of(entry) for entry in self.entries}, defaultdict(list)
+        places = [(entry.source, span.first) for entry, span in spans.items()]
+        for source, line in sorted([*places, *((notice.source, notice.line) for notice in self.job.charter.notices)]):
+            starts[source].append(line)
+        data = {entry.source for entry in spans if not is_markup(entry.source)}
+        for source in data:
+            starts[source].append(len(self.lines(source)) + 1)
+        return {e: _run_on(span, starts[e.source]) if e.source in data else span for e, span in spans.items()}
+
+    def span_in(self, entry: Entry, field: Field) -> Span:
+        if is_markup(entry.source):
+            return _span_of_field(field)
+        starts = sorted(_span_of_field(other).first for other in entry.fields)
+        return _run_on(_span_of_field(field), [*starts, self.spans[entry].last + 1])
+
+    def lines(self, source: str) -> list[str]:
+        if source not in self._lines:
+            content = self.job.workspace.tree.read(source) if source == FILE_NAME else self.job.files.get(source)
+            self._lines[source] = []
+            with suppress(CharterError):  # a notice tells of a record that can't be read
+                self._lines[source] = decode(content or b"", source).removesuffix("\n").split("\n")
+        return self._lines[source]
+
+    def text_at(self, source: str, line: int) -> str:
+        return "".join(self.lines(source)[line - 1 : line]).strip()
+
+
+class Subject(NamedTuple):
+    dossier: Dossier
+    entry: Entry | None
+    source: str = ""  # with `line`, where a line was asked about
+    line: int = 0
+
+
+def subjects_of(word: str, dossiers: Sequence[Dossier]) -> list[Subject]:
+    """An id may look like a place, so the very id is tried first."""
+    exact = [Subject(each, e) for each in dossiers for e in each.entries if e.id.casefold() == word.casefold()]
+    if not exact and (place := _PLACE.fullmatch(word)):
+        return list(_at_line(place[1], int(place[2]), dossiers))
+    if found := exact or [Subject(each, entry) for each in dossiers for entry in each.directory.lookup(word)]:
+        return found
+    hint = nearest(word, (entry.id for each in dossiers for entry in each.entries))
+    remedy = f"{hint}`charter-hook list` shows the ids. To ask about a line, write FILE:LINE."
+    raise CharterError(f"no entry has the id '{word}'", remedy)
+
+
+def _at_line(typed: str, line: int, dossiers: Sequence[Dossier]) -> Iterator[Subject]:
+    source = dossiers[0].job.workspace.relative(typed)
+    if not any(_owns(each, source) for each in dossiers) and any(_owns(each, typed) for each in dossiers):
+        source = typed  # a notice gives the path from the root, whichever folder the user is in
+    if not (owners := [each for each in dossiers if _owns(each, source)]):
+        hint = nearest(source, (name for each in dossiers for name in each.job.files))
+        remedy = f"{hint}Name its charter with --charter. For a source file, use `charter-hook for`."
+        raise CharterError("this file is no part of a charter", remedy, path=typed)
+    for dossier in owners:
+        if (count := len(dossier.lines(source))) and not 1 <= line <= count:
+            raise CharterError(f"there is no line {line}", f"The file has {counted(count, 'line')}.", path=source)
+        around = {entry: span for entry, span in dossier.spans.items() if entry.source == source and span.holds(line)}
+        yield Subject(dossier, max(around, key=around.__getitem__, default=None), source, line)
+
+
+def _owns(dossier: Dossier, source: str) -> bool:
+    return source in dossier.job.files or any(notice.source == source for notice in dossier.job.charter.notices)
