@@ -146,7 +146,6 @@ class Entry:
     ended_in_index: tuple[str, int] | None = None  # the row that calls it superseded, though it has its own status
     struck: bool = False
     counted: bool = False  # its id is only a position in a list, and may start again in the next list
-    origin: tuple[bytes, int] = (b"", 0)  # in a folder, a memo's key for its file, and its position there
 
     id: str = ""
     title: str = ""

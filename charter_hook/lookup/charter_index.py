@@ -94,8 +94,7 @@ class Digest:
         self._stems, tables, lengths = Stems(language, stop_words), [], []
         for position, entry in enumerate(charter.entries):
             ways = Appearances(entry, charter, own := marks.get(entry.id, Marks()))
-            inputs = entry, own, ways.bare, language
-            card, names, scope, table, length = job.memo.recall(inputs, self._findings, ways, own)
+            card, names, scope, table, length = self._findings(ways, own)
             self.cards.append(card)
             tables.append(table)
             lengths.append(length)

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.titles import statement
 from charter_hook.charter.text import inline
@@ -48,11 +47,6 @@ def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
     if entry not in _rules:
         _rules[entry] = written(entry, kept_fields(entry))
     return _rules[entry]
-
-
-def recall_rules(entries: Iterable[Entry], memo: Memo) -> None:
-    for entry in entries:
-        _rules[entry] = memo.recall(entry, whole_rule, entry)
 
 
 def written(entry: Entry, fields: Iterable[Field | None]) -> Passage:

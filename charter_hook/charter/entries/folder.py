@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -55,9 +56,7 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Me
             reading.report(source, 1, "unread record", message, source)
             continue
         file = _Filed(source, files[source], name, among_serials, in_prose)
-        entries, notices = memo.recall(origin := memo.key(file), _with_notices, file, reading)
-        for position, entry in enumerate(entries):
-            entry.origin = origin, position
+        entries, notices = memo.recall(file, partial(_with_notices, file, reading))
         reading.notices += notices
         yield from entries
 

@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 from charter_hook.charter.links.claims import Claim, claims_in, unnamed_successor
 from charter_hook.charter.links.mentions import content
@@ -19,7 +18,6 @@ from charter_hook.charter.links.notices import (
 )
 from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
-from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
 from charter_hook.charter.parts.own_status import has_unknown_status, status_fields, usual_proposal_word
 from charter_hook.charter.parts.status import CLAUSE, Statuses
@@ -33,8 +31,6 @@ _LEADS_OUT = re.compile(r"://|\]\((?:\./)?+[^()\s]*/")  # a URL, or a link into 
 _SEARCHED_BLOCKS = 100  # of a field, for the line of a link; this only bounds the time
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
 
-# All that `_said_by` may look at in the other entries. A memo's results hold for as long as these stay the same.
-_NAMING = attrgetter("id", "written_id", "aliases", "title", "titled", "date", "counted", "source", "section")
 
 _Place = tuple[str, int]  # a file and a line
 
@@ -51,21 +47,19 @@ class _Link:
     plain: bool = False  # the newer entry says somewhere, with no words that may limit it, that it ends the older
 
 
-def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> Iterator[Notice]:
-    directory, by_id = Directory(entries), {entry.id: entry for entry in entries}
-    names = memo.key(list(map(_NAMING, entries)))
+def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+    directory = Directory(entries)
     links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
     unresolved: list[tuple[Entry, _Place, Claim]] = []
     mismatched: dict[tuple[Entry, str], tuple[_Place, Claim]] = {}
     for entry in entries:
-        entry.refers_to, claims = memo.recall((entry, names), _said_by, entry, directory)
+        entry.refers_to = _mentioned_ids(entry, directory)
         dangling: dict[str, tuple[_Place, Claim]] = {}
-        for place, bare, ids in claims:
-            claim = _about(bare, tuple(by_id[id_] for id_ in ids))
+        for place, claim in list(_claims(entry, directory)):  # all at once, as the loop may change its status
             _note(links, entry, claim, place)
             if claim.other.mismatched:
                 mismatched[entry, claim.other.written] = place, claim
-            if ids:
+            if claim.other.entries:
                 continue
             dangling.setdefault(claim.other.written, (place, claim))
             if claim.whole and claim.other_is_newer and claim.formal and not claim.missing:
@@ -119,17 +113,9 @@ def _keep_in_force(entry: Entry, cause: str) -> bool:
     return entry.status is Status.ACCEPTED
 
 
-def _said_by(entry: Entry, directory: Directory) -> tuple[list[str], list[tuple[_Place, Claim, list[str]]]]:
-    """The ids that it mentions, and its claims. Those name entries by id, so that a memo holds no copy of one."""
+def _mentioned_ids(entry: Entry, directory: Directory) -> list[str]:
     mentions = (r for r in directory.find(unescaped(entry.text), entry.source) if not r.loose and len(r.entries) == 1)
-    return list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry)), [
-        (place, _about(claim, ()), [other.id for other in claim.other.entries])
-        for place, claim in _claims(entry, directory)
-    ]
-
-
-def _about(claim: Claim, entries: tuple[Entry, ...]) -> Claim:
-    return claim._replace(other=claim.other._replace(entries=entries))
+    return list(dict.fromkeys(r.entries[0].id for r in mentions if r.entries[0] is not entry))
 
 
 def _supersede(older: Entry, newer: Entry, link: _Link) -> None:

@@ -184,8 +184,7 @@ class Directory:
         file = posixpath.normpath(posixpath.join(posixpath.dirname(source), path))
         if file in self._sources or path in self._sources:
             return False
-        named = reference.entries[0]
-        if not named.origin[0] and path in named.text:
+        if len(self._sources) == 1 and path in reference.entries[0].text:
             return False  # an entry in a single file may keep its details in another
         is_inside = file.startswith(self._folder) and not file.startswith("../")
         return not is_inside or conventional_charter(file) not in (None, conventional_charter(source))
