@@ -1,4 +1,4 @@
-"""Results kept in the git directory. Any of them may be deleted or damaged: it is then computed again."""
+"""Keep computed results in the git directory. A result that is deleted or damaged is simply computed again."""
 
 from __future__ import annotations
 
@@ -17,14 +17,25 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-# Tells one installation from the next, even of the same version: what it computed may differ.
-BUILD = (__version__, os.stat(__file__).st_mtime_ns)
+def _size_of_code(folder: str) -> int:
+    with os.scandir(folder) as listing:
+        files = [file for file in listing if file.name != "__pycache__"]
+    return sum(_size_of_code(file.path) if file.is_dir() else file.stat().st_size for file in files)
+
+
+# Part of the key of every computed result, since other code may compute another. Two installations of the same code,
+# such as pre-commit's and the user's, share their results. Reading the code for a hash would slow every hook event.
+_CACHED_CODE = ("charter", "lookup", "ranking", "summary")
+BUILD = (__version__, sum(_size_of_code(os.path.join(os.path.dirname(__file__), name)) for name in _CACHED_CODE))
 BULK = "bulk"  # in a dict, bytes under this key come back as a view of the file: copying megabytes takes too long
 _MAPS_FILES = sys.platform != "win32"  # there nobody could replace a mapped file, not even its reader
 
 
 class Cache:
-    """One slot for each kind and name, so that the cache doesn't grow. A slot answers only to its key."""
+    """A folder with one file for each kind and name, so it doesn't grow.
+
+    A value is returned only for the key it was put under.
+    """
 
     def __init__(self, git_directory: str | None) -> None:
         self.folder = os.path.join(git_directory, "charter-hook") if git_directory else None
@@ -34,11 +45,14 @@ class Cache:
         return os.path.join(self.folder, f"{kind}-{slot:08x}") if self.folder else None
 
     def has(self, kind: str, name: str) -> bool:
-        """Whether the slot was ever filled, under any key."""
+        """Tell whether a value was ever stored under this kind and name, whatever its key."""
         return os.path.exists(self.path(kind, name) or "")
 
     def get(self, kind: str, name: str, key: object = None, *, checks_bulk: bool = True) -> Any:
-        """A reader of few of a shelf's runs can check just those: see `sealed`."""
+        """Return the stored value, or None.
+
+        Without `checks_bulk`, the caller checks the parts that it reads, with `unsealed`.
+        """
         try:
             with open(self.path(kind, name) or "", "rb") as file:
                 content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if _MAPS_FILES else file.read()
@@ -55,7 +69,7 @@ class Cache:
         return None if checks_bulk and zlib.crc32(stored[end:]) != bulk_sum else value | {BULK: stored[end:]}
 
     def put(self, kind: str, name: str, value: Any, key: Any = None) -> bool:
-        """Whether it was kept. A read-only or full disk only makes us slower."""
+        """Store a value, and tell whether that worked. A read-only or full disk only makes us slower."""
         if not (path := self.path(kind, name)):
             return False
         bulk = value.get(BULK, b"") if isinstance(value, dict) else b""
@@ -69,7 +83,7 @@ class Cache:
 
 
 class Shelf:
-    """Runs of bytes under `BULK`, of which a reader touches only those that it asks for."""
+    """A list of byte strings stored as one block, from which a single item can be read without loading the others."""
 
     def __init__(self, bulk: bytes | memoryview) -> None:
         view = memoryview(bulk)
@@ -87,7 +101,7 @@ class Shelf:
 
 
 def sealed(content: bytes, number: int = 0) -> bytes:
-    """With its checksum, which also covers its `number` on a shelf."""
+    """Put a checksum in front of the content. It also covers `number`, the item's position on a `Shelf`."""
     return zlib.crc32(content, number).to_bytes(4) + content
 
 
@@ -98,6 +112,9 @@ def unsealed(run: memoryview, number: int = 0) -> memoryview:
 
 
 def checksum(*parts: str) -> str:
-    """Safe as a file name, whatever went in. Importing `hashlib` would cost more than the rest of a hook event."""
+    """Return a short checksum that is safe as a file name.
+
+    Importing `hashlib` would cost more than a whole hook event.
+    """
     content = "\0".join(parts).encode("utf-8", "backslashreplace")
     return f"{zlib.crc32(content):08x}{zlib.crc32(content[::-1]):08x}"

@@ -1,4 +1,4 @@
-"""The entry point: runs one command, and turns its failures into messages and exit codes."""
+"""Run one command, and turn its failures into messages and exit codes."""
 
 from __future__ import annotations
 

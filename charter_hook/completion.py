@@ -1,4 +1,4 @@
-"""`charter-hook completion`: the script that makes a shell ask us what Tab should offer."""
+"""`charter-hook completion`: print the shell's completion script, and answer each Tab."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def main(arguments: Namespace) -> Exit:
 
 
 def complete() -> None:
-    """Ends the process."""
+    """Print the completions for the shell's command line, and end the process."""
     parser = whole_parser(os.environ.get("COMP_LINE", "").split())
     CompletionFinder()(parser, always_complete_options=False, default_completer=_values)  # type: ignore[arg-type]
 

@@ -1,6 +1,6 @@
-"""Colour and tables, for a person at a terminal. Anyone else gets the same words plain, and does not wait for `rich`.
+"""Print in colour and in tables, for a person at a terminal.
 
-Text is never read as markup: a tone comes only from a `Span`.
+Output to a pipe has the same words, plain, and does not wait for `rich` to load. Text is never read as markup.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ Span = str | tuple[str, Tone]
 
 
 def line(*spans: Span, stderr: bool = False) -> None:
-    """The spans, one after another. Only the terminal wraps them, so a command among them can be pasted."""
+    """Print pieces of text, each with its own tone, on one line. We don't wrap it, so a command in it can be pasted."""
     if terminal.is_watched(sys.stderr if stderr else sys.stdout):
         _draw(_text(spans), stderr=stderr)
     else:
@@ -40,7 +40,10 @@ def line(*spans: Span, stderr: bool = False) -> None:
 
 
 def table(rows: Iterable[Sequence[Span]], headings: Sequence[str] = (), *, flexible: int = -1) -> None:
-    """One line a row. On a narrow terminal the flexible column is cut first; elsewhere nothing is."""
+    """Print a table with one line a row.
+
+    On a narrow terminal the flexible column is cut first; in a pipe nothing is.
+    """
     head = [[(heading, Tone.STRONG) for heading in headings]] if headings else []
     cells = [[(terminal.one_line(text), tone) for text, tone in map(_parts, row)] for row in (*head, *rows)]
     if not cells:
@@ -67,7 +70,9 @@ def table(rows: Iterable[Sequence[Span]], headings: Sequence[str] = (), *, flexi
 
 
 def _fit(widths: list[int], room: int, flexible: int) -> None:
-    """The flexible column gives way down to an even share. After that, whichever is widest does."""
+    """Choose column widths that fit the terminal: narrow the flexible column to an even share first, and then the
+    widest.
+    """
     widths[flexible] = min(widths[flexible], max(widths[flexible] + room - sum(widths), room // len(widths), 1))
     while sum(widths) > room and max(widths) > 1:
         widths[widths.index(max(widths))] -= 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-TYPE_CHECKING = False  # importing `typing` for this would slow every commit
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
@@ -39,7 +39,7 @@ class NoEntries(CharterError):
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
-    """A question that offers the closest choice, with a space after it, or nothing."""
+    """Suggest the closest choice, as "Did you mean 'run'? ", or return an empty string."""
     from difflib import get_close_matches
 
     spelled = {choice.casefold(): choice for choice in choices}
@@ -48,5 +48,5 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 
 def _unbroken(name: str) -> str:
-    """Its second line could pass for a message of ours."""
+    """Replace line breaks in a name, so that its second line can't pass for a message of ours."""
     return "?".join(name.splitlines())

@@ -1,4 +1,4 @@
-"""Reading and writing inside the repository. A pull request controls its paths and its symlinks."""
+"""Read and write files safely inside the repository, whose paths and symlinks a pull request controls."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _BRIEF_PAUSES = _PAUSES[:2]  # for a file that is not worth a wait
 
 
 def inside(root: str, path: str) -> str:
-    """The path from the root with its symlinks resolved, in the disk's case. Refuses one that leaves the work tree."""
+    """Resolve a path's symlinks and letter case, and return it from the root. Refuse one that leaves the work tree."""
     return "/".join(_as_spelled(root, _parts_inside(root, path)))
 
 
@@ -43,7 +43,7 @@ def _spelled_from_top(full_path: str) -> str:
 
 
 def _as_spelled(folder: str, parts: list[str]) -> list[str]:
-    """Git and globs know a file by one spelling. macOS opens it under any case, and its `realpath` keeps ours."""
+    """Spell each part of a path as the disk does. macOS opens `readme.md` as `README.md`, but git knows only one."""
     spelled = []
     for part in parts:
         name, other = part, part.swapcase()
@@ -59,7 +59,7 @@ def _as_spelled(folder: str, parts: list[str]) -> list[str]:
 
 
 def unlinked_path(root: str, path: str) -> str:
-    """The full path of a file that we generate, which no symlink may redirect."""
+    """Return the full path of a file that we generate. Refuse it if a symlink would redirect the write."""
     if os.path.normcase("/".join(_parts_inside(root, path))) != os.path.normcase(path):
         cause = "this is a symbolic link, or lies behind one, and charter-hook writes only plain files"
         raise CharterError(cause, "Move the link away, then run `charter-hook run`.", path=path)
@@ -67,7 +67,7 @@ def unlinked_path(root: str, path: str) -> str:
 
 
 def read_bytes(full_path: str, most: int = -1) -> bytes | None:
-    """None if there is no plain file there. Opening a named pipe would block."""
+    """Read a plain file, or return None if there is none. Opening a named pipe would block."""
     try:
         if not stat.S_ISREG(os.stat(full_path).st_mode):
             return None
@@ -78,18 +78,18 @@ def read_bytes(full_path: str, most: int = -1) -> bytes | None:
 
 
 def modules_in(package: str) -> list[str]:
-    """The modules in one of our own folders. `pkgutil` is too slow to import on every commit."""
+    """List the modules in one of our own folders. `pkgutil` is too slow to import on every commit."""
     names = os.listdir(os.path.join(os.path.dirname(__file__), package))
     return sorted(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")
 
 
 def as_text(content: bytes | None) -> str | None:
-    """A generated file's text, whatever line endings git checked it out with. An empty file is no file."""
+    """Decode a file that we generated, with LF line endings whatever git checked out. Return None for an empty file."""
     return content.decode("utf-8-sig", "replace").replace("\r\n", "\n") if content and content.strip() else None
 
 
 def patiently(change: Callable[..., None], *paths: str, pauses: tuple[float, ...] = _PAUSES) -> None:
-    """Rename or delete. Windows refuses both while another program has the file open."""
+    """Rename or delete a file, with a few retries: Windows refuses both while another program has it open."""
     for pause in pauses:
         try:
             return change(*paths)
@@ -104,7 +104,10 @@ def patiently(change: Callable[..., None], *paths: str, pauses: tuple[float, ...
 
 
 def write_atomically(full_path: str, content: bytes, scratch: str | None = None, *, durable: bool = True) -> None:
-    """The file is whole before and after. The draft goes to `scratch` if it can, so a kill leaves no litter."""
+    """Write a file so that it is never half written.
+
+    The draft goes in `scratch` if possible, so a kill leaves no litter.
+    """
     folder, name = os.path.split(full_path)
     os.makedirs(folder, exist_ok=True)
     if scratch is None or os.stat(scratch).st_dev != os.stat(folder).st_dev or not os.access(scratch, os.W_OK):

@@ -1,4 +1,8 @@
-"""`charter-hook merge`: git's merge driver. It exits 0 with the result in OURS, or leaves the rest to git."""
+"""`charter-hook merge`: git's merge driver for summaries, locks and the blocks in agents' files.
+
+It exits 0 with the result in OURS, or exits 1 and leaves the rest to git. Text that a person wrote is always git's to
+merge.
+"""
 
 from __future__ import annotations
 
@@ -17,11 +21,14 @@ from charter_hook.charter.filenames import SUMMARY
 from charter_hook.errors import CharterError, Exit
 from charter_hook.files import as_text
 from charter_hook.job import is_ours
+from charter_hook.models.team import Team
 from charter_hook.ranking.lock import merged_lock, parse_lock
 from charter_hook.repo.discovery import all_charters, touched_stems
 from charter_hook.repo.git import Git
-from charter_hook.repo.git_index import store, using_index
+from charter_hook.repo.git_index import store
 from charter_hook.repo.workspace import Workspace
+from charter_hook.run.lock_policy import Policy
+from charter_hook.run.refresh import Refresh
 from charter_hook.run.save import Saver
 from charter_hook.terminal import command, one_line, say_json, warn
 
@@ -54,16 +61,13 @@ def main(arguments: Namespace) -> Exit:
     return Exit.STALE if result is None else Exit.OK
 
 
-# Merges the generated text of one file. Whatever a person wrote is left to git.
-
-
 class FileMerge:
     def __init__(self, workspace: Workspace, git: Git, path: str, stored: Sides) -> None:
         self._workspace, self._git, self._path, self._stored = workspace, git, path, stored
         self._is_filtered = bool(git.filtered([path]))
 
     def reconciled(self) -> Sides:
-        """The three versions with the same generated text in each, so that only hand-written text can conflict."""
+        """Put the same generated text in all three versions of the file, so that only hand-written text can conflict."""
         git, path = self._git, self._path
         level = self._with_one_text if filenames.is_generated(path) else self._with_one_block
         if not self._is_filtered:
@@ -79,7 +83,7 @@ class FileMerge:
         if path.endswith(filenames.SUMMARY):
             return Sides.agreed(self._rules(ours, theirs).encode())
         locks = [parse_lock(side, path, {})[0] for side in (base, ours, theirs)]
-        return Sides.agreed((self._rehearsed() or merged_lock(*locks).dump()).encode())
+        return Sides.agreed((self._trial_merged() or merged_lock(*locks).dump()).encode())
 
     def _with_one_block(self, sides: Sides) -> Sides:
         path = self._path
@@ -97,13 +101,16 @@ class FileMerge:
             return sides._replace(theirs=without_block(sides.theirs, path) or b"")
         return sides
 
-    def _rehearsed(self) -> str | None:
-        """Git can't merge a filter's output aside any better than in earnest."""
-        return None if self._is_filtered else rehearsed(self._workspace, self._git, self._path, self._stored)
+    def _trial_merged(self) -> str | None:
+        """Return the generated text after a trial merge.
+
+        A file under a clean filter, such as git-crypt, can't be merged so.
+        """
+        return None if self._is_filtered else trial_merged(self._workspace, self._git, self._path, self._stored)
 
     def _rules(self, ours: str, theirs: str) -> str:
-        """Those of the merged charter where it can be known, and else ours."""
-        if (text := self._rehearsed()) is None:
+        """Return the generated text for the merged charter or, where that can't be worked out, our side's text."""
+        if (text := self._trial_merged()) is None:
             text, run = ours, command(["charter-hook", "run"])
             if not is_committed(self._git, self._path, self._stored.theirs):  # `git stash pop` is about to drop it
                 Saver(self._workspace).keep_hand_edits(self._path, theirs, ours)
@@ -113,10 +120,9 @@ class FileMerge:
         return text
 
 
-# The three versions of a file that git is merging.
-
-
 class Sides(NamedTuple):
+    """The three versions of a file that git is merging."""
+
     base: bytes  # empty where both sides added the file
     ours: bytes
     theirs: bytes
@@ -127,25 +133,24 @@ class Sides(NamedTuple):
 
     @property
     def result(self) -> bytes | None:
-        """None where both sides made changes of their own."""
+        """Return the merged content, or None if both sides changed the file differently."""
         if self.theirs in (self.base, self.ours):
             return self.ours
         return self.theirs if self.ours == self.base else None
 
 
-# Works out what a keyless `run` would write after the merge that is under way.
-#
-# Git shows a merge driver one file, and not the merged charter. So we make the same merge aside, in git's object store.
+def trial_merged(workspace: Workspace, git: Git, path: str, sides: Sides) -> str | None:
+    """Work out the text that `run --offline` would write at this path once the merge is done.
 
-
-def rehearsed(workspace: Workspace, git: Git, path: str, sides: Sides) -> str | None:
-    """The summary, the lock or the block's body. None if a charter conflicts, or git is older than 2.38."""
+    Git shows a merge driver one file, and not the merged charter, so we make the same merge in git's object store.
+    Return None if a charter conflicts, or git is older than 2.38.
+    """
     try:
         if not (tree := _merged_tree(git, path, sides)):
             return None
-        texts: dict[str, str] | None = workspace.cache.get("rehearsed", "", (BUILD, tree))
+        texts: dict[str, str] | None = workspace.cache.get("trial merge", "", (BUILD, tree))
         if texts is None:
-            workspace.cache.put("rehearsed", "", texts := _generated(git, tree), (BUILD, tree))
+            workspace.cache.put("trial merge", "", texts := _generated(git, tree), (BUILD, tree))
         if path in texts:
             return texts[path]
         block = find_block(git.committed(tree, path), path)  # it merged into what it should be
@@ -155,7 +160,7 @@ def rehearsed(workspace: Workspace, git: Git, path: str, sides: Sides) -> str | 
 
 
 def is_committed(git: Git, path: str, content: bytes) -> bool:
-    """At this path, or as a summary that has been renamed since."""
+    """Tell whether a recent commit holds this content, at this path or as a summary that has been renamed since."""
     blob, commits = _id(git, content), _recent(git)
     changes = ("diff-tree", "--stdin", "-r", "-c", "--root", "--", f"*{SUMMARY}")
     return blob in _blobs(git, path, commits) or blob in git.ask(*changes, stdin="\n".join([*commits, ""]).encode())
@@ -172,7 +177,7 @@ def _merged_tree(git: Git, path: str, sides: Sides) -> str | None:
         other = heads[0].lower()
     elif other := _picked(git, path, base, theirs):
         # Our files on the picked commit's parent make that parent the merge base.
-        head = _line(git.ask("commit-tree", "--no-gpg-sign", "-p", f"{other}^", "-m", "Rehearsal", "HEAD^{tree}"))
+        head = _line(git.ask("commit-tree", "--no-gpg-sign", "-p", f"{other}^", "-m", "Trial merge", "HEAD^{tree}"))
     else:
         return None
     plain = f"merge.{DRIVER}.driver=git merge-file %A %O %B"  # `run` reads past conflict markers in its own files
@@ -180,7 +185,10 @@ def _merged_tree(git: Git, path: str, sides: Sides) -> str | None:
 
 
 def _picked(git: Git, path: str, base: bytes, theirs: bytes) -> str:
-    """The commit that a rebase or cherry-pick is applying. Git doesn't say, but it is one that made this change."""
+    """Find the commit that a rebase or cherry-pick is applying.
+
+    Git doesn't say, so look for one that made this change.
+    """
     commits = _recent(git, "--no-merges")
     holders = [commit for commit, blob in zip(commits, _blobs(git, path, commits), strict=True) if blob == theirs]
     before = _blobs(git, path, [f"{commit}^" for commit in holders])
@@ -196,7 +204,7 @@ def _id(git: Git, content: bytes) -> bytes:
 
 
 def _blobs(git: Git, path: str, commits: list[str]) -> list[bytes]:
-    """The file's id in each commit, or nothing where it is missing."""
+    """Return the id of the file's blob in each commit, or empty bytes where the commit lacks it."""
     names = os.fsencode("".join(f"{commit}:{path}\n" for commit in commits))
     lines = git.ask("cat-file", "--batch-check=%(objectname)", stdin=names).splitlines()
     return [b"" if line.endswith(b" missing") else line for line in lines]
@@ -207,14 +215,10 @@ def _line(output: bytes) -> str:
 
 
 def _generated(git: Git, tree: str) -> dict[str, str]:
-    from charter_hook.models.team import Team
-    from charter_hook.run.lock_policy import Policy
-    from charter_hook.run.refresh import Refresh
-    from charter_hook.run.save import Saver
-
-    with tempfile.TemporaryDirectory() as folder, using_index(f"{folder}/index"), redirect_stderr(io.StringIO()):
+    with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
+        git = git.with_variables(GIT_INDEX_FILE=f"{folder}/index")
         git.ask("read-tree", tree)
-        merged = Workspace(staged=True, start=git.root)
+        merged = Workspace(staged=True, git=git)
         stems = touched_stems(merged, git.staged())
         targets = [t for t in all_charters(merged) if merged.tree.has(t.summary) and (stems is None or t.stem in stems)]
         refresh = Refresh(merged, targets, Saver(merged), keeps_copies=False)

@@ -1,4 +1,4 @@
-"""Everything that we print. Results go to stdout and the rest to stderr, never with control characters."""
+"""Print results to stdout and everything else to stderr, never with control characters, and quote commands to paste."""
 
 from __future__ import annotations
 
@@ -26,14 +26,17 @@ quiet = False  # --quiet: no progress, and no word of what went well
 
 
 def prepare() -> None:
-    """Pipes get UTF-8 and LF anywhere. A terminal that can't show a character costs that character, not the run."""
+    """Make pipes use UTF-8 and LF on every system.
+
+    A character that the terminal can't show is replaced, and fails nothing.
+    """
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", newline="\n")
 
 
 def release() -> bool:
-    """Whether all the results were written. What was not is dropped, or Python would try again and exit with 120."""
+    """Flush the output, and tell whether all of it was written. The rest is dropped, or Python would exit with 120."""
     ticker.stop()
     failed = []
     for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -46,7 +49,7 @@ def release() -> bool:
 
 
 def is_watched(stream: TextIO | None) -> bool:
-    """Whether it goes to a terminal that can do more than add lines."""
+    """Tell whether the stream is a terminal that can redraw a line."""
     isatty = getattr(stream, "isatty", None)
     return bool(isatty and isatty()) and os.environ.get("TERM") != "dumb"
 
@@ -56,7 +59,7 @@ def harmless(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """For a path or a title, whose second line could pass for a message of ours."""
+    """Replace the line breaks in a path or a title, so that its second line can't pass for a message of ours."""
     return harmless(text).translate(_BREAKS)
 
 
@@ -66,13 +69,13 @@ def say(text: object = "") -> None:
 
 
 def note(text: object) -> None:
-    """Of what went well."""
+    """Print a remark on something that went well, unless --quiet was given."""
     if not quiet:
         say(text)
 
 
 def warn(text: object) -> None:
-    """A warning that can't be written must not stop the work, nor change its exit code."""
+    """Print to stderr. If that fails, the work goes on and its exit code stays the same."""
     if sys.stderr is None:  # it was closed, and `print` would put this among the results
         return
     try:
@@ -112,7 +115,10 @@ def some(names: Sequence[str], most: int = 8) -> str:
 
 
 def command(words: Iterable[str]) -> str:
-    """One line for sh, bash, zsh, fish and PowerShell. Give each command a line: PowerShell 5.1 has no `&&`."""
+    """Quote a command so that sh, bash, zsh, fish and PowerShell all read it.
+
+    PowerShell 5.1 has no `&&`, so print one a line.
+    """
     # PowerShell exports this variable on every system.
     powershell = sys.platform == "win32" or "PSModulePath" in os.environ
     line = " ".join(_quoted(word, powershell) for word in words)
@@ -120,7 +126,7 @@ def command(words: Iterable[str]) -> str:
 
 
 def operand(path: str) -> str:
-    """A path that no program takes for a flag."""
+    """Write a path so that no program takes it for a flag: `-x` becomes `./-x`."""
     return f"./{path}" if path.startswith("-") else path
 
 
@@ -146,7 +152,7 @@ def _for_powershell(word: str) -> str:
 
 
 def _through_printf(word: str) -> str:
-    """The one way to spell any character that sh and fish share."""
+    """Quote a word with control characters through `printf`, the only form that both sh and fish read."""
 
     def escaped(sign: str) -> str:
         is_plain = sign.isprintable() and sign not in "'\\%!\""

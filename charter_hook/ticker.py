@@ -1,4 +1,4 @@
-"""Shows that a slow command is still at work.
+"""Show a spinner when a command has been silent for a while.
 
 It draws its own line: beside a busy main thread, importing `rich` would take seconds.
 """
@@ -15,7 +15,10 @@ _SPINNER = "-\\|/"
 
 
 class Ticker:
-    """Whoever prints or asks does so inside `with ticker`, which clears its line and keeps it clear."""
+    """A spinner on stderr.
+
+    Code that prints or prompts does so inside `with ticker`, which hides the spinner meanwhile.
+    """
 
     def __init__(self) -> None:
         self._lock = _thread.allocate_lock()

@@ -49,7 +49,6 @@ class Copies:
         self.workspace, self.view = workspace, View(workspace)
         self._fresh, self._unlisted = fresh, unlisted
         self._counts: dict[str, int] = {}
-        self.consulted: list[str] = []  # the files that a block was made from
 
     @cached_property
     def _targets(self) -> dict[str, Target]:
@@ -59,7 +58,6 @@ class Copies:
 
     @cached_property
     def summaries(self) -> dict[str, str]:
-        self.consulted = list(self._targets)
         texts = {path: self._fresh.get(path) or as_text(self.workspace.tree.read(path)) for path in self._targets}
         return {path: text for path, text in texts.items() if text and is_generated_summary(text)}
 
@@ -160,7 +158,6 @@ class Copies:
         workspace = self.workspace
         try:
             files = charter_files(workspace, target)
-            self.consulted += files
             key = BUILD, target.options.values, blake2b(repr(files).encode()).digest()
             if (count := workspace.cache.get("live", target.path, key)) is None:
                 count = sum(entry.status is Status.ACCEPTED for entry in read_target(workspace, target).entries)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from charter_hook.doctor.topic import Topic, to_run
 from charter_hook.repo.discovery import Discovery
 from charter_hook.repo.workspace import Workspace
-from charter_hook.run.duplicate_logs import twins
+from charter_hook.run.duplicate_logs import duplicate_logs
 from charter_hook.run.freshness import Check, Freshness
 from charter_hook.run.new_logs import lost_logs, newcomers
 from charter_hook.terminal import counted, some
@@ -15,7 +15,7 @@ _MOST_LISTED = 3  # of each kind, so that many logs still fit a screen
 
 def examine_charters(topic: Topic, workspace: Workspace) -> None:
     discovery = Discovery(workspace)
-    repeated = twins(workspace, discovery.targets)
+    repeated = duplicate_logs(workspace, discovery.targets)
     found = [target for target in discovery.targets if target.path not in repeated]
     targets = [target for target in found if not target.is_late]
     waiting = [t.path for t in found if t.is_late and any(newcomers(workspace, [t]))]

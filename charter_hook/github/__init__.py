@@ -1,1 +1,1 @@
-"""The GitHub Action. It gets its verdicts and its files from `charter-hook check` and `run`."""
+"""The GitHub Action. It does its work by running `charter-hook check`, `run` and `audit`."""

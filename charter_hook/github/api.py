@@ -1,4 +1,4 @@
-"""The little of GitHub's API that the comment needs."""
+"""Call the few parts of GitHub's API that the Action needs."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class Api:
         raise ApiError(f"{path} has over {_MOST_PAGES} pages")
 
     def file(self, path: str, commit: str) -> str:
-        """Empty if the commit has no such file."""
+        """Fetch a file's text at a commit, or an empty string if the commit lacks it."""
         url = f"{self._root}/contents/{quote(os.fsencode(path))}?ref={commit}"
         try:
             return as_text(self._send("GET", url, accept=_RAW).content) or ""
@@ -67,7 +67,10 @@ class Api:
             raise
 
     def login(self) -> str:
-        """Who the token writes as. REST answers this only for people; GraphQL does for apps too."""
+        """Return the login that the token writes as.
+
+        REST tells this only for people, so ask GraphQL, which does for apps too.
+        """
         try:
             answer = self._send("POST", os.environ["GITHUB_GRAPHQL_URL"], {"query": "{ viewer { login } }"})
             return str(answer.json()["data"]["viewer"]["login"])
@@ -77,7 +80,7 @@ class Api:
             return _DEFAULT_LOGIN
 
     def _send(self, method: str, url: str, body: object = None, accept: str = _JSON) -> httpx2.Response:
-        """No redirect is followed, so the token goes nowhere else."""
+        """Send one request. No redirect is followed, so the token goes nowhere else."""
         headers = {
             "Accept": accept,
             "Authorization": f"Bearer {self._token}".strip(),
@@ -101,7 +104,10 @@ class Api:
 
 
 def _wait_for(response: httpx2.Response) -> int:
-    """The seconds until a rate limit ends, or 0 if there is none. A missing permission is a 403 too."""
+    """Return the seconds until a rate limit ends, or 0 if the refusal is no rate limit.
+
+    A missing permission is a 403 too.
+    """
     if response.status_code not in (403, 429):
         return 0
     after, reset = (response.headers.get(name, "") for name in ("retry-after", "x-ratelimit-reset"))

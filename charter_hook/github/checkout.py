@@ -1,4 +1,4 @@
-"""The workflow's own checkout: opening it, and telling which commit it holds."""
+"""Open the workflow's own checkout, and tell which commit it holds."""
 
 from __future__ import annotations
 
@@ -24,9 +24,10 @@ def open_checkout(scratch: str) -> Workspace:
 
 
 def _trust(settings: Path) -> None:
-    """In a `container:` job another user owns the checkout, and actions/checkout vouches for it only to itself.
+    """Mark the checkout as a safe directory for git. In a `container:` job another user owns it.
 
-    Before 2.38, git takes `safe.directory` from no flag and no variable. So this file wraps the user's own.
+    Before 2.38, git takes `safe.directory` from no flag and no variable, so we write a config file that includes the
+    user's.
     """
     here = Path.cwd().resolve()
     root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
@@ -48,14 +49,14 @@ def head_of(workspace: Workspace) -> str:
 
 
 def merged_into(workspace: Workspace, event: Trigger) -> str:
-    """The first parent of a trial merge, so that the base branch's own changes are not put down to the pull request."""
+    """Return the base commit if HEAD is GitHub's trial merge of this pull request, and else an empty string."""
     header = _asked(workspace, "cat-file", "commit", "HEAD").partition("\n\n")[0]  # a shallow clone hides the parents
     parents = re.findall(r"^parent (\w+)$", header, re.MULTILINE)
     return str(parents[0]) if parents[1:] == [event.head] else ""
 
 
 def holds_pull_request(workspace: Workspace, event: Trigger) -> bool:
-    """Its head or its merge, or a commit that an earlier step put on top of one."""
+    """Tell whether the checkout has the pull request: its head, its trial merge, or a commit on top of either."""
     if not (git := workspace.git):  # unpacked from an archive, so we can only go by the event
         return event.name != _ON_THE_BASE
     commits = [event.head] if event.name == _ON_THE_BASE else [event.sha, event.head]
@@ -64,7 +65,10 @@ def holds_pull_request(workspace: Workspace, event: Trigger) -> bool:
 
 
 def refuse_or_excuse(workspace: Workspace, event: Trigger) -> str:
-    """For a checkout without the pull request: a warning if the workflow may have meant that, and else an error."""
+    """Handle a checkout that lacks the pull request.
+
+    Return a warning if the workflow may have meant that, and else raise.
+    """
     if event.name == _ON_THE_BASE and workspace.git and not event.closed:
         raise CharterError(_ELSEWHERE, f"`{_ON_THE_BASE}` checks out the default branch. {_REMEDY}")
     return f"{_ELSEWHERE}, and gets no comment. {_REMEDY}"

@@ -1,10 +1,11 @@
-"""A private, shallow copy of the branch. The caller's checkout, with its hooks and its credentials, is never used."""
+"""Keep a private, shallow clone of the branch, so that the workflow's own checkout, hooks and credentials are never
+used.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -54,7 +55,7 @@ class Clone:
         (info / "attributes").write_bytes(b"* -filter -text -ident -working-tree-encoding\n")
 
     def check_out_tip(self) -> None:
-        """Whatever was written or committed here before is dropped."""
+        """Fetch and check out the branch's newest commit, and drop whatever was written here before."""
         self.tip = self._fetch(self._ref)
         self._run("checkout", "--quiet", "--force", "--detach", self.tip)
         self._run("clean", "--quiet", "--force", "-dx")
@@ -66,7 +67,10 @@ class Clone:
         self._run("reset", "--quiet", "--soft", old)
 
     def is_ours(self, commit: str) -> bool:
-        """Whether we made the commit, on this branch. A copy that was rebased or merged elsewhere doesn't count."""
+        """Tell whether the Action made this commit on this branch.
+
+        A copy that was rebased or merged elsewhere doesn't count.
+        """
         try:
             text = self._run("cat-file", "commit", commit if commit == self.tip else self._fetch(commit))
         except Refused:  # it has been rebased away since
@@ -79,7 +83,7 @@ class Clone:
         return change_between(self._git, old, new)
 
     def commit(self, paths: Sequence[str]) -> tuple[str, list[str]]:
-        """The new commit and its files, or nothing if none of these paths changed."""
+        """Commit those of the paths that changed. Return the commit and its files, which are empty if none did."""
         changed = {*self._git.names("ls-files", "--modified", "--others")}
         if not (files := sorted(changed.intersection(paths))):
             return "", []
@@ -90,7 +94,7 @@ class Clone:
         return self._run("rev-parse", "HEAD"), files
 
     def push(self, commit: str, *flags: str) -> bool:
-        """False if somebody else pushed first."""
+        """Push a commit to the branch. Return False if somebody else pushed first."""
         # Asking first also keeps a branch that was deleted meanwhile from coming back.
         if self._remote_tip() != self.tip:
             return False
@@ -124,20 +128,7 @@ class Clone:
             key = f"http.{self._url}.extraHeader"
             flags += ["-c", f"{key}=", f"--config-env={key}={_HEADER_VARIABLE}"]
             variables[_HEADER_VARIABLE] = self._authorization
-        with _environment(variables):
-            try:
-                return change(self._git, *flags, *arguments)
-            except CharterError as error:
-                raise Refused(error.cause) from None
-
-
-@contextmanager
-def _environment(variables: Mapping[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in variables if name in os.environ}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name in variables:
-            del os.environ[name]
-        os.environ.update(before)
+        try:
+            return change(self._git.with_variables(**variables), *flags, *arguments)
+        except CharterError as error:
+            raise Refused(error.cause) from None

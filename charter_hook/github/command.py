@@ -1,4 +1,4 @@
-"""`charter-hook action`: the GitHub Action's work."""
+"""`charter-hook action`: do the GitHub Action's work."""
 
 from __future__ import annotations
 
@@ -72,7 +72,10 @@ def main(arguments: Namespace) -> Exit:
 def _comment(
     runner: Runner, event: Trigger, secrets: Secrets, outcome: Outcome, tool: Tool, audit: Audit | None
 ) -> tuple[list[str], str]:
-    """What it says goes in the step summary too, which a fork's pull request can write."""
+    """Write the pull request's comment.
+
+    Return its parts for the step summary, which a fork can write too, and its URL.
+    """
     api, parts = Api(event.repository, secrets.token), []
     try:
         parts, trouble = briefing(api, event, secrets, outcome, tool.paths), list(report.trouble(outcome))

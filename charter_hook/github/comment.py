@@ -1,4 +1,4 @@
-"""The one comment that the Action keeps on a pull request: the rules that moved, and those that govern its files."""
+"""Keep one comment on a pull request, with the rules that entered or left the summary and those that govern its files."""
 
 from __future__ import annotations
 
@@ -58,13 +58,16 @@ def _listed_files(api: Api, event: Trigger) -> list[ChangedFile]:
 
 
 def _changed_files(event: Trigger, secrets: Secrets, merge_base: str) -> list[ChangedFile]:
-    """What `for --base` reads. The checkout is usually too shallow for it, so both ends are fetched apart."""
+    """Read the pull request's changes.
+
+    The checkout is usually too shallow for that, so fetch both ends into a clone.
+    """
     with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP"), ignore_cleanup_errors=True) as scratch:
         return Clone(scratch, event, secrets).changed_files(merge_base, event.head)
 
 
 def _rules(summary: str) -> dict[str, str]:
-    """By id, the text of each entry that has an item of its own."""
+    """Return the text of each item of a summary, by its id."""
     items = items_in(summary) if is_generated_summary(summary) else []
     return {id_: item.removeprefix("- ") for item in items for id_ in ids_in(item)[:1]}
 
@@ -113,12 +116,12 @@ def _decision(hits: Sequence[tuple[Match, str]]) -> str:
 
 
 def marker_for(paths: Sequence[str]) -> str:
-    """Two jobs that look after different charters each keep a comment of their own."""
+    """Build the hidden marker by which we find our comment. Two jobs for different charters each get their own."""
     return f"<!-- charter-hook {zlib.crc32(ascii(sorted(paths)).encode()):08x} -->"
 
 
 def keep_comment(api: Api, number: int, paths: Sequence[str], parts: Sequence[str], *, is_news: bool = True) -> str:
-    """Write or rewrite the comment, and give its address. With no news, none is started."""
+    """Write or update the comment, and return its URL. Unless `is_news`, only an existing one is updated."""
     marker = marker_for(paths)
     body = document([marker, "## charter-hook", *(parts or [_NOTHING])], _LARGEST).strip()
     login = api.login()

@@ -1,4 +1,4 @@
-"""What the workflow gives the Action through the environment: its inputs, its secrets and the triggering event."""
+"""Read what the workflow gives the Action through the environment: its inputs, its secrets and the triggering event."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Secrets:
 
     @property
     def basic(self) -> str:
-        """The token as git sends it."""
+        """The token as git sends it in an HTTP Basic header."""
         return b64encode(f"x-access-token:{self.token}".encode()).decode() if self.token else ""
 
     @property
@@ -68,7 +68,7 @@ class Trigger:
 
 
 def take_secrets() -> Secrets:
-    """Moves them out of the environment, so that a child process has only those that it is handed."""
+    """Move the keys and the token out of the environment, so that a child process has only those that it is handed."""
     keys = {}
     for provider, variables in KEY_VARIABLES.items():
         if key := os.environ.pop(f"CHARTER_HOOK_{provider.upper()}_API_KEY", "").strip():
@@ -101,7 +101,7 @@ def _text(name: str) -> str:
 
 
 def _one_of(name: str, *choices: str) -> str:
-    """The first choice is the default."""
+    """Read an input that must be one of these choices. The first is the default."""
     if (value := _text(name).lower() or choices[0]) not in choices:
         remedy = f"{nearest(value, choices)}Choose {' or '.join(choices)}."
         raise CharterError(f"The input `{name}` can't be '{value}'", remedy)

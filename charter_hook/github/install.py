@@ -1,4 +1,7 @@
-"""The Action's install step. It runs as a script, before anything is installed, so it imports nothing of ours."""
+"""Install charter-hook for the Action.
+
+This runs as a script before anything is installed, so it imports nothing of ours.
+"""
 
 import os
 import runpy

@@ -1,4 +1,7 @@
-"""Markdown for GitHub. Text from a repository goes only in code, where mentions, links, images and HTML are inert."""
+"""Write Markdown for GitHub.
+
+Text from a repository goes only in code spans, where mentions, links and HTML do nothing.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +36,7 @@ def block(text: str, language: str = "text", most: int = 12_000) -> str:
 
 
 def document(parts: Sequence[str], most_bytes: int) -> str:
-    """As many whole parts as fit. A cut inside one could leave its text outside the code."""
+    """Join as many whole parts as fit the size. Cutting one could leave repository text outside its code block."""
     kept, room = [], most_bytes - len(_CUT_SHORT) - 1
     for part in parts:
         if (room := room - len(part.encode()) - 2) < 0:

@@ -1,4 +1,4 @@
-"""What the Action found and did, and how that is told: as outputs, annotations and Markdown."""
+"""Report what the Action found and did, as step outputs, annotations and Markdown."""
 
 from __future__ import annotations
 
@@ -97,7 +97,10 @@ def annotate(runner: Runner, outcome: Outcome) -> None:
 
 
 def _place(root: str, problem: Problem) -> tuple[str, int]:
-    """GitHub can't show an annotation on a folder, so it goes on the first record that changed."""
+    """Choose the file and line for an annotation.
+
+    GitHub can't show one on a folder, so use its first changed record.
+    """
     if not os.path.isdir(folder := os.path.join(root, problem.path)):
         return problem.path, problem.line
     workspace = Workspace(start=root)
@@ -107,7 +110,7 @@ def _place(root: str, problem: Problem) -> tuple[str, int]:
 
 
 def trouble(outcome: Outcome) -> Iterator[str]:
-    """What somebody must act on, in brief. Nothing, if the step passes."""
+    """List in brief what somebody must act on. The list is empty if the step passes."""
     found = outcome.found
     if found.code == Exit.OK:
         return

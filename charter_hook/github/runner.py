@@ -1,4 +1,4 @@
-"""Talks to the workflow runner: the log, annotations, outputs and the step summary."""
+"""Write to the workflow runner: its log, annotations, outputs and step summary."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ _LONGEST_ANNOTATION = 4000
 
 
 class Runner(io.TextIOBase):
-    """Stands in for stdout and stderr, so that nothing printed by any module is a command or holds a secret."""
+    """Stand in for stdout and stderr, so that nothing we print acts as a workflow command or shows a secret."""
 
     def __init__(self, secrets: Sequence[str]) -> None:
         self._log, self._secrets, self._unfinished = sys.stdout, secrets, ""
 
     def take_over(self) -> None:
-        """For the rest of the process: `cli` prints the errors that nobody expected."""
+        """Replace stdout and stderr for the rest of the process, so that unexpected errors are filtered too."""
         sys.stdout = sys.stderr = self
 
     def write(self, text: str) -> int:
@@ -49,7 +49,7 @@ class Runner(io.TextIOBase):
         return re.sub(f"[%\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
 
     def set_outputs(self, outputs: Mapping[str, object]) -> None:
-        """Whatever comes from the repository goes in a list: as JSON, it can't start a line of its own."""
+        """Set the step's outputs. Give text from the repository as a list: as JSON it can't start a line of its own."""
         lines = (f"{name}={v if isinstance(v, str) else json.dumps(v)}\n" for name, v in outputs.items())
         self._append("GITHUB_OUTPUT", "".join(lines))
 

@@ -1,4 +1,4 @@
-"""Runs `charter-hook check`, `run` and `audit` in a folder, as a user would, and reads their JSON."""
+"""Run `charter-hook check`, `run` and `audit` in a folder, as a user would, and read their JSON."""
 
 from __future__ import annotations
 
@@ -72,7 +72,10 @@ class Tool:
         return [*["--strict"] * self._inputs.strict, *flags, "--", *self.paths]
 
     def _instead_of_programs(self, workspace: Workspace, *roles: str) -> list[str]:
-        """A branch's settings may choose among the APIs. Only the workflow may start a program on the runner."""
+        """Return flags that override any provider in the settings that would start a program.
+
+        Only the workflow may ask for that.
+        """
         flags, settings = [], workspace.settings
         ranker = next(iter(self._keys), NOBODY["ranker"])
         reviewer = "gemini" if "gemini" in self._keys and ranker != "gemini" else NOBODY["reviewer"]

@@ -1,4 +1,4 @@
-"""`mode: update`: regenerates on the tip of the branch, and pushes one commit."""
+"""Do `mode: update`: regenerate the summaries on the tip of the branch, and push one commit."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def update(checkout: Workspace, tool: Tool, event: Trigger, secrets: Secrets, sc
 
 
 def _is_untouched(checkout: Workspace, event: Trigger) -> bool:
-    """Whether the checkout speaks for the event. An earlier step may have changed it."""
+    """Tell whether the checkout is still the event's commit, with no changes by an earlier step."""
     if not (git := checkout.git):
         return False
     return head_of(checkout) in (event.sha, event.head) and not git.names("status", "--porcelain")
@@ -80,7 +80,7 @@ def _update_branch(clone: Clone, tool: Tool, event: Trigger) -> Outcome:
 
 
 def _carry_over(paid: dict[str, str], workspace: Workspace) -> None:
-    """Put what the models said in an earlier attempt into the new tip's locks, for entries that are the same."""
+    """Copy the models' ranking from an earlier attempt into the new tip's locks, for the entries that have not changed."""
     targets = [target for target in all_charters(workspace) if target.lock in paid] if paid else []
     for job in open_jobs(workspace, targets, Errors()):
         ours = parse_lock(paid[job.target.lock], job.target.lock, job.hashes)[0]

@@ -19,7 +19,7 @@ from charter_hook.init.mcp import McpWiring
 from charter_hook.init.merge_driver import MergeSetup
 from charter_hook.repo.discovery import Discovery, named_charters
 from charter_hook.repo.workspace import Workspace
-from charter_hook.run.duplicate_logs import twins
+from charter_hook.run.duplicate_logs import duplicate_logs
 from charter_hook.run.lock_policy import policy_for
 from charter_hook.run.new_logs import choice, losses
 from charter_hook.run.refresh import Refresh
@@ -154,7 +154,7 @@ class _Setup:
         named = named_charters(workspace, self.arguments.paths) if self.arguments.paths else []
         targets = {target.path: target for target in named}
         covered, discovery = tuple(f"{path}/" for path in targets), Discovery(workspace)
-        unwanted = discovery.passed_over | discovery.proposals() | twins(workspace, discovery.targets)
+        unwanted = discovery.passed_over | discovery.proposals() | duplicate_logs(workspace, discovery.targets)
         passed = {path: why for path, why in unwanted.items() if not f"{path}/".startswith(covered)}
         for target in (target for target in discovery.targets if target.path not in passed):
             if named and target.is_suggested:

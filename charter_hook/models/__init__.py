@@ -1,1 +1,1 @@
-"""The ways to reach a model: one small protocol, and one module a provider."""
+"""Reach a model: one small protocol, and one module for each provider."""

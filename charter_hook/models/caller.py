@@ -1,4 +1,4 @@
-"""Asks models on behalf of a whole run: under one deadline, with retries, side by side, and until Ctrl-C."""
+"""Call models under one deadline, with retries, several at a time, and stop cleanly on Ctrl-C."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ def _parsed(text: str) -> Json:
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """Take a kill or a closed terminal as Ctrl-C, so that the programs we started are ended too."""
+    """Treat a kill or a closed terminal as Ctrl-C, so that the programs we started are ended too."""
     names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}

@@ -1,4 +1,4 @@
-"""What the two SDK providers share: an explicit key and address, one kind of client, and deadlines that hold."""
+"""Make HTTP calls for the two SDK providers, with an explicit key and address, and with deadlines that hold."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ _REFUSED_EFFORT = re.compile(r"HTTP 400 .*(effort|thinking)", re.IGNORECASE)
 
 
 class Manner(NamedTuple):
-    """How to ask. A model's refusal, or a proxy's impatience, changes it for the rest of the run."""
+    """Options for a call: whether to stream, and to ask for high effort.
+
+    A refusal or a proxy's time-out changes them.
+    """
 
     high_effort: bool = True
     streamed: bool = False
@@ -46,7 +49,7 @@ class Service(ABC):
 
     @abstractmethod
     def _call(self, client: httpx2.Client, request: Request, manner: Manner) -> Reply:
-        """One request through the SDK. It turns the service's refusals into `ModelError`."""
+        """Send one request through the SDK, and turn the service's refusals into `ModelError`."""
 
     def ask(self, request: Request, *, timeout: float) -> Reply:
         manner, start = self._manner, monotonic()
@@ -88,9 +91,9 @@ class Service(ABC):
 
 
 class Exchange:
-    """Runs one SDK call under two deadlines that the HTTP client's own timeouts don't give.
+    """Run one SDK call under two deadlines, one to connect and one for the whole call.
 
-    Those restart with every byte received, and don't cover looking up the host's name.
+    The HTTP client's own timeouts restart with every byte received, and don't cover looking up the host's name.
     """
 
     def __init__(self) -> None:
@@ -98,7 +101,7 @@ class Exchange:
         self.answered = False
 
     def client(self, timeout: float) -> httpx2.Client:
-        """Not the SDK's own: Anthropic's can't read an IPv6 range in NO_PROXY. It follows no redirect."""
+        """Build the HTTP client, which follows no redirect. Anthropic's own can't read an IPv6 range in NO_PROXY."""
         import httpx2
 
         try:
@@ -144,7 +147,7 @@ class Exchange:
 
 
 def _keep_alive(connection: socket.socket) -> None:
-    """Routers forget a connection that is silent while the model thinks."""
+    """Turn on TCP keep-alive, since routers drop a connection that is silent while the model thinks."""
     idle = "TCP_KEEPIDLE" if hasattr(socket, "TCP_KEEPIDLE") else "TCP_KEEPALIVE"  # its name on macOS
     with suppress(OSError, AttributeError):
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)

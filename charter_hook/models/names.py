@@ -1,4 +1,4 @@
-"""`PROVIDER[:MODEL]`, where a provider is a module in `providers/`."""
+"""Parse and check model names of the form `PROVIDER[:MODEL]`. A provider is a module in `providers/`."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _PUBLIC_HUB = "hf.co"
 
 
 def foreign_host(spec: str) -> str | None:
-    """The host that a model's name would have it fetched from, unless that is the public hub."""
+    """Return the host in a model's name, as in `models.example/team/large`, unless it is the public hub."""
     provider, _, model = spec.partition(":")
     first, *rest = model.split("/")
     # To Ollama, the first of three parts is a host however it is spelled.
@@ -27,18 +27,18 @@ def foreign_host(spec: str) -> str | None:
 
 
 def host_of(url: str) -> str:
-    """The part of an address that is safe to show: a password or a key may stand in the rest."""
+    """Return only the host of a URL, which is safe to show. The rest may hold a password or a key."""
     return re.split(r"[/?#]", url.split("://", 1)[-1].rpartition("@")[2])[0]
 
 
 def api_key(provider: str) -> tuple[str, str]:
-    """The variable that holds the provider's key, and the key, which may be empty."""
+    """Return the name of the variable that holds the provider's key, and the key, which may be empty."""
     keys = [(name, os.environ.get(name, "").strip()) for name in KEY_VARIABLES[provider]]
     return next((pair for pair in keys if pair[1]), keys[-1])
 
 
 def spec_problem(role: str, spec: str) -> tuple[str, str] | None:
-    """The cause and remedy, if `spec` is no valid ranker or reviewer."""
+    """Return the cause and remedy if `spec` is no valid ranker or reviewer, and else None."""
     provider, colon, model = spec.partition(":")
     known = [*PROVIDERS, NOBODY[role]]
     if provider not in known:

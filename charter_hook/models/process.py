@@ -1,7 +1,7 @@
-"""Runs a model's command line program: in an empty directory, under our deadline, leaving no child behind.
+"""Run a model's command line program in an empty directory, under our deadline, and leave no child process behind.
 
-These programs are agents. In the repository they would load its instructions, run its hooks, which call us,
-and could edit its files.
+These programs are agents. In the repository they would load its instructions, run its hooks, which call us, and could
+edit its files.
 """
 
 from __future__ import annotations
@@ -38,14 +38,14 @@ class Finished:
 
 
 def installed(program: str, remedy: str) -> tuple[str, ModelError | None]:
-    """The program's path, or why there is none."""
+    """Find a program on PATH. Return its path, and an error with the remedy if it is missing."""
     if (path := shutil.which(program)) and os.path.isabs(path):
         return path, None
     return "", ModelError(f"`{program}` is not on PATH", remedy, lasting=True)
 
 
 def without_mentions(prompt: str) -> str:
-    """Agents attach the file that `@word` names, even with their tools off."""
+    """Escape each `@word` in a prompt. Agents attach the file that it names, even with their tools off."""
     return re.sub(r"(?<![\w\\])@(?=\S)", r"\\@", prompt)
 
 
@@ -57,7 +57,10 @@ def run_program(
     variables: Mapping[str, str] | None = None,
     without: Sequence[str] = (),
 ) -> Finished:
-    """A string is run by the shell."""
+    """Run a command with the prompt on its stdin, and collect its output.
+
+    A command given as a string is run by the shell.
+    """
     hidden = ("GIT_", "PRE_COMMIT", "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "OLDPWD", *without)
     environment = {name: value for name, value in os.environ.items() if not name.startswith(hidden)}
     with tempfile.TemporaryDirectory(prefix="charter-hook-", ignore_cleanup_errors=True) as scratch:
@@ -110,6 +113,9 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 @atexit.register
 def _end_all() -> None:
-    """After Ctrl-C the threads that started them never finish, and in their own sessions they miss the signal."""
+    """Kill the programs that still run when we exit.
+
+    They are in sessions of their own, so Ctrl-C does not reach them.
+    """
     for process in list(_running):
         _end(process)

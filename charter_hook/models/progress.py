@@ -1,4 +1,4 @@
-"""Live progress for model steps, which take minutes."""
+"""Show the progress of model calls, which take minutes."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Progress:
-    """A spinner a step where there is a terminal, and otherwise a line a step on stderr."""
+    """Show each step as a spinner on a terminal, and otherwise as a line on stderr."""
 
     def __init__(self, terminal: TextIO | None = None, live: rich.progress.Progress | None = None) -> None:
         self._terminal, self._live = terminal, live
@@ -73,7 +73,7 @@ def showing_progress() -> Iterator[Progress]:
 
 
 def _own_terminal(stack: ExitStack) -> TextIO | None:
-    """pre-commit holds back a hook's output until it ends, so go round it, below its line of dots."""
+    """Open the terminal directly when pre-commit runs us, since it holds back a hook's output until the hook ends."""
     if not os.environ.get("PRE_COMMIT"):
         return None
     device = Path("CONOUT$" if sys.platform == "win32" else "/dev/tty")

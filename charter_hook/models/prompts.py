@@ -1,4 +1,4 @@
-"""Fills a package's prompt templates, and fits a charter into a model's context."""
+"""Fill prompt templates, and fit a charter into a model's context."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ from charter_hook.summary.quote import whole_rule
 
 
 class Prompts:
-    """The `templates/` beside a module. Their `charter.txt` opens every request, so that providers can cache it."""
+    """The templates in the `templates/` folder beside a module.
+
+    `charter.txt` opens each request, so providers can cache it.
+    """
 
     def __init__(self, module_file: str) -> None:
         self._folder = Path(module_file).with_name("templates")
@@ -22,7 +25,10 @@ class Prompts:
         return Template((self._folder / f"{name}.txt").read_text("utf-8")).substitute(values)
 
     def request(self, model: Model, charter: Charter, task: str, schema: Json) -> tuple[Request, bool]:
-        """The request, and whether the rationale had to be left out for it to fit. It is never cut further."""
+        """Build a request with the whole charter or, if that is too long, without its rationale.
+
+        Also tell whether it was shortened.
+        """
         for rules_only in (False, True):
             entries = "\n".join(_element(entry, rules_only) for entry in charter.entries)
             request = Request(self.fill("charter", entries=entries), task, schema)
@@ -46,5 +52,5 @@ def _element(entry: Entry, rules_only: bool) -> str:
 
 
 def inert(text: str) -> str:
-    """Text can't close the element that holds it."""
+    """Escape our own tags in a charter's text, so that it can't close the element that holds it."""
     return re.sub(r"(?i)<(?=/?(?:entry|charter|draft|review)\b)", "&lt;", text)

@@ -1,4 +1,4 @@
-"""What every provider offers."""
+"""Define what every provider offers, and the errors that any of them may raise."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class ModelError(Exception):
 
 
 class Access(NamedTuple):
-    """Where a prompt would go, and with what kind of credential. It holds no secret, and finding it sends nothing."""
+    """Where a prompt would go, and with what kind of credential, in words for the user. It holds no secret."""
 
     route: str
     credential: str
@@ -85,7 +85,7 @@ def object_schema(**properties: Json) -> Json:
 
 
 def last_json_object(text: str) -> Json | None:
-    """Models without structured output wrap their answer in prose or a fence, or think aloud before it."""
+    """Find the last JSON object in a reply. Some models wrap their answer in prose or a fence, or think aloud first."""
     decoder, found, end = json.JSONDecoder(strict=False), None, 0
     for opening in islice(re.finditer(r'\{\s*"', text), 2000):
         if opening.start() >= end:
@@ -99,15 +99,12 @@ def token_count(usage: object, *keys: str) -> int:
 
 
 def estimate_tokens(text: str) -> int:
-    """On the high side for English, and close for other languages."""
+    """Estimate a text's tokens from its bytes."""
     return len(text.encode("utf-8", "replace")) // 3
 
 
-# The ways in which any provider fails, each as a cause and a remedy.
-
-
 def brief(message: object) -> str:
-    """A provider's own words on one line. Some repeat the key that they were sent."""
+    """Shorten a provider's error message to one line, and hide any API key that it repeats."""
     text = re.sub(r"(?<=://)[^/\s]*@", "***@", str(message))
     for name, value in os.environ.items():
         if _SECRET_NAME.search(name.upper()) and len(value.strip()) >= 8:
@@ -140,7 +137,10 @@ def unfinished(reason: object) -> ModelError:
 def status_error(
     status: int, message: object, *, sign_in: str, retry_after: str | None = None, retry: bool | None = None
 ) -> ModelError:
-    """`sign_in` is the remedy for refused credentials. `retry` overrules what the status says about asking again."""
+    """Turn an HTTP status into an error.
+
+    `sign_in` is the remedy for refused credentials, and `retry` overrules the status.
+    """
     cause = f"HTTP {status} ({said})" if (said := brief(message)) else f"HTTP {status}"
     if status in (401, 403) or (status == 400 and "API key" in said):
         return ModelError(cause, sign_in, lasting=True)

@@ -1,4 +1,4 @@
-"""Who ranks and who reviews: a flag, then the environment, then the settings, then the keys at hand."""
+"""Choose the models that rank and review: by a flag, else the environment, else the settings, else the API keys."""
 
 from __future__ import annotations
 
@@ -49,7 +49,10 @@ def model_for(spec: str) -> Model | None:
 
 
 def _member(role: str, spec: str, flag: str | None) -> Model | None:
-    """A pull request controls the settings, so they can't say where a model comes from."""
+    """Build a role's model.
+
+    Refuse one that the settings alone would fetch from another host: a pull request controls them.
+    """
     if (host := foreign_host(spec)) and not _users_own(role, flag):
         cause = f"{FILE_NAME} names the host {host}, which a repository's settings may not do"
         return Guarded(
@@ -76,7 +79,7 @@ def choose_team(
 
 
 def team_report(settings: Settings) -> tuple[list[str], list[CharterError]]:
-    """A line on each model that a commit would use, and the problems that would stop one. It runs and sends nothing."""
+    """Describe the models that a commit would use, and the problems that would stop them. Nothing is run or sent."""
     try:
         team = choose_team(settings)
     except CharterError as error:
@@ -93,9 +96,6 @@ def team_report(settings: Settings) -> tuple[list[str], list[CharterError]]:
     return lines, problems
 
 
-# The one way to a provider. Whatever goes wrong in it, from its import on, comes out as a `ModelError` of `ask`.
-
-
 @contextmanager
 def _contained() -> Iterator[None]:
     try:
@@ -110,6 +110,8 @@ def _contained() -> Iterator[None]:
 
 
 class Guarded:
+    """Wrap a provider, so that anything that goes wrong in it, from its import on, is a `ModelError` of `ask`."""
+
     def __init__(self, spec: str, refusal: ModelError | None = None) -> None:
         provider, _, model = spec.partition(":")
         self._inner: Model | ModelError

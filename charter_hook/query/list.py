@@ -15,6 +15,7 @@ from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs
 from charter_hook.lookup.charter_index import changes_to
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
+from charter_hook.run.new_logs import lost_pins
 from charter_hook.run.report import advice, notices_in_full
 from charter_hook.settings import DEFAULT_BUDGET
 from charter_hook.summary.entry_lines import Marks
@@ -63,9 +64,11 @@ def main(arguments: Namespace) -> Exit:
             summary = job.paste(job.placed)
         except CharterError as error:
             errors.add(error)
-            # A wrong pin is when the ids are most needed.
+            # Pins that do not fit must not hide the entries.
             job.target.options.pin, job.budget = [], max(job.budget, DEFAULT_BUDGET)
             summary = job.paste(job.placed)
+        for cause, remedy in lost_pins(job, summary.unknown_pins):
+            warn(f"{cause} {remedy}")
         entries = _chosen(job, summary, arguments)
         charters.append((job, summary, entries))
         if not arguments.json:

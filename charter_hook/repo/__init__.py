@@ -1,1 +1,1 @@
-"""The repository: its charters, its settings, and the work tree and index that hold them."""
+"""Find a repository's charters and settings, and read its files and changes through git."""

@@ -1,4 +1,4 @@
-"""The files of a change, with the lines that it adds and removes."""
+"""Read a change from git: its files, with the lines that it adds and removes."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def _described(header: str) -> ChangedFile:
 
 
 def _unquoted(name: str) -> str:
-    """Git quotes an unusual name as C would, byte by byte."""
+    """Undo git's quoting of an unusual file name, which escapes bytes as C does."""
     if not name.startswith('"'):
         return name
     return os.fsdecode(name[1:-1].encode().decode("unicode_escape").encode("latin-1"))
@@ -141,7 +141,7 @@ def _untracked(git: Git) -> Iterator[ChangedFile]:
 
 
 def _by_path(files: Iterable[ChangedFile]) -> list[ChangedFile]:
-    """A file that became a link, or that left the index but not the disk, comes as deleted and then as added."""
+    """Sort the files, and join two diffs of one path. Git shows a file that became a link as deleted and then added."""
     found: dict[str, ChangedFile] = {}
     for file in files:
         if (first := found.setdefault(file.path, file)) is not file:

@@ -1,4 +1,4 @@
-"""The entries that a source file cites. Unlike a charter's prose, code is full of things that only look like ids."""
+"""Find the entries that a source file cites, such as "see ADR-7". Code also holds much that only looks like an id."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _POINTERS = ("decisi", "adr", "charter", "carta")
 
 
 def names_of(entry: Entry) -> Iterator[tuple[str, int]]:
-    """Each name under which code may cite the entry, with how the charter writes it."""
+    """List the names by which code may cite the entry, each with the form in which the charter writes it."""
     from charter_hook.charter.parts.ids import key_of, names_decisions  # slow, and needed only where a charter is read
 
     written = entry.written_id
@@ -58,13 +58,16 @@ def names_of(entry: Entry) -> Iterator[tuple[str, int]]:
 
 
 def prefixes_in(names: Iterable[str]) -> list[str]:
-    """Longest first, as one may end in another."""
+    """List the prefixes of these ids, such as "adr". The longest come first, since one may end in another."""
     prefixes = {name.split(" ")[1] for name in names if name.startswith("id ")}
     return sorted(prefixes, key=lambda prefix: (-len(prefix), prefix))
 
 
 class Citations:
-    """`named` gives the entries that go by one of the names above. Each citation comes as a list of them."""
+    """Find citations in source files.
+
+    `named` looks up a name from `names_of`; a citation is a list of the entries so named.
+    """
 
     def __init__(self, named: Callable[[str], dict[int, int]], prefixes: Sequence[str], *, snake_names: bool) -> None:
         self._named, self._prefixes, self._snake_names = named, prefixes, snake_names
@@ -89,7 +92,7 @@ class Citations:
                     yield found
 
     def by_name(self, source: Source) -> Iterator[list[int]]:
-        """By a record's file name, a heading's anchor, or an id made of words."""
+        """Find citations by a record's file name, a heading's anchor, or an id made of words."""
         lowered = source.text.lower()
         tokens = set(lowered.encode("utf-8", "replace").translate(_NAME_BYTES).split())
         for name in sorted(t.decode() for t in tokens if b"-" in t or (self._snake_names and b"_" in t)):
@@ -109,7 +112,7 @@ class Citations:
         return self._named(f"id {prefix} {_LEADING_ZEROS.sub('', number)}")
 
     def _prefix_that_ends(self, text: str) -> tuple[str, str] | None:
-        """The prefix, and the word that spells it, which may be a plural."""
+        """Find the id prefix that a text ends with, and the word that spells it, which may be a plural such as "ADRs"."""
         for prefix in self._prefixes:
             is_plural = len(prefix) > _SHORT and text[-1] == "s" != prefix[-1]
             size = len(prefix) + 1 if is_plural else len(prefix)
@@ -124,7 +127,10 @@ def _starts_word(before: str, word: str) -> bool:
 
 
 def _listed_after(text: str, at: int, first: str) -> Iterator[str]:
-    """The 008 of "ADR-007/008". Only a number of the same width can be told from a count."""
+    """Find the further ids of a list, such as the 008 of "ADR-007/008".
+
+    A number of another width is taken for a count.
+    """
     while (match := _NEXT_IN_LIST.match(text, at)) and len(match[1]) == len(first):
         if not (first.startswith("0") or match[0].startswith("/")):
             return
@@ -162,7 +168,7 @@ def _is_meant(source: Source, at: int, prefix: str, word: str, gap: str, number:
 
 
 def rough_pattern(prefixes: Iterable[str]) -> str:
-    """For `git grep -E`: what a file must hold if it cites an id with one of these prefixes."""
+    """Build a pattern for `git grep -E` that matches any file which might cite an id with one of these prefixes."""
     ways = []
     for prefix in (prefix for prefix in prefixes if re.fullmatch("[a-z_-]+", prefix)):
         spelled = "".join(f"[{letter}{letter.upper()}]" for letter in prefix)

@@ -1,4 +1,4 @@
-"""Which charters a repository has, and which of them a path or a commit touches."""
+"""Find the charters of a repository, and tell which of them a path or a commit touches."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 
 class Target:
-    """A charter to work on. One that only its name suggested is skipped if it holds no entries."""
+    """The path and settings of one charter to work on, and how it was found."""
 
     def __init__(self, path: str, options: Options, *, certain: bool) -> None:
-        self.path, self.options, self.certain = path, options, certain
-        self.tentative = False  # nobody chose it, and it is skipped whatever keeps it from being read
+        self.path, self.options, self.certain = path, options, certain  # unless certain, it may turn out to be no log
+        self.tentative = False  # nobody chose it, so any error in reading it is only a warning
         self.is_suggested = False  # only its name, or another tool's settings, makes it a charter
         self.is_late = False  # it turned up after others were summarised, and binds nobody until it is too
         self.stem = filenames.stem(path)
@@ -32,7 +32,9 @@ class Target:
 
 
 class Discovery:
-    """The charters that the user chose, by listing or summarising them, and those that names suggest."""
+    """Find the charters: those that the user chose, by listing or summarising them, and those that only their names
+    suggest.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -81,7 +83,9 @@ class Discovery:
                 self.passed_over[path] = f"{owner.path} has the summary of that name"
 
     def _plausible(self, chosen: set[str]) -> dict[str, list[str]]:
-        """The suggested charters that nothing in their paths speaks against, each with its files."""
+        """Return the suggested charters, each with its files, less those whose path marks them as a fixture, a copy or
+        the like.
+        """
         workspace = self._workspace
         files = (path for path in tool_files(workspace) if not never_binding(path))
         recorded = {
@@ -111,7 +115,7 @@ def all_charters(workspace: Workspace) -> list[Target]:
 
 
 def dropped_charters(workspace: Workspace) -> list[tuple[Target, bool]]:
-    """The logs that have a summary but that the settings leave out, and whether `exclude` is what does it."""
+    """Find the logs that have a summary but that the settings now leave out, each with whether `exclude` does that."""
     settings, dropped = workspace.settings, []
     if settings.exclude or not settings.discovers:
         listed = {target.stem for target in _configured(workspace, strict=False)}
@@ -129,7 +133,10 @@ def tool_files(workspace: Workspace) -> list[str]:
 
 
 def named_charters(workspace: Workspace, typed: Sequence[str]) -> list[Target]:
-    """The charters at these paths, or all of them. A record, a summary or a lock stands for its charter."""
+    """Return the charters at these paths, or all of them.
+
+    The path of a record, a summary or a lock names its charter.
+    """
     if not typed:
         return all_charters(workspace)
     known = list(_configured(workspace, strict=False))
@@ -173,7 +180,7 @@ def _lone(workspace: Workspace, path: str, typed: str) -> Target:
 
 
 def _refuse_rival(workspace: Workspace, target: Target) -> None:
-    """Naming one of two charters that share a summary must not overwrite the other's."""
+    """Refuse a charter that would overwrite another's summary, as `decisions.yaml` would that of `decisions.md`."""
     if not workspace.settings.discovers or not _has_namesake(workspace, target):
         return
     if workspace.tree.has(target.summary):
@@ -187,7 +194,7 @@ def _refuse_rival(workspace: Workspace, target: Target) -> None:
 
 
 def _has_namesake(workspace: Workspace, target: Target) -> bool:
-    """A look at one folder, where asking git would list the whole repository."""
+    """Tell whether a file of the same stem lies beside the charter. Listing one folder is quicker than asking git."""
     folder, slash, _ = target.path.rpartition("/")
     if not os.path.isdir(full := os.path.join(workspace.root, folder)):
         return True  # a sparse checkout hides it, so git must tell
@@ -196,7 +203,10 @@ def _has_namesake(workspace: Workspace, target: Target) -> bool:
 
 
 def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | None:
-    """The stems of the charters that a commit may touch, from names alone. None means all of them."""
+    """Return the charters that changes to these paths may affect, by stem: `docs/adr` or `DECISIONS`.
+
+    None means all.
+    """
     settings, stems, documents = workspace.settings, set[str](), []
     for path in changed:
         if path == FILE_NAME:
@@ -232,7 +242,10 @@ def generated_stem(path: str) -> str:
 
 
 def orphaned_stems(workspace: Workspace) -> list[str]:
-    """The stems of files named like ours whose charter is gone. The caller checks that they are ours."""
+    """Return the stems of summaries and locks whose charter is gone.
+
+    The caller must check that we wrote those files.
+    """
     tree = workspace.tree
     paths = (path for path in tree.paths() if filenames.is_generated(path) and tree.has(path))
     stems = {generated_stem(path) for path in paths if not _is_excluded(workspace, path)}
@@ -242,7 +255,7 @@ def orphaned_stems(workspace: Workspace) -> list[str]:
 
 
 def renamed_charters(workspace: Workspace) -> list[Target]:
-    """Charters that git sees moved. They stay chosen, unless the new place is an archive or the like."""
+    """Find the charters that git sees as moved. They remain charters, unless they moved to an archive or the like."""
     gone = set(orphaned_stems(workspace)) if workspace.settings.discovers else set()
     found = set()
     for old, new in workspace.git.renamed() if gone and workspace.git else ():
@@ -262,7 +275,7 @@ def _is_on_disk(workspace: Workspace, stem: str) -> bool:
 
 
 def _owner(workspace: Workspace, stem: str) -> str | None:
-    """The file or folder that a summary with this stem is named after."""
+    """Return the charter, a file or a folder, whose summary has this stem."""
     tree = workspace.tree
     usual = (stem + ending for ending in filenames.FORMATS)
     files = chain(usual, (path for path in tree.starting(stem) if filenames.stem(path) == stem))
@@ -349,7 +362,10 @@ def _is_yet_to_add(workspace: Workspace, path: str) -> bool:
 
 
 def _matching(workspace: Workspace, translated: str) -> list[str]:
-    """The files that a glob names, and the folders: for those, the outermost that it matches."""
+    """List the files that a glob matches.
+
+    Where it matches a folder, list the outermost such folder in place of its files.
+    """
     found = set()
     for path in workspace.tree.paths():
         if filenames.is_document(path) and matches(translated, path) and not _is_excluded(workspace, path):
@@ -380,7 +396,7 @@ def _records(workspace: Workspace, folder: str) -> list[str]:
 
 
 def _holds_records(workspace: Workspace, folder: str) -> bool:
-    """Excluded ones count: a folder that is left out is not gone."""
+    """Tell whether a folder has records, excluded ones too: a folder that the settings leave out is not gone."""
     return any(map(filenames.is_record, workspace.tree.under(folder)))
 
 

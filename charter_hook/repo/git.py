@@ -1,4 +1,4 @@
-"""Questions to git. They run on every commit, so they go to git directly: GitPython takes 100 ms to import."""
+"""Ask git questions. They run on every commit, so they call git directly: GitPython takes 100 ms to import."""
 
 from __future__ import annotations
 
@@ -12,17 +12,19 @@ if TYPE_CHECKING:
     from subprocess import CompletedProcess
 
 
-def _run(arguments: Sequence[str], cwd: str, stdin: bytes = b"") -> CompletedProcess[bytes]:
+def _run(
+    arguments: Sequence[str], cwd: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+) -> CompletedProcess[bytes]:
     import subprocess
 
-    environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+    environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **(variables or {})}
     for name in ("LITERAL", "GLOB", "NOGLOB", "ICASE"):  # editors set these, and they change what a pathspec means
         environment.pop(f"GIT_{name}_PATHSPECS", None)
     return subprocess.run(["git", *arguments], cwd=cwd, input=stdin, capture_output=True, env=environment, check=False)
 
 
 def failure(arguments: Sequence[str], said: str) -> CharterError:
-    """Names the subcommand, which may follow options for git itself."""
+    """Build the error for a failed git command. It names the subcommand, and skips options such as `-c` before it."""
     while arguments[0].startswith("-") and arguments[1:]:
         arguments = arguments[2 if arguments[0] in ("-c", "-C") else 1 :]
     return CharterError(f"`git {arguments[0]}` failed: {said}")
@@ -33,7 +35,7 @@ def literal(path: str) -> str:
 
 
 def find_git(start: str) -> Git | None:
-    """The repository around `start`, or None if there is none or git is not installed."""
+    """Find the repository around `start`. Return None if there is none, or git is not installed."""
     if found := _plain_repository(os.path.realpath(start)):
         return found
     try:
@@ -50,7 +52,7 @@ def find_git(start: str) -> Git | None:
 
 
 def _plain_repository(folder: str) -> Git | None:
-    """The usual layout, found without starting a process. Anything unusual is left to git."""
+    """Find a repository with the usual `.git` layout without starting a process. Return None for anything unusual."""
     if any(name in os.environ for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_CEILING_DIRECTORIES")):
         return None
     while not os.path.lexists(directory := os.path.join(folder, ".git")):
@@ -69,31 +71,39 @@ def _plain_repository(folder: str) -> Git | None:
 
 
 class Git:
-    def __init__(self, root: str, directory: str) -> None:
+    def __init__(self, root: str, directory: str, variables: Mapping[str, str] | None = None) -> None:
         self.root, self.directory = root, directory
+        self.variables = dict(variables or {})  # added to the environment of each git command
+
+    def with_variables(self, **variables: str) -> Git:
+        """Return this repository with more variables for git, such as GIT_INDEX_FILE to use another index."""
+        return Git(self.root, self.directory, self.variables | variables)
 
     def ask(self, *arguments: str, stdin: bytes = b"", also_fine: int = 0) -> bytes:
-        """`also_fine` is an exit code by which the command answers rather than fails."""
+        """Run git and return its output.
+
+        `also_fine` is an exit code that is an answer and no failure, like 1 for `git grep`.
+        """
         # In a linked worktree a hook has GIT_DIR set, and git takes any other directory for the root.
-        done = _run(arguments, self.root, stdin)
+        done = _run(arguments, self.root, stdin, self.variables)
         if done.returncode not in (0, also_fine):
             raise failure(arguments, done.stderr.decode(errors="replace").strip())
         return done.stdout
 
     def maybe(self, *arguments: str) -> bytes | None:
-        """The answer, or None where git says no by failing."""
-        done = _run(arguments, self.root)
+        """Run git and return its output, or None if it fails."""
+        done = _run(arguments, self.root, variables=self.variables)
         return None if done.returncode else done.stdout
 
     def names(self, *arguments: str) -> list[str]:
         return os.fsdecode(self.ask(arguments[0], "-z", *arguments[1:])).split("\0")[:-1]
 
     def staged(self) -> list[str]:
-        """Both names of a rename, and deletions too: hook managers pass on neither."""
+        """List the staged paths, with deletions and both names of a rename. Hook managers pass on neither of those."""
         return self.names("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff")
 
     def renamed(self) -> list[tuple[str, str]]:
-        """The old and new name of each staged rename."""
+        """List the old and new name of each staged rename."""
         rows = self.names("diff", "--cached", "--name-status", "--find-renames", "--diff-filter=R", "--no-relative")
         return list(zip(rows[1::3], rows[2::3], strict=True))
 
@@ -104,33 +114,31 @@ class Git:
         return self.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
-        """Those that match an ignore rule, even if they were added by force."""
+        """Return those of the paths that match an ignore rule, even if they were added by force."""
         listed = os.fsencode("".join(f"./{path}\0" for path in paths))
-        done = _run(arguments := ["check-ignore", "--no-index", "-z", "--stdin"], self.root, listed)
-        if done.returncode > 1:  # 1 says that none does
-            raise failure(arguments, done.stderr.decode(errors="replace"))
-        return {path.removeprefix("./") for path in os.fsdecode(done.stdout).split("\0")[:-1]}
+        found = self.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=listed, also_fine=1)  # 1: none does
+        return {path.removeprefix("./") for path in os.fsdecode(found).split("\0")[:-1]}
 
     def committed(self, revision: str, path: str) -> bytes | None:
         content = self.maybe("cat-file", "blob", name := f"{revision}:{path}")
         return self.ask("cat-file", "--filters", name) if content and self.filtered([path]) else content
 
     def attribute(self, name: str, paths: Sequence[str]) -> dict[str, str]:
-        """Its value for each path that .gitattributes gives one."""
+        """Return a git attribute's value for each of the paths that has one."""
         answer = self.ask("check-attr", "-z", "--stdin", name, stdin=os.fsencode("".join(f"{p}\0" for p in paths)))
         rows = os.fsdecode(answer).split("\0")
         return {path: value for path, value in zip(rows[:-1:3], rows[2::3], strict=True) if value != "unspecified"}
 
     def filtered(self, paths: Sequence[str]) -> list[str]:
-        """The paths for which git stores a filter's output and not the text, as with git-crypt or LFS."""
+        """List the paths whose blobs hold a filter's output in place of their text, as with git-crypt or LFS."""
         return [path for path, value in self.attribute("filter", paths).items() if value != "unset"]
 
     def smudged(self, blob: str, path: str) -> bytes:
-        """The text that a checkout would give the file."""
+        """Return the text that checking out this blob at this path would give."""
         return self.ask("cat-file", "--filters", f"--path={path}", blob)
 
     def texts(self, objects: Mapping[str, str]) -> dict[str, bytes]:
-        """The text of each path, given its blob."""
+        """Read files from their blob ids, as a checkout would write them."""
         stored = dict(zip(objects, self.blobs(list(objects.values())), strict=True))
         return stored | {path: self.smudged(objects[path], path) for path in self.filtered(list(objects))}
 
@@ -149,7 +157,7 @@ class Git:
             yield stream[start : at - 1]
 
     def files_with(self, pattern: str, pathspecs: Sequence[str]) -> list[str]:
-        """The tracked text files that match."""
+        """List the tracked text files that match a regular expression."""
         pattern = os.fsdecode(pattern.encode())  # as UTF-8, whatever our locale is
         found = self.maybe("grep", "-z", "-I", "-l", "-E", "--no-color", "-e", pattern, "--", *pathspecs)
         return os.fsdecode(found or b"").split("\0")[:-1]

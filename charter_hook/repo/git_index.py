@@ -1,12 +1,11 @@
-"""Reads and changes single files in git's index, whatever the work tree holds."""
+"""Read and change single files in git's index, whatever the work tree holds."""
 
 from __future__ import annotations
 
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from charter_hook.repo.git import Git, failure, literal
 
@@ -22,7 +21,7 @@ def change(git: Git, *arguments: str) -> str:
     while True:
         try:
             # Only through git itself: GitPython's own index code ignores GIT_INDEX_FILE and fails on index v4.
-            return str(Commands(git.root).execute(["git", *arguments]))
+            return str(Commands(git.root).execute(["git", *arguments], env=git.variables))
         except GitCommandError as error:
             said = " ".join(str(error.stderr).replace("stderr:", "", 1).split()).strip("'")
             if "index.lock" not in said or not (pause := next(pauses, None)):
@@ -31,14 +30,17 @@ def change(git: Git, *arguments: str) -> str:
 
 
 def staged_entry(git: Git, path: str) -> tuple[str, bytes] | None:
-    """The file's mode and content."""
+    """Return the mode and content of a staged file."""
     rows = git.names("ls-files", "--stage", "--", literal(path))
     content = git.committed(":0", path) if rows else None
     return None if content is None else (rows[0].split()[0], content)
 
 
 def store(git: Git, content: bytes, path: str | None = None) -> str:
-    """Given the path, the blob goes through that file's clean filter: an encrypted file must stay so."""
+    """Write a blob and return its id.
+
+    Given a path, apply that file's clean filter, so that an encrypted file stays so.
+    """
     filters = f"--path={path}" if path and git.filtered([path]) else "--no-filters"
     with tempfile.TemporaryDirectory() as folder:
         with open(draft := os.path.join(folder, "blob"), "wb") as file:
@@ -56,20 +58,7 @@ def stage(git: Git, path: str, content: bytes | None, mode: str = "100644") -> N
         change(git, "update-index", "--skip-worktree", "--", path)
 
 
-@contextmanager
-def using_index(file: str) -> Iterator[None]:
-    """Points our git commands at another index."""
-    before, os.environ["GIT_INDEX_FILE"] = os.environ.get("GIT_INDEX_FILE"), file
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["GIT_INDEX_FILE"]
-        else:
-            os.environ["GIT_INDEX_FILE"] = before
-
-
 def as_typed(paths: Sequence[str], here: str) -> list[str]:
-    """Paths from the root, for a command that the user will paste in the folder `here`."""
+    """Turn paths from the root into arguments for a command that the user will paste in the folder `here`."""
     typed = [os.path.relpath(path, here).replace(os.sep, "/") for path in paths]
     return ["--", *typed] if any(path.startswith("-") for path in typed) else typed

@@ -1,4 +1,4 @@
-"""Globs, as regular expressions that can be cached: the library that translates them is slow to import."""
+"""Translate globs into regular expressions, which can be cached. The library that does it is slow to import."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ def is_glob(text: str) -> bool:
 
 @cache
 def translate(glob: str) -> str:
-    """A glob from the root matches the paths that it names, and all that is under them."""
+    """Translate a glob from the root. The pattern matches the paths that it names, and all that is under them."""
     from wcmatch import glob as wcmatch
 
     flags = wcmatch.GLOBSTAR | wcmatch.DOTGLOB | wcmatch.BRACE | wcmatch.FORCEUNIX
@@ -29,13 +29,16 @@ def translate(glob: str) -> str:
 
 
 def translate_path(path: str) -> str:
-    """The same for a path that is no glob, without the library."""
+    """Build a pattern that matches a plain path and all that is under it."""
     return re.escape(path.strip("/")) + r"(?:/.*)?\Z"
 
 
 @cache
 def needle(glob: str) -> str:
-    """Text that every matching path holds. Looking for it first saves compiling most patterns."""
+    """Return a piece of text that every path matching the glob contains.
+
+    Testing for it first saves compiling most patterns.
+    """
     plain = re.split(r"[{\[].*[}\]]|[*?\\]", glob.removeprefix("./"))
     return max((part.strip("/") for part in plain), key=len)
 

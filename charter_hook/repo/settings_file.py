@@ -1,4 +1,4 @@
-"""Reads `.charter-hook.yaml`. A mistake in it is an error that names the key and its line."""
+"""Read and check `.charter-hook.yaml`. A mistake in it is an error that names the key and its line."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A source file: as much of its text as we read, and which parts of it are comments."""
+"""Read the start of a source file for a lookup, and tell its comments from its code."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Source:
         self._ends: list[int] | None = None
 
     def pieces(self, most: int) -> list[str]:
-        """The start of the text, as code and comments in turn."""
+        """Split the first `most` characters into code and comments, in turn, starting with code."""
         text = self.text[:most]
         return ["", text] if suffix(self.path) in _PROSE else _COMMENT.split(text)
 
@@ -44,7 +44,7 @@ class Source:
 
 
 def resolved(root: str, path: str) -> str | None:
-    """Where the path leads, unless that is outside the work tree."""
+    """Resolve a path's symlinks. Return None if it leads outside the work tree."""
     try:
         return inside(root, path)
     except CharterError:
@@ -52,7 +52,7 @@ def resolved(root: str, path: str) -> str | None:
 
 
 def read_source(root: str, path: str, most: int = MOST_BYTES) -> Source:
-    """`path` must be resolved. A file that is missing, binary or unreadable has no text."""
+    """Read a file whose path is already resolved. One that is missing, binary or unreadable has no text."""
     try:
         content = read_bytes(os.path.join(root, path), most) or b""
     except OSError:
@@ -61,7 +61,10 @@ def read_source(root: str, path: str, most: int = MOST_BYTES) -> Source:
 
 
 def neighbours(root: str, path: str) -> list[Source]:
-    """The plain files of its folder whose names sort nearest to it. Documents cite too freely to count."""
+    """Read the files beside this one whose names sort nearest to it.
+
+    Documents are left out: they cite decisions too freely.
+    """
     folder, slash, name = path.rpartition("/")
     try:
         with os.scandir(os.path.join(root, folder)) as listing:

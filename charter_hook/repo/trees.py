@@ -1,4 +1,4 @@
-"""The two versions of a repository's files that we read: the work tree, and what is being committed."""
+"""Read a repository's files from the work tree, from git's index or from a commit, through the same methods."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _starting_with(ordered: Sequence[str], prefix: str) -> list[str]:
 
 
 class StagedTree:
-    """The files as git will commit them. After `git add -p`, the work tree holds more."""
+    """The files as git will commit them. After `git add -p`, they differ from those on disk."""
 
     def __init__(self, git: Git) -> None:
         self.git = git
@@ -41,10 +41,14 @@ class StagedTree:
 
     @property
     def objects(self) -> dict[str, str]:
+        """The id of each plain file's blob, by its path."""
         if self._objects is None:
-            rows = (row.split("\t", 1) for row in self.git.names("ls-files", "--stage"))
-            self._objects = {path: facts.split()[1] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+            self._objects = self._list()
         return self._objects
+
+    def _list(self) -> dict[str, str]:
+        rows = (row.split("\t", 1) for row in self.git.names("ls-files", "--stage"))
+        return {path: facts.split()[1] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
 
     def paths(self) -> list[str]:
         return list(self.objects)
@@ -72,8 +76,24 @@ class StagedTree:
         return texts
 
 
+class CommitTree(StagedTree):
+    """The files of a commit, or of a tree object. A revision that does not exist, like an unborn HEAD, has none."""
+
+    def __init__(self, git: Git, revision: str) -> None:
+        super().__init__(git)
+        self._revision = revision
+
+    def _list(self) -> dict[str, str]:
+        listing = os.fsdecode(self.git.maybe("ls-tree", "-r", "-z", "--end-of-options", self._revision) or b"")
+        rows = (row.split("\t", 1) for row in listing.split("\0")[:-1])
+        return {path: facts.split()[2] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+
+
 class WorkTree:
-    """The files that git tracks or would add. Those that a sparse checkout leaves out come from the index."""
+    """The files on disk that git tracks or would add.
+
+    Those that a sparse checkout leaves out are read from the index.
+    """
 
     def __init__(self, root: str, git: Git | None) -> None:
         self.root, self.git = root, git
@@ -97,14 +117,14 @@ class WorkTree:
         return sorted(found)
 
     def paths(self) -> list[str]:
-        """Some may have been deleted since git last saw them: see `has`."""
+        """List the files that git knows. Some may have been deleted since, which `has` tells."""
         if self._listing is None:
             self._listing = self._list()
             self._hidden |= self._listing
         return list(self._listing)
 
     def listing_checksum(self) -> int | None:
-        """It stands for all that git's index tells us. None in a sparse checkout, where files are read from there."""
+        """Return a checksum of the list of files, or None in a sparse checkout, where the index also supplies content."""
         paths = self.paths()
         return None if any(self._hidden.values()) else crc32(os.fsencode("\0".join(sorted(paths))))
 
@@ -131,7 +151,7 @@ class WorkTree:
         return _starting_with(self._ordered, prefix)
 
     def links_in(self, folder: str) -> list[str]:
-        """The symbolic links that are named like numbered records."""
+        """List the symbolic links in a folder that are named like numbered records."""
         full = os.path.join(self.root, folder)
         found = (name for name in os.listdir(full) if looks_numbered(name)) if os.path.isdir(full) else ()
         return sorted(f"{folder}/{name}" for name in found if is_record(name) and os.path.islink(f"{full}/{name}"))

@@ -1,4 +1,4 @@
-"""One repository as a command sees it: its root, its settings, its files and its caches."""
+"""Open a repository for a command: its root, its settings, its files and its cache."""
 
 from __future__ import annotations
 
@@ -16,9 +16,11 @@ _LARGEST_SETTINGS = 1_000_000
 
 
 class Workspace:
-    def __init__(self, *, staged: bool = False, start: str = os.curdir, settings: Settings | None = None) -> None:
-        """Given `settings`, it does not read its own."""
-        self.git: Git | None = find_git(start)
+    def __init__(
+        self, *, staged: bool = False, start: str = os.curdir, git: Git | None = None, settings: Settings | None = None
+    ) -> None:
+        """Open the repository around `start`, or that of `git`. Given `settings`, do not read the settings file."""
+        self.git: Git | None = git or find_git(start)
         if staged and not self.git:
             raise CharterError("--staged needs a git repository", "Run it inside one, or leave the flag out.")
         self.root = self.git.root if self.git else os.path.realpath(start)
@@ -30,7 +32,10 @@ class Workspace:
 
     @property
     def records(self) -> Cache:
-        """Give the cache of what we last wrote, which tells a hand edit. Outside git it is in the user's own cache."""
+        """Where we note the text that we last wrote, so as to recognise a hand edit.
+
+        Outside git it is in the user's cache folder.
+        """
         home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
         return self.cache if self.git else Cache(os.path.join(home, "charter-hook", checksum(self.root)))
 
@@ -56,7 +61,7 @@ class Workspace:
         return Settings(values)
 
     def relative(self, typed: str) -> str:
-        """A path as the user typed it, from any directory, as a path from the root."""
+        """Turn a path as the user typed it, in any directory, into a path from the root."""
         try:
             return inside(self.root, os.path.abspath(typed))
         except CharterError as error:

@@ -1,1 +1,1 @@
-"""What `run` does: settle each lock, paste the summaries, and get them to disk or into the commit."""
+"""`run` and `check`: rank each charter, paste its summary, and write it to disk or into the commit."""

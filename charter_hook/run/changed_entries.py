@@ -1,4 +1,4 @@
-"""What became of the entries that a commit adds or changes: how each will reach an agent."""
+"""Tell a committer which entries and notices the commit adds or changes, and whether the summary quotes each entry."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from charter_hook.files import as_text
 from charter_hook.job import Job
 from charter_hook.ranking.lock import Lock, parse_lock
 from charter_hook.repo.git import Git
+from charter_hook.repo.trees import CommitTree
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import Choice
 from charter_hook.summary.pack import Summary, pack
@@ -23,7 +24,7 @@ _LONGEST_TITLE = 50  # characters
 _FATES = {"quoted": "quoted", "listed": "named", None: "reached only by lookup"}
 
 
-def fates(job: Job, summary: Summary) -> Iterator[str]:
+def changed_entries(job: Job, summary: Summary) -> Iterator[str]:
     before = _lock_at_head(job)
     touched = [job.charter.by_id[id_] for id_ in before.unseen(job.hashes)]
     for entry in touched[:_MOST_NAMED]:
@@ -40,7 +41,7 @@ def fates(job: Job, summary: Summary) -> Iterator[str]:
 
 
 def _lock_at_head(job: Job) -> Lock:
-    """Not the staged one, which knows every entry after a run by hand."""
+    """Read the lock of the last commit. The staged one is no use here: after a run by hand it knows every entry."""
     git, path = job.workspace.git, job.target.lock
     text = git and as_text(git.committed("HEAD", path))
     if git and text is None:
@@ -80,10 +81,8 @@ def _remedy(id_: str, job: Job) -> Iterator[str]:
     yield from (f"  {line}" for line in item.splitlines())
 
 
-# The notices that a commit adds: those of the staged charter that the charter at HEAD does not give.
-
-
 def added_notices(job: Job) -> list[Notice]:
+    """Return the notices of the staged charter that the charter in the last commit does not give."""
     git, options = job.workspace.git, job.target.options
     if not (git and job.charter.notices):
         return job.charter.notices
@@ -103,19 +102,18 @@ def added_notices(job: Job) -> list[Notice]:
 
 
 def _at_head(git: Git, job: Job) -> dict[str, bytes]:
-    """The charter's files as they were, under the names that they have now."""
-    if not git.maybe("rev-parse", "--verify", "--quiet", "HEAD"):
-        return {}
-    renamed, path = dict(git.renamed()), job.target.path
-    gone = set(git.names("diff", "--cached", "--name-only", "--diff-filter=D", "--find-renames", "--no-relative"))
-    rows = (row.split("\t", 1) for row in git.names("ls-tree", "-r", "HEAD"))
-    objects = {renamed.get(name, name): facts.split()[2] for facts, name in rows if facts.split()[1] == "blob"}
-    names = [name for name in objects if name in job.files or (name in gone and name.startswith(f"{path}/"))]
-    return git.texts({name: objects[name] for name in names})
+    """Read the charter's files from the last commit, under the names that they have now."""
+    head, renamed, path = CommitTree(git, "HEAD"), dict(git.renamed()), job.target.path
+    gone = {old for old in head.under(path) if old not in renamed and not job.workspace.tree.has(old)}
+    olds = [old for old in head.paths() if old in gone or renamed.get(old, old) in job.files]
+    return {renamed.get(old, old): content for old, content in head.read_all(path, olds).items()}
 
 
 def _keys(notices: Iterable[Notice], files: Mapping[str, bytes]) -> Iterator[list[object]]:
-    """For each entry that a notice is about, what its line says. Its message may hold line numbers and sizes."""
+    """Identify each notice by its entry, its kind and the text of its line.
+
+    Its message is no use: it holds line numbers.
+    """
     lines: dict[str, list[bytes]] = {}
     for notice in notices:
         if notice.source not in lines:

@@ -1,11 +1,8 @@
-"""`charter-hook check`: says whether the summaries are fresh. It changes nothing, and needs no key."""
+"""`charter-hook check`: say whether the summaries are fresh. It changes nothing, and needs no key."""
 
 from __future__ import annotations
 
-import os
-
 from charter_hook.errors import Exit
-from charter_hook.repo.discovery import orphaned_stems
 from charter_hook.run.scope import Scope, add_scope
 from charter_hook.terminal import as_json, say, warn
 
@@ -34,24 +31,10 @@ def main(arguments: Namespace) -> Exit:
             say(as_json({"charters": [], "orphans": [], "copies": [], "errors": []}))
         return Exit.OK
 
-    from charter_hook.run.last_pass import LastPass
-
-    workspace = scope.workspace
-    lost = orphaned_stems(workspace) if scope.stems is None else []
-    demands = {"strict": arguments.strict, "fail_on_notices": arguments.fail_on_notices}
-    question = repr((arguments.json, demands, os.environ.get("CHARTER_HOOK_RANKER"), scope.stems is None, lost))
-    last = None if workspace.staged else LastPass(workspace, scope.targets, question)
-    if last and (remembered := last.outcome()):
-        answer, warnings = remembered
-        if arguments.json or (answer and not arguments.quiet):
-            say(answer)
-        for line in warnings:
-            warn(line)
-        return Exit.OK
-
     from charter_hook.run.freshness import Check
 
-    check = Check(workspace, scope.targets, scope.covers, **demands)
+    demands = {"strict": arguments.strict, "fail_on_notices": arguments.fail_on_notices}
+    check = Check(scope.workspace, scope.targets, scope.covers, **demands)
     answer = as_json(check.as_json()) if arguments.json else "\n".join(check.lines())
     if arguments.json or (answer and check.passes and not arguments.quiet):
         say(answer)
@@ -59,11 +42,6 @@ def main(arguments: Namespace) -> Exit:
         _say_with_diffs(answer)
     for line in check.warnings:
         warn(line)
-    if last and check.passes and not (check.errors.raised or lost):
-        # An agent's copy holds every summary, and a check of one charter lists no others. Git's index shows a new one.
-        is_partial = check.compared_copies and scope.stems is not None
-        # A warning of lost wiring rests on the last commit too.
-        last.remember(answer, check.warnings, check.also_read, until_staging=is_partial or bool(check.warnings))
     return Exit.ERROR if check.errors.raised else Exit.OK if check.passes else Exit.STALE
 
 

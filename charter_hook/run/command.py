@@ -1,4 +1,4 @@
-"""`charter-hook run`: writes the stale summaries."""
+"""`charter-hook run`: write the stale summaries."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
 
 def _tell(report: Report, arguments: Namespace) -> None:
     from charter_hook.display import Tone, line
-    from charter_hook.run.changed_entries import fates
+    from charter_hook.run.changed_entries import changed_entries
 
     if arguments.dry_run:
         say(report.summary.text)
@@ -95,5 +95,5 @@ def _tell(report: Report, arguments: Namespace) -> None:
     lead, colon, rest = "\n".join(report.lines(dry_run=arguments.dry_run)).partition(": ")
     line((lead, Tone.GOOD if report.changes_summary else Tone.STRONG), colon, rest)
     if arguments.staged:
-        for text in fates(report.job, report.summary):
+        for text in changed_entries(report.job, report.summary):
             say(text)

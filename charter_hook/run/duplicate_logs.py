@@ -1,40 +1,29 @@
-"""Logs that only repeat another: a copy for a wiki, an export or a generated index."""
+"""Recognise logs that only repeat another, such as a copy for a wiki, an export or a generated index."""
 
 from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
-from hashlib import blake2b
 
-from charter_hook.cache import BUILD
 from charter_hook.charter.filenames import is_data
 from charter_hook.errors import CharterError
+from charter_hook.job import read_files
 from charter_hook.repo.discovery import Target, charter_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from charter_hook.repo.workspace import Workspace
+from charter_hook.repo.workspace import Workspace
 
 _BANNER = rb"(?is)\A\W*(?:[^\n]*\n\s*)?(?:<!--|#|//|\.\.|>)[^\n]*generated\b[^\n]*(?:do not|don't) (?:edit|modify)"
 _OPENING = 1000  # bytes in which a file says that it is generated
 
 
-def twins(workspace: Workspace, targets: Sequence[Target]) -> dict[str, str]:
-    """Each such log that nobody chose, and why it is passed over. Kept, since every `check` asks."""
+def duplicate_logs(workspace: Workspace, targets: Sequence[Target]) -> dict[str, str]:
+    """Return each log that nobody chose and that only repeats another, with the reason for passing it over."""
     suggested = [target.path for target in targets if target.is_suggested]
     if not suggested or len(targets) < 2:
         return {}
-    files = {target.path: _files(workspace, target) for target in targets}
-    digests = {path: blake2b(content).digest() for each in files.values() for path, content in each.items()}
-    key = BUILD, workspace.settings.values, suggested, digests
-    originals: dict[str, str] | None = workspace.cache.get("twins", "", key)
-    if originals is None:
-        logs = [_Log(workspace, target, files[target.path]) for target in targets]
-        workspace.cache.put("twins", "", originals := _originals(logs, suggested), key)
-    return {path: f"it repeats {original}" for path, original in originals.items()}
+    logs = [_Log(workspace, target, _files(workspace, target)) for target in targets]
+    return {path: f"it repeats {original}" for path, original in _originals(logs, suggested).items()}
 
 
 def _files(workspace: Workspace, target: Target) -> dict[str, bytes]:
@@ -57,9 +46,7 @@ class _Log:
 
     @cached_property
     def titles(self) -> set[str]:
-        """Asked for last, as it takes a second reading of the whole log."""
-        from charter_hook.job import read_files
-
+        """The titles of its entries, in lower case. This reads the whole log, so the cheaper tests come first."""
         try:
             entries = read_files(*self._reading).entries
         except CharterError:
@@ -67,7 +54,10 @@ class _Log:
         return {" ".join(re.findall(r"\w+", entry.title.casefold())) for entry in entries} - {""}
 
     def repeats(self, other: _Log) -> bool:
-        """Shared titles are not enough: two packages may each have taken the same decisions."""
+        """Tell whether this log is a copy of the other.
+
+        Shared titles alone are no proof: two packages may decide alike.
+        """
         is_export = self.is_data and not other.is_data and self._folder == posixpath.dirname(other.path)
         may_mention = self._holds(other._last_name) or self.path.startswith(f"{other.path}/")
         if not ((self.is_generated or is_export or may_mention) and self.titles and other.titles):
@@ -78,14 +68,17 @@ class _Log:
         return shares_titles and (is_export or self._mentions(other) > max(len(self.titles) / 2, 1))
 
     def _mentions(self, other: _Log) -> int:
-        """Of its file, or of a record in its folder, by a path from the root or from here."""
+        """Count this log's links to the other's file, or to the records in its folder."""
         spellings = "|".join(map(re.escape, (other.path, posixpath.relpath(other.path, self._folder or "."))))
         pattern = rf"(?<![\w./-])\.?/?(?:{spellings}){'/' if other.is_folder else ''}"
         return len(re.findall(pattern, self._text.decode("utf-8", "replace")))
 
 
 def _originals(logs: Sequence[_Log], suggested: Sequence[str]) -> dict[str, str]:
-    """Of logs that repeat each other, one stays: not the one that says it is generated."""
+    """Map each duplicate to the log that it repeats.
+
+    Of two that repeat each other, the generated one is the duplicate.
+    """
     originals: dict[str, str] = {}
     for log in sorted(logs, key=lambda log: not log.is_generated):
         others = (other for other in logs if log.path in suggested and _source(other.path, originals) != log.path)

@@ -1,4 +1,4 @@
-"""`check`'s work: whether the summaries, locks and agents' copies are what the charters and settings give."""
+"""Compare the stored summaries, locks and agents' blocks with what the charters and settings would give now."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from difflib import unified_diff
 
 from charter_hook.agents.block_contents import Copies
-from charter_hook.agents.known import all_homes, known_agents
 from charter_hook.agents.what_loads import lost_routes
 from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError
@@ -97,18 +96,6 @@ class Check:
         self._needs_run = any((self.gone, self.stale_copies, self.pending, *(v.problem for v in self.verdicts)))
         self._doubted = [verdict for verdict in self.verdicts if fail_on_notices and verdict.notices]
         self.passes = not (self._needs_run or self._doubted)
-
-    @property
-    def compared_copies(self) -> bool:
-        return bool(self._copies.consulted)
-
-    @property
-    def also_read(self) -> set[str]:
-        """The files besides the charters' own that could change the outcome."""
-        agents = known_agents().values()
-        signs = (path for agent in agents for path in (*agent.signs, *agent.reads, agent.settings) if path)
-        homes = (home.path for home in all_homes(self._copies.view).values())
-        return {*signs, *homes, *self._copies.packages, *self._copies.consulted, *self._copies.view.asked_about}
 
     def lines(self) -> Iterator[str]:
         for verdict in self.verdicts:

@@ -1,4 +1,4 @@
-"""Settles the lock of each charter: as it is, from the cache, offline, or by asking the models."""
+"""Decide each charter's ranking: keep the lock, reuse an answer from the cache, rank offline, or ask the models."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def policy_for(workspace: Workspace, flags: Namespace, *, force: bool = False, s
 
 
 def without_models(job: Job, policy: Policy) -> tuple[Lock, bool]:
-    """The lock as it stands before any model is asked, and whether one should be."""
+    """Return the lock that needs no model, and whether a model should be asked all the same."""
     has_model = policy.team.ranker is not None
     if policy.force and (has_model or job.lock.ranker != OFFLINE):
         return job.placed, has_model
@@ -60,7 +60,7 @@ def _decided_before(job: Job) -> Lock | None:
 
 
 def remember(job: Job, lock: Lock) -> None:
-    """pre-commit hides the unstaged lock from a retry, so keep a copy where it can't."""
+    """Keep a copy of the lock in the cache. When a commit is retried, pre-commit hides the unstaged one."""
     job.workspace.cache.put("decided", job.target.path, lock.dump())
 
 
@@ -96,7 +96,7 @@ def _ask_models(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
 
 @contextmanager
 def _one_run_at_a_time(workspace: Workspace, seconds: float) -> Iterator[None]:
-    """A second run waits, and then finds the first one's answers. Files are safe either way."""
+    """Make a second run wait for the first, so that it can reuse its answers. Files are safe without this."""
     from filelock import FileLock
 
     with ExitStack() as stack:

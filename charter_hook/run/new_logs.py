@@ -1,22 +1,19 @@
-"""Tells the user of the logs that come, go or are passed over, and of pins whose entry went."""
+"""Word the warnings about logs that are new, left out or passed over, and about pins that name no entry."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
 from charter_hook.errors import CharterError, nearest
-from charter_hook.repo.discovery import Target, charter_files, dropped_charters
+from charter_hook.job import Job, read_target
+from charter_hook.repo.discovery import Target, dropped_charters
+from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.terminal import command, counted, one_line, some
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
-
-    from charter_hook.job import Job
-    from charter_hook.repo.workspace import Workspace
-
 
 def choice(found: Sequence[str], passed_over: Mapping[str, str]) -> Iterator[str]:
-    """For `init`: what it takes up without being told to, and what it leaves."""
+    """Tell the user of `init` which logs it took up without being told to, and which it passed over."""
     if found:
         yield f"Found {some(found)}. To leave a log out, list it under `exclude` in {FILE_NAME}."
     by_reason: dict[str, list[str]] = {}
@@ -29,7 +26,7 @@ def choice(found: Sequence[str], passed_over: Mapping[str, str]) -> Iterator[str
 
 
 def newcomers(workspace: Workspace, targets: Iterable[Target], *, taken_up: bool = False) -> Iterator[str]:
-    """A file that only has a charter's name is not worth a word."""
+    """Announce each new log. A file that has a charter's name but no entries is not mentioned."""
     for target in targets:
         if count := _entries(workspace, target):
             found = f"{one_line(target.path)}: a new log, with {counted(count, 'entry')}."
@@ -45,7 +42,7 @@ def losses(workspace: Workspace) -> Iterator[str]:
 
 
 def lost_logs(workspace: Workspace) -> Iterator[tuple[str, str]]:
-    """Each with its remedy."""
+    """Describe each log that has a summary but that the settings now leave out, with the remedy."""
     for target, is_excluded in dropped_charters(workspace):
         path, files = one_line(target.path), f"{one_line(target.summary)} and its lock"
         lost = "so its summary is no longer renewed or given to agents"
@@ -68,22 +65,7 @@ def _run(path: str) -> str:
 
 
 def _entries(workspace: Workspace, target: Target) -> int:
-    """The count is kept, since every `check` asks, and the reader is slow to import."""
-    from hashlib import blake2b
-
-    from charter_hook.cache import BUILD
-
     try:
-        files = charter_files(workspace, target)
+        return len(read_target(workspace, target).entries)
     except (CharterError, OSError):
         return 0
-    key = BUILD, target.options.values, {path: blake2b(content).digest() for path, content in files.items()}
-    if (count := workspace.cache.get("newcomer", target.path, key)) is None:
-        from charter_hook.job import read_target
-
-        try:
-            count = len(read_target(workspace, target).entries)
-        except CharterError:
-            count = 0
-        workspace.cache.put("newcomer", target.path, count, key)
-    return int(count)

@@ -1,4 +1,4 @@
-"""The main job: read the charters, settle their locks, paste, verify and save."""
+"""Do the main job: read the charters, rank them, paste and verify each summary, and save it."""
 
 from __future__ import annotations
 
@@ -38,7 +38,10 @@ class Refresh:
         budget: int | None = None,
         keeps_copies: bool = True,
     ) -> None:
-        """`covers` tells, by its stem, whether a charter that is gone concerns this run."""
+        """Read the charters.
+
+        `covers` takes the stem of a deleted charter, and tells whether this run should remove its summary.
+        """
         self.workspace, self.saver, self.errors, self.jobs = workspace, saver, Errors(), list[Job]()
         self._keeps_copies = keeps_copies
         self.copied: list[str] = []  # the agents' files whose copy of the summaries changed
@@ -96,7 +99,7 @@ class Refresh:
         return reports
 
     def warm(self, *, expects_agents: bool = False) -> None:
-        """Spares an agent's next event the reading. Call it once every file is written.
+        """Build the lookup's index now, so that an agent's next event need not. Call it once every file is written.
 
         That makes a run about a third slower, so it is left out where charters are small and nobody looks them up.
         """
@@ -108,7 +111,10 @@ class Refresh:
             warm(self.workspace, self._saved)
 
     def _warn_of_plain_quotes(self, reports: Sequence[Report]) -> None:
-        """A filter may be there to keep a charter secret, which LFS never is."""
+        """Warn where a git filter such as git-crypt may keep a charter secret, since its summary quotes it.
+
+        LFS is no such filter.
+        """
         owners = {path: report.job.target for report in reports for path in report.job.files}
         filters = self.workspace.git.attribute("filter", list(owners)) if owners and self.workspace.git else {}
         covered = {owners[path].path: name for path, name in filters.items() if name not in ("lfs", "unset")}
@@ -166,11 +172,11 @@ class Refresh:
         return report
 
 
-# What changed while a run waited for a model. The newer text always wins.
-
-
 def reopened(old: Workspace, jobs: Iterable[Job]) -> Workspace:
-    """The repository as it is now. Raises if the change reaches beyond these jobs."""
+    """Open the repository again after waiting for a model.
+
+    Raise if its settings, or another charter, changed meanwhile.
+    """
     new = Workspace(staged=old.staged, start=old.root)
     remedy = f"Nothing was written. {'Commit' if old.staged else 'Run `charter-hook run`'} again."
     if new.settings.values != old.settings.values:
@@ -185,7 +191,10 @@ def reopened(old: Workspace, jobs: Iterable[Job]) -> Workspace:
 
 
 def caught_up(workspace: Workspace, job: Job, ranked: Ranked) -> tuple[Job, Ranked]:
-    """The job for the files as they are now. The ranking holds for the entries that the model saw as they stand."""
+    """Read the charter again after waiting for a model.
+
+    If it changed, keep the ranking for the entries that did not.
+    """
     target = job.target
     if not (files := charter_files(workspace, target)):
         raise CharterError(f"this charter was moved or removed {_LATE}", "Run `charter-hook run`.", path=target.path)

@@ -1,4 +1,4 @@
-"""What a run did to one charter, for people and as JSON."""
+"""Report what `run` did to each charter, as text and as JSON."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Report(NamedTuple):
         return self.ranked.lock.dump() != self.job.stored_lock
 
     def moves(self) -> tuple[list[str], list[str]]:
-        """The ids that came into the summary, and those that went out."""
+        """Return the ids that came into the summary, and those that left it."""
         if self.job.stored_summary is None:
             return [], []
         before, after = (
@@ -104,7 +104,7 @@ class Report(NamedTuple):
 
 
 def advise_on_ranking(reports: list[Report], team: Team, *, dry_run: bool = False) -> None:
-    """Once in a clone: a team that has no key has heard it."""
+    """Say that a model would rank better than the offline ranker. This is said once in a clone."""
     unranked = any(report.changes_lock and report.ranked.lock.pending for report in reports)
     if unranked and not (team.ranker or team.chose_offline or terminal.quiet):
         cache = reports[0].job.workspace.cache
@@ -115,7 +115,7 @@ def advise_on_ranking(reports: list[Report], team: Team, *, dry_run: bool = Fals
 
 
 def _to_paste(verb: str, path: str, line: int = 0) -> str:
-    """A command on a path from the root, for the folder that the user is in. Git runs a hook at the root."""
+    """Build a command for a path from the root, to paste in the user's own folder. Git runs a hook at the root."""
     if git := find_git(os.curdir):
         here = os.environ.get("GIT_PREFIX") or os.path.relpath(os.getcwd(), git.root)
         path = os.path.relpath(path, here).replace(os.sep, "/")
@@ -140,7 +140,7 @@ def notices_in_full(notices: Sequence[Notice]) -> Iterator[str]:
 
 
 def notices_added(job: Job) -> Iterator[str]:
-    """For a commit, which should not repeat what every commit before it was told."""
+    """Word only the notices that this commit adds, so that each commit does not repeat the old ones."""
     added = added_notices(job)
     yield from notices_in_full(added[:_MOST_IN_A_COMMIT])
     if rest := added[_MOST_IN_A_COMMIT:]:

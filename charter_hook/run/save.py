@@ -1,4 +1,4 @@
-"""Puts generated files in the work tree without losing anything that a person wrote in them."""
+"""Write generated files to the work tree, and back up anything that a person wrote in them."""
 
 from __future__ import annotations
 
@@ -13,12 +13,13 @@ from charter_hook.files import as_text, patiently, read_bytes, unlinked_path, wr
 from charter_hook.job import refuse_foreign
 from charter_hook.ranking.lock import CONFLICT_MARKERS
 from charter_hook.repo.git import Git
+from charter_hook.repo.trees import CommitTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, warn
 
 
 class Saver:
-    """For a run by hand. The git hook's savers are in `hook_saver`."""
+    """Save the files of a run by hand. The git hook's savers are in `save_to_commit`."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -60,7 +61,7 @@ class Saver:
             self.workspace.records.put("written", path, stale.new.body)
 
     def finish(self) -> bool:
-        """Whether the commit, if there is one, may go ahead."""
+        """Tell whether the commit, if there is one, may go ahead."""
         return True
 
     def keep_hand_edits(self, path: str, old: str, new: str) -> None:
@@ -83,9 +84,12 @@ class Saver:
             warn(one_line(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}."))
 
     def _lines_before_move(self, git: Git, path: str) -> set[str]:
-        """A summary that moved with its charter was written or committed under another path."""
-        listed = os.fsdecode(git.maybe("ls-tree", "-r", "-z", "--name-only", "HEAD") or b"").split("\0")
-        gone = (old for old in listed if old.endswith(filenames.SUMMARY) and not self.workspace.work_tree.has(old))
-        texts = [as_text(git.committed("HEAD", old)) for old in gone]
+        """Return the lines of summaries that were generated under another path.
+
+        They moved with a charter, and are no hand edit.
+        """
+        head, on_disk = CommitTree(git, "HEAD"), self.workspace.work_tree
+        gone = (old for old in head.paths() if old.endswith(filenames.SUMMARY) and not on_disk.has(old))
+        texts = [as_text(head.read(old)) for old in gone]
         texts.append(self.workspace.cache.get("written by name", os.path.basename(path)))
         return {line for text in texts if text for line in text.split("\n")}

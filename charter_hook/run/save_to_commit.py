@@ -1,4 +1,4 @@
-"""Gets generated files into the commit that is being made, or stops it with the one command to run."""
+"""Get generated files into the commit that is being made, or stop the commit and print the command to run."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.repo.discovery import touched_stems
 from charter_hook.repo.git import Git
-from charter_hook.repo.git_index import as_typed, stage, staged_entry, using_index
+from charter_hook.repo.git_index import as_typed, stage, staged_entry
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.save import Saver
 from charter_hook.terminal import command, one_line, say, warn
@@ -47,33 +47,32 @@ class _StagingSaver(_HookSaver):
             super().save(path, text)
         else:
             warn(f"{one_line(path)}: the commit gets a fresh one, and your unstaged changes to it stay as they are.")
-        self._stage(path, lambda: stage(self._git, path, None if text is None else text.encode()))
+        self._stage(path, lambda git: stage(git, path, None if text is None else text.encode()))
 
     def save_copy(self, stale: Stale) -> None:
         if not self._follows_work_tree(stale):
             super().save_copy(stale)
         if stale.counts:
-            self._stage(stale.path, lambda: self._stage_block(stale))
+            self._stage(stale.path, lambda git: self._stage_block(git, stale))
 
     def _follows_work_tree(self, stale: Stale) -> bool:
-        """After a run by hand, the block on disk may rightly hold decisions that are not staged."""
+        """Tell whether the block on disk matches the charters on disk, as after a run by hand with unstaged decisions."""
         with suppress(CharterError):
             copies = Copies(Workspace(start=self._git.root), {})
             block = block_on_disk(copies.view.read(stale.path), stale.path)
             return block is not None and block != stale.old and block.body == copies.body(stale.path, block.kind)
         return False
 
-    def _stage_block(self, stale: Stale) -> None:
-        if (entry := staged_entry(self._git, stale.path)) and block_on_disk(entry[1], stale.path):
-            stage(self._git, stale.path, with_block(entry[1], stale.path, stale.new), entry[0])
+    def _stage_block(self, git: Git, stale: Stale) -> None:
+        if (entry := staged_entry(git, stale.path)) and block_on_disk(entry[1], stale.path):
+            stage(git, stale.path, with_block(entry[1], stale.path, stale.new), entry[0])
 
-    def _stage(self, path: str, update: Callable[[], None]) -> None:
+    def _stage(self, path: str, update: Callable[[Git], None]) -> None:
         self._changed.append(path)
-        update()
+        update(self._git)
         # Git holds the next real index here until the commit is made. Left as it is, it would revert our part.
         if self._partial and os.path.exists(waiting := os.path.join(self._git.directory, "index.lock")):
-            with using_index(waiting):
-                update()
+            update(self._git.with_variables(GIT_INDEX_FILE=waiting))
 
     def finish(self) -> bool:
         if self._changed and self._is_merging():
@@ -82,7 +81,10 @@ class _StagingSaver(_HookSaver):
         return True
 
     def _is_merging(self) -> bool:
-        """In `pre-merge-commit` git has already taken its tree, and would leave out what we staged."""
+        """Tell whether this is git's `pre-merge-commit`.
+
+        There git has already taken its tree, and ignores what we stage.
+        """
         action = os.environ.get("GIT_REFLOG_ACTION", "").partition(" ")[0]
         return action in ("merge", "pull") and not os.path.exists(os.path.join(self._git.directory, "MERGE_HEAD"))
 
@@ -114,9 +116,9 @@ class _ManagedSaver(_HookSaver):
         return not (self._changed or self._copies_changed)
 
     def _staging_run(self) -> str:
-        """The user's unstaged edits to AGENTS.md are hidden now, but `git add` would take them once they are back.
+        """Build the command that stages our block in AGENTS.md without the user's unstaged edits to that file.
 
-        Outside the manager this same mode stages just our block, from the lock that was decided here.
+        pre-commit hides those edits while we run, but a plain `git add` would take them afterwards.
         """
         staged = self._git.staged()
         touched = touched_stems(self.workspace, staged)
@@ -128,22 +130,25 @@ class _ManagedSaver(_HookSaver):
         return line
 
     def _staged_only_for_this_commit(self, staged: list[str]) -> list[str]:
-        """What `git commit -a` or `-- path` took, git unstages when we stop it."""
+        """List the files that `git commit -a` or `git commit -- path` staged.
+
+        Git unstages them when we stop the commit.
+        """
         if not self._index_name.endswith(".lock"):
             return []
         now = set(self._git.names("ls-files", "--stage"))
-        with using_index(os.path.join(self._git.directory, "index")):
-            differing = {row.partition("\t")[2] for row in now ^ set(self._git.names("ls-files", "--stage"))}
+        real = self._git.with_variables(GIT_INDEX_FILE=os.path.join(self._git.directory, "index"))
+        differing = {row.partition("\t")[2] for row in now ^ set(real.names("ls-files", "--stage"))}
         return [path for path in staged if path in differing]
 
     @staticmethod
     def _as_typed(paths: list[str]) -> list[str]:
-        """Git runs a hook at the root, but the user will paste the command where they are."""
+        """Write paths for the folder where the user ran git. The hook itself runs at the root."""
         return as_typed(paths, os.environ.get("GIT_PREFIX") or os.curdir)
 
 
 def own_program() -> str | None:
-    """Where this copy of charter-hook is, for a hook or a user whose PATH lacks it."""
+    """Find the path of this charter-hook program, for a hook or a user whose PATH lacks it."""
     import shutil  # few commits need these two
     import sysconfig
 
@@ -153,6 +158,6 @@ def own_program() -> str | None:
 
 
 def _program_to_type() -> str:
-    """pre-commit and prek keep their copy in an environment that is on PATH only while the hook runs."""
+    """Return the program's name or, if only pre-commit's or prek's private environment has it, its full path."""
     is_private = os.path.basename(sys.prefix).startswith(("py_env", "python-"))
     return (is_private and own_program()) or "charter-hook"

@@ -1,4 +1,4 @@
-"""Which charters `run` and `check` work on."""
+"""Choose the charters that `run` and `check` work on: those named, those in the commit, or all."""
 
 from __future__ import annotations
 
@@ -53,11 +53,15 @@ class Scope:
             self._hold_back_unchosen(arguments)
 
     def _hold_back_unchosen(self, arguments: Namespace) -> None:
-        """Only a person takes up a late log or a sheet, by running `run`. Late data they must also name."""
+        """Leave out new logs that no person has chosen yet.
+
+        A log that appears after others were summarised, and any spreadsheet, waits until someone runs `run` by hand. A
+        new YAML or JSON log must also be named.
+        """
         from charter_hook.run.new_logs import losses, newcomers
 
         if any(target.is_suggested for target in self.targets):
-            self._drop_twins()
+            self._drop_duplicate_logs()
         by_hand = arguments.command == "run" and not (arguments.staged or os.environ.get("GITHUB_ACTIONS"))
         if by_hand:
             held = [t for t in self.targets if t.is_late and is_data(t.path)]
@@ -69,10 +73,10 @@ class Scope:
         for line in (*newcomers(self.workspace, held), *newcomers(self.workspace, late, taken_up=True), *lost):
             warn(line)
 
-    def _drop_twins(self) -> None:
-        from charter_hook.run.duplicate_logs import twins
+    def _drop_duplicate_logs(self) -> None:
+        from charter_hook.run.duplicate_logs import duplicate_logs
 
-        repeated = twins(self.workspace, self.targets if self.stems is None else all_charters(self.workspace))
+        repeated = duplicate_logs(self.workspace, self.targets if self.stems is None else all_charters(self.workspace))
         dropped = [target for target in self.targets if target.is_suggested and target.path in repeated]
         self.targets = [target for target in self.targets if target not in dropped]
         for target in dropped:
@@ -92,10 +96,8 @@ def _holds_copy(workspace: Workspace, path: str) -> bool:
     return any("charter-hook:begin".encode(codec) in (staged or b"") for codec in ("utf-8", "utf-16-le", "utf-16-be"))
 
 
-# What `git commit --amend` takes over from the commit that it replaces. Git doesn't tell a hook that it amends.
-
-
 def amended_paths(git: Git) -> list[str]:
+    """List the files that `git commit --amend` takes over from the old commit. Git doesn't tell a hook it amends."""
     if not _is_amending(git):
         return []
     return git.names("diff-tree", "-r", "-c", "--root", "--no-commit-id", "--name-only", "HEAD", "--")
@@ -112,7 +114,7 @@ def _is_amending(git: Git) -> bool:
 
 
 def _calling_git() -> list[str] | None:
-    """The command line of the git that runs this hook, on systems that show it."""
+    """Return the command line of the git process that runs this hook, on systems that have /proc."""
     process = os.getppid()
     try:
         while True:

@@ -42,8 +42,7 @@ def test_list_gives_each_notice_in_full(repo):
 def test_list_still_shows_the_ids_when_a_pin_is_wrong(repo):
     repo.write(CHARTER, log())
     repo.write(".charter-hook.yaml", f"charters:\n  - path: {CHARTER}\n    pin: [D-30]\n")
-    result = repo.tool("list")
-    assert result.code == 2
+    result = repo.ok("list")
     assert "Did you mean 'D-3'?" in result.err
     assert "Rule number 3" in result.out
 

@@ -26,19 +26,6 @@ def test_catches_each_kind_of_staleness_and_one_run_mends_it(repo, change, messa
     repo.ok("check")
 
 
-def test_a_pass_with_warnings_is_remembered_with_them_until_they_are_mended(repo, monkeypatch):
-    repo.write("CHARTER.md", "# Charter\n\nWe meet on Mondays.\n")
-    repo.write("docs/adr/0001-first.md", "# 1. First\n\n## Decision\n\nQueue late work.\n")
-    repo.ok("init", "--offline", "--agent", "codex")
-    repo.write("AGENTS.md", "# Overwritten\n")
-    first = repo.ok("check")
-    with monkeypatch.context() as patch:
-        patch.delattr("charter_hook.run.freshness.Check")
-        assert "no longer reaches Codex" in first.err and repo.ok("check") == first
-    repo.ok("init", "--offline")
-    assert "no longer reaches" not in repo.ok("check").err
-
-
 def test_shows_the_difference(repo):
     repo.start().append(CHARTER, entry(4, "Backups are encrypted."))
     assert "+- **D-4** Rule number 4 — Backups are encrypted." in repo.tool("check").out
@@ -85,7 +72,7 @@ def test_new_citations_in_the_code_do_not_make_a_summary_stale(repo):
     assert repo.entries()["D-57"]["why"] == "ranked 1 of 60"
 
 
-def test_a_remembered_pass_never_hides_a_later_change(repo):
+def test_an_earlier_pass_never_hides_a_later_change(repo):
     repo.write(CHARTER, log())
     repo.ok("init", "--agent", "codex", "--no-git-hook")
     changes = [

@@ -20,7 +20,7 @@ def test_check_prints_notices_and_passes_on_a_repeat_too(repo):
     assert [notice["line"] for notice in repo.ok("check", "--json").json["charters"][0]["notices"]] == [23]
 
 
-def test_flag_fails_on_a_notice_even_after_a_remembered_pass(repo):
+def test_flag_fails_on_a_notice_even_after_a_plain_pass(repo):
     repo.start(log() + ODD.format(4)).ok("check")
     failed = repo.tool("check", "--fail-on-notices")
     assert failed.code == 1

@@ -1,4 +1,4 @@
-"""Claude, through `claude -p`, connected as `claude_account` says."""
+"""Ask Claude through `claude -p`, and work out which service and account that would use."""
 
 from __future__ import annotations
 
@@ -123,7 +123,11 @@ def claude_account() -> ClaudeAccount:
 
 
 def _bypassed() -> ModelError | None:
-    """A project's settings are not followed, since a pull request controls them. Nor is their route gone round."""
+    """Refuse to call if only the project's settings name a route, such as Bedrock.
+
+    We don't follow those settings, since a pull request controls them, and we must not use the personal login in their
+    place.
+    """
     here = Path.cwd()
     root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
     for name in (".claude/settings.local.json", ".claude/settings.json"):
@@ -151,7 +155,7 @@ def _variables(settings: Json) -> dict[str, str]:
 
 
 def _read(file: Path) -> Json:
-    """`claude -p` too passes over a file that it can't read."""
+    """Read one of Claude Code's settings files. Like `claude -p`, ignore one that can't be read."""
     try:
         settings = json.loads(file.read_bytes()) if file.is_file() else {}
     except (OSError, ValueError):

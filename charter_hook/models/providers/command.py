@@ -1,4 +1,4 @@
-"""Any model that a shell command can reach: the prompt on stdin, JSON on stdout."""
+"""Ask any model that a shell command can reach: the prompt goes to its stdin, and JSON comes from its stdout."""
 
 from __future__ import annotations
 
@@ -51,7 +51,10 @@ class Provider:
         return Reply(finished.out)
 
     def _refuse_if_cut(self, tokens: int) -> None:
-        """Only once Ollama has loaded a model does it say what context it gave it."""
+        """Raise if Ollama cut the prompt, which it does in silence.
+
+        It tells a model's context size only after loading it.
+        """
         if not (listing := listing_command(self._command)):
             return
         loaded = loaded_context(
@@ -62,7 +65,7 @@ class Provider:
 
 
 def _for_cmd(command: str) -> str:
-    """Our own two variables may be written as in sh on every system."""
+    """Respell `$CHARTER_HOOK_MODEL` and `$CHARTER_HOOK_SCHEMA` for cmd.exe, so that one command works on every system."""
     return re.sub(r"\$(\{)?(CHARTER_HOOK_(?:MODEL|SCHEMA))\b(?(1)\})", r"%\2%", command)
 
 
@@ -70,18 +73,18 @@ def _for_cmd(command: str) -> str:
 
 
 def unwrapped(command: str) -> str:
-    """Even into a file, `ollama run` wraps its lines with cursor codes, which break JSON."""
+    """Add `--nowordwrap` to `ollama run`. Even into a file it wraps lines with cursor codes, which break JSON."""
     return command if "--nowordwrap" in command else _RUN.sub(r"\g<0>--nowordwrap ", command)
 
 
 def listing_command(command: str) -> str | None:
-    """`ollama ps`, reached in the way in which the command reaches `ollama run`, if it does."""
+    """If the command calls `ollama run`, return the same command with `ollama ps`, for the same server."""
     run = _RUN.search(command)
     return re.split(r"[|;&\n]", command[: run.start(1)])[-1] + "ps" if run else None  # no other step is run twice
 
 
 def loaded_context(listing: str, words: str) -> int | None:
-    """The context that the server gave the model which `words` name; failing that, the least that it gave any."""
+    """Read the context size of the named model from the output of `ollama ps`, or else the smallest one listed."""
     loaded = {name.lower(): int(size) for name, size in _CONTEXT_COLUMN.findall(listing)}
     names = {name for word in re.findall(r"[\w.:@/-]+", words.lower()) for name in (word, f"{word}:latest")}
     return min([size for name, size in loaded.items() if name in names] or loaded.values(), default=None)
