@@ -213,13 +213,6 @@ def test_agent_before_the_verb_is_the_newer_entry(sentence, expected):
     assert overview(read(f"{FULL}## D-4 Start again\n\n{sentence}\n")) == expected
 
 
-def test_milestone_among_plain_groups_is_a_group_too():
-    def group(name):
-        return f"## {name}\n\n" + "".join(f"### {name} keeps rule {n} in mind\n\nIt is simpler.\n\n" for n in (1, 2))
-
-    assert len(titles(read("# Decisions\n\n" + "".join(map(group, ["Spring", "Summer", "Autumn", "M1", "M2"]))))) == 10
-
-
 def test_option_that_cites_a_record_is_part_of_its_entry():
     options = "- **ADR-0017 in full**\n- **An exception for reports**\n"
     entries = "".join(f"## {n}. Table {n} is renamed\n\n**Why:** One style.\n\n" for n in (1, 2, 3))

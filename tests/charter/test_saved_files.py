@@ -56,7 +56,7 @@ def test_typing_habits_do_not_change_the_entry(text):
         ("## D-1 Хранить цены в копейках\n".encode("cp1251"), ":1: this is not UTF-8"),
         ("## D-1 Ceny\n\nVšechny částky ukládáme v haléřích.\n".encode("cp1250"), ":3: this is not UTF-8"),
         ("## D-1 Envío\n".encode() + "Sólo de día.\n".encode("cp1252"), ":2: this is not UTF-8"),
-        (b"## D-1 Cents\n\x00\x00\x00\x01", ":2: this is a binary file"),
+        (b"## D-1 Cents\n\x00\x00\x00\x01", ":2: this is not UTF-8"),
         (b"## D-1 Cents\n<<<<<<< HEAD\nYes.\n=======\nNo.\n>>>>>>> other\n", ":2: merge conflict markers"),
     ],
 )

@@ -14,8 +14,3 @@ def holds_up_to(last):
         return test
 
     return as_test
-
-
-def filler(count):
-    """Words that mean nothing in any language, each with a space after it."""
-    return "zork " * count

@@ -18,7 +18,6 @@ from charter_hook.charter.entries.headings import formalised, is_field, lists_en
 from charter_hook.charter.entries.sections import TELLING, Section, drop_versions, indent_series, survey
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.parts.heads import Head, HeadReader
-from charter_hook.charter.parts.ids import is_of_decisions
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import any_of, has
 from charter_hook.charter.text.words import words
@@ -42,7 +41,6 @@ def outline(folds: Folds, reading: Reading) -> tuple[Section, HeadReader]:
         status = None if head.identified else _section_status(block.text, reading)
         sections.append(Section(block, head, block.level, kind, status))
     _drop_cited_ids(sections)
-    _drop_tags(sections)
     sections = _without_repeated_labels(sections)
     nest(sections)
     for section in sections:
@@ -66,15 +64,6 @@ def _section_status(heading: str, reading: Reading) -> Status | None:
     two_things = others and (has("heading.log", words(first)[-1:]) or len(words(others[-1])) > 1)
     heads_both = two_things and has("heading.log", words(first)) and not reading.statuses.of_section(first)
     return None if heads_both else reading.statuses.of_section(heading)
-
-
-def _drop_tags(sections: Sequence[Section]) -> None:
-    """An "[M2]" that opens heading after heading is their milestone, and the id of none."""
-    tagged = [s for s in sections if s.head.identified and s.head.date and not is_of_decisions(s.head.id)]
-    uses = Counter(section.head.id for section in tagged)
-    if uses.total() >= len(uses) * HABIT:
-        for section in tagged:
-            section.head.id = ""
 
 
 def _without_repeated_labels(sections: Sequence[Section]) -> list[Section]:

@@ -6,7 +6,6 @@ Strong signs are an id, fields or a date. A plain heading or bullet has only wea
 from __future__ import annotations
 
 import re
-from collections import Counter
 from functools import cache
 
 from charter_hook.charter.entries.context import (
@@ -32,8 +31,6 @@ BY_SETTING = "it has a shape that `entries` names in .charter-hook.yaml"
 _GROUP_INTRO = 300  # characters; with more text of its own, a heading above other ids is an entry too
 _TOPIC_INTRO = 400  # the same, for a plain heading above plain subheadings
 _SHORTEST_SERIES = 4  # numbered or dated headings
-_LONG_LIST = 8  # items; more points than one decision has
-_LONGEST_LINK = 600  # characters; it only bounds time
 _BLANK = re.compile(r"<[^<>]{1,60}>|\[[^][]{1,60}\](?!\()|YYYY|\.\.\.|…")
 _UNSPACED_WORD = 1 / 2  # what a Chinese or Japanese character counts as
 
@@ -45,8 +42,6 @@ class Signs:
         self.top = first if first and not first.head.identified and not first.status else root  # the file's title
         self.has_id_headings = sum(part.head.identified and part.has_fields for part in root.walk()) >= HABIT
         self._series = {key.prefix for part in root.walk() if part.has_fields and (key := key_of(part.head.id))}
-        groups = Counter((part.level, part.head.identified) for part in root.walk() if _only_groups(part))
-        self._group_levels = {level for level, _ in groups if groups[level, False] > groups[level, True]}
         self._only_cites_ids = all(_cites(item) for part in root.walk() for item in part.items if item.head.identified)
         self.strong_sign = cache(self._strong_sign)
         self.holds_strong = cache(self._holds_strong)
@@ -70,8 +65,6 @@ class Signs:
             return ""
         if self.has_id_headings and not (head.date or TELLING & section.kinds.keys()):
             return ""  # beside ids, labels that merely recur are not enough
-        if section.has_fields and not states and not head.date and _is_long_list(section):
-            return ""  # one stray "Why:" does not make a page of points one decision
         if not (head.id or head.date or section.kinds[Kind.STATUS]) and any(map(_lists_points, section.children)):
             return ""  # a stage of the work, with its aims and its decisions
         if section.has_fields:
@@ -92,15 +85,11 @@ class Signs:
         inner = [id_ for id_ in inner if not _numbers_a_clause(id_, section.head.id)]
         if len(inner) > 1 and not section.has_fields and _size(section) < _GROUP_INTRO:
             return True
-        if not is_of_decisions(section.head.id) and (_has_bold_points(section) or self._is_group_among_groups(section)):
+        if not is_of_decisions(section.head.id) and _has_bold_points(section):
             return True
         inner += [item.head.id for item in section.items if item.head.identified]
         inner += [row.written_id for table in self.tables(section) for row in row_entries(table, "", self.heads)]
         return section.head.id in inner or (not is_of_decisions(section.head.id) and any(map(is_of_decisions, inner)))
-
-    def _is_group_among_groups(self, section: Section) -> bool:
-        """Whether it holds only plain subheadings, and most of the headings beside it do so without an id."""
-        return _only_groups(section) and section.level in self._group_levels
 
     def _holds_strong(self, section: Section) -> bool:
         if any(table.is_log for table in self.tables(section)) and not section.has_fields:
@@ -117,7 +106,7 @@ class Signs:
         return [table for table in found if table]
 
     def strong_items(self, section: Section) -> list[Item]:
-        items = [item for item in section.items if not item.head.is_template and not _is_link(item)]
+        items = [item for item in section.items if not item.head.is_template]
         if self.reading.shapes:
             return items if "bullet" in self.reading.shapes else []
         strong = [i for i in items if i.head.text and (i.head.identified or i.head.date or i.has_fields)]
@@ -140,7 +129,7 @@ class Signs:
         return bool(label and label.kind and label.kind is not Kind.DECISION)
 
     def is_weak_item(self, item: Item) -> bool:
-        if _is_link(item) or item.head.is_template or not words(item.head.text[:GLANCE]):
+        if item.head.is_template or not words(item.head.text[:GLANCE]):
             return False
         return not (self.is_field(item) and len(item.head.text) < SHORT_LINE)
 
@@ -165,11 +154,6 @@ class Signs:
         bold = sum(item.head.text.startswith("**") and not self.is_field(item) for item in section.items)
         mostly_bold = bold > 1 and bold > len(section.items) * MAJORITY
         return _is_list(section) and (_is_short(section) or mostly_bold)
-
-    def is_day_of_points(self, section: Section) -> bool:
-        """Whether a bare date heads a list of decisions, which have only their day in common."""
-        is_bare = section.head.date and not (section.head.text or section.head.id or section.children)
-        return bool(is_bare) and not section.has_fields and len(section.items) > 1 and _is_list(section)
 
     def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
         """Where most numbered or dated headings are entries, so are the others, whatever parts they have."""
@@ -222,11 +206,6 @@ class Signs:
             if not self.strong_items(peer) and not self.tables(peer) and not peer.is_nameless
             if not any(child.head.identified for child in peer.children)
         ]
-
-    def heads_a_list(self, section: Section, entries: list[Section]) -> bool:
-        """Whether it says "decisions" and stands above the level of the entries beside it, with only a list."""
-        outranks = bool(entries) and section.level < entries[0].level and section.level < entries[-1].level
-        return outranks and has("heading.log", section.words[:1]) and not section.children and _is_list(section)
 
     def _holds_entries(self, section: Section) -> bool:
         """Whether the parts of a section are decisions beyond doubt."""
@@ -309,15 +288,6 @@ def _lists_points(section: Section) -> bool:
     return is_plural and _is_list(section) and _has_bold_points(section)
 
 
-def _only_groups(section: Section) -> bool:
-    plain = [child for child in section.children if not child.kind]
-    return len(plain) == len(section.children) > 1 and not section.blocks
-
-
-def _is_long_list(section: Section) -> bool:
-    return len(section.items) >= _LONG_LIST and section.kinds.total() == 1 and _has_bold_points(section)
-
-
 def _is_list(section: Section, share: float = CLEAR_MAJORITY) -> bool:
     return sum(len(block.text) for item in section.items for block in item.blocks) > _size(section) * share
 
@@ -333,10 +303,3 @@ def _size(section: Section) -> int:
 def _cites(item: Item) -> bool:
     written, rest = item.blocks[0].text.lstrip("*"), item.head.text.lstrip("*")
     return not item.has_fields and runs_on_from_id(written, item.head.id, rest)
-
-
-def _is_link(item: Item) -> bool:
-    """A line of a table of contents."""
-    return bool(
-        re.fullmatch(r"\W*(?:\S{1,12}\W{1,4})?\[[^][]*\]\(#[^()]*\).{0,30}", item.blocks[0].text[:_LONGEST_LINK])
-    )

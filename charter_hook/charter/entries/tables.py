@@ -52,10 +52,6 @@ def read_table(block: Block, heads: HeadReader, reading: Reading) -> Table | Non
     def mostly(column: int, test: Callable[[str], object]) -> bool:
         return sum(bool(test(row.cells[column])) for row in rows) >= len(rows) * _COLUMN_SHARE
 
-    def is_id(cell: str) -> bool:
-        head = heads.heading(cell)
-        return head.identified and not head.text
-
     def opens_with_id(cell: str) -> bool:
         head = heads.statement(cell)
         return head.identified and any(map(str.isalpha, head.text))
@@ -64,7 +60,12 @@ def read_table(block: Block, heads: HeadReader, reading: Reading) -> Table | Non
     kinds = [reading.labels.kind(label) or Kind.OTHER for label in labels]
     has_ids = False
     for column, kind in enumerate(kinds):
-        if column < _ID_COLUMNS and not has_ids and kind is not Kind.LINK and mostly(column, is_id):
+        if (
+            column < _ID_COLUMNS
+            and not has_ids
+            and kind is not Kind.LINK
+            and mostly(column, lambda cell: _is_id(cell, heads))
+        ):
             kinds[column], has_ids = Kind.ID, True
         elif kind is Kind.ID or (column == 0 and mostly(0, str.isdigit)):
             short = mostly(column, lambda cell: _BARE_ID.fullmatch(_bare(cell)))

@@ -97,19 +97,15 @@ class Walk:
             rules[child] = "its heading stands between entries, and is shaped as theirs are"
         for child in () if place.aside else self.signs.noted_among_entries(peers, strong):
             rules[child] = rules[child] or "its heading gives a status, and stands among entries"
-        lists_here = {
-            child for child in peers if self.signs.heads_a_list(child, strong) and not self.signs.strong_sign(child)
-        }
         above_strays = set(self.signs.above_a_stray_entry(peers, {child for child in rules if rules[child]}))
         for child, rule in rules.items():
             if child in above_strays and not place.aside:
                 self._add_section(child, place, "it has text of its own, like the entries beside it", _is_stray)
                 continue
-            if rule and child not in lists_here:
+            if rule:
                 self._add_section(child, place, rule)
                 continue
-            is_list = child in lists_here or (among_entries and self.signs.is_day_of_points(child))
-            lists = not place.aside and (is_list or self.signs.lists_decisions(child, among_groups=among_groups))
+            lists = not place.aside and self.signs.lists_decisions(child, among_groups=among_groups)
             found, passed = len(self.entries), len(self.passed_over)
             self._group(child, place._replace(weak=True) if lists else place)
             is_plain = not (place.aside or child.kind or self.reading.shapes) and self.signs.may_be_entry(child)
@@ -147,7 +143,7 @@ class Walk:
         allowed = among_entries or (place.weak and self.weak_headings)
         if place.aside or not allowed or not self.signs.may_be_entry(section):
             return ""
-        if among_entries and not self.signs.is_day_of_points(section):
+        if among_entries:
             return "its heading stands among others that have dates or labelled fields"
         return "" if self.signs.is_topic(section) else f"it is a heading {place.listing}"
 

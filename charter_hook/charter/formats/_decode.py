@@ -11,7 +11,6 @@ from charter_hook.errors import CharterError
 _UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # The other code pages are named only to be refused: on a short text, a guess between them is often wrong.
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030")
-_MIXED_SHARE = 1 / 4  # UTF-8 letters for each stray byte, from which a file mixes encodings; chance makes fewer
 _NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # UTF-16 without a mark shows only in its zero bytes
 _SPACES = re.compile("[\x0b\x0c\x85\xa0\u2007\u202f\u2028\u2029]")
 # A terminal's colour codes, controls, lone surrogates and the invisible characters that reorder or hide text.
@@ -20,7 +19,6 @@ _INVISIBLE = re.compile(
     "(?:(?<=\x1b)\\[[0-9;]{0,20}m)?"
 )
 _CONFLICT = re.compile(r"^(?:(<{7})(?: |$)|(>{7})(?: |$)| {0,3}(```|~~~))", re.MULTILINE)
-_SAVE_AGAIN = "Save the file as UTF-8."
 
 
 def decode(content: bytes, path: str) -> str:
@@ -45,14 +43,12 @@ def _characters(content: bytes, path: str) -> str:
     encoding = found["encoding"] or "utf-8"
     with suppress(UnicodeDecodeError):
         guess = content.decode(encoding)
-        if "\0" not in guess and (encoding in _UNICODE or (guess == content.decode("cp1252") and not _is_mixed(text))):
+        # A file that mixes UTF-8 with Windows-1252 would be garbled in either.
+        is_1252 = guess == content.decode("cp1252", "replace") and content.decode("utf-8", "ignore").isascii()
+        if "\0" not in guess and (encoding in _UNICODE or is_1252):
             return guess
-    cause = "a binary file, not text" if "\0" in text else "not UTF-8 or UTF-16, nor clearly Windows-1252 text"
-    raise CharterError(f"this is {cause}", _SAVE_AGAIN, path=path, line=text.count("\n", 0, fault.start()) + 1)
-
-
-def _is_mixed(text: str) -> bool:
-    return len(re.findall("[^\0-\x7f\udc80-\udcff]", text)) >= len(_NOT_UTF8.findall(text)) * _MIXED_SHARE
+    cause, line = "this is not UTF-8 or UTF-16, nor clearly Windows-1252 text", text.count("\n", 0, fault.start()) + 1
+    raise CharterError(cause, "Save the file as UTF-8.", path=path, line=line)
 
 
 def _refuse_conflict(text: str, path: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -211,8 +212,6 @@ def _stated_width(style: str) -> int:
 
 
 def _comma_cells(body: Sequence[str]) -> Iterator[_Cell]:
-    import csv
-
     for at, line in enumerate(body):
         cells = next(csv.reader([line], skipinitialspace=True)) if len(line) < csv.field_size_limit() else [line]
         yield from (_Cell(at, [cell.replace("|", "\\|")]) for cell in cells)

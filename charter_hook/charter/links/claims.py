@@ -270,16 +270,19 @@ class _Claims:
         return bool(subject) and (passive or not is_the_entry)
 
 
+def _since_comma(tokens: Words) -> Words:
+    return tuple(takewhile(lambda token: token != ",", reversed(tokens)))[::-1]
+
+
 def _is_denied(before: Words) -> bool:
-    near = tuple(takewhile(lambda token: token != ",", reversed(before[-_NEGATION_WITHIN:])))[::-1]
+    near = _since_comma(before[-_NEGATION_WITHIN:])
     is_unreal = has("grammar.doubt", before) or _is_only_needed(before) or _is_instruction(before)
     return has("grammar.negation", near) or is_unreal
 
 
 def _is_instruction(before: Words) -> bool:
     """ "To change it, supersede D-1" replaces nothing. "To change that, this record supersedes D-1" does."""
-    since_comma = tuple(takewhile(lambda token: token != ",", reversed(before)))[::-1]
-    return bool(phrases("grammar.instruction").at(before)) and not phrases("grammar.self").at(since_comma)
+    return bool(phrases("grammar.instruction").at(before)) and not phrases("grammar.self").at(_since_comma(before))
 
 
 def _limits_verb(lead: Words) -> bool:
@@ -290,8 +293,7 @@ def _limits_verb(lead: Words) -> bool:
 
 def _closes_statement(before: Words) -> bool:
     """As in "Images move to a CDN, which reverses X-1", but not "For images, this reverses X-1"."""
-    since_comma = tuple(takewhile(lambda token: token != ",", reversed(before)))[::-1]
-    return "," in before and not content(since_comma) and not has("grammar.scope", before[:1])
+    return "," in before and not content(_since_comma(before)) and not has("grammar.scope", before[:1])
 
 
 def _is_only_needed(before: Words) -> bool:

@@ -206,7 +206,7 @@ class HeadReader:
     def _id(self, text: str, head: Head, *, numbers: bool) -> int:
         if (head.id and not head.numbered) or not (match := _ID.match(text)):
             return 0
-        if not self._is_id(match, head, numbers=numbers) or _opens_range(match):
+        if not self._is_id(match, head, numbers=numbers):
             return 0
         # "Decision 12" is number 12 in a log of decisions, but ADR 12 is cited as such.
         spelled_out = len(match["prefix"] or "") > LONGEST_ACRONYM and match["gap"].startswith(" ")
@@ -289,13 +289,6 @@ def _take_anchors(text: str, head: Head, *, within: int) -> str:
     head.anchors = [one or other for one, other in _ANCHOR.findall(text[:within])]
     first, last = len(text) - len(text.lstrip("*_~ ")), len(text.rstrip("*_~ "))
     return _ANCHOR.sub(lambda anchor: inline.CUT if first < anchor.start() and anchor.end() < last else "", text)
-
-
-def _opens_range(match: re.Match[str]) -> bool:
-    """ "D-1 to D-9" heads a group of entries."""
-    rest = match.string[match.end() :]
-    last = match["prefix"] and rf" ?(?:[–—-]|to|\.\.+) ?{re.escape(match['prefix'])}-?\d+ ?(?:$|[:)(])"
-    return bool(last and re.match(last, rest))
 
 
 def _is_outside_brackets(text: str, at: int) -> bool:

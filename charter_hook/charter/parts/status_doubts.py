@@ -6,6 +6,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import groupby
 
 from charter_hook.charter.model import Aspect, Block, Entry, Field, Kind, Notice, Status
@@ -86,8 +87,6 @@ def _unknown_word(sharing: Sequence[Entry], *, guess: bool) -> Notice:
 
 def _nearest(word: str) -> tuple[str, str] | None:
     """The known word that is spelled most like it, and its meaning."""
-    from difflib import get_close_matches
-
     known = {fold(phrase): (phrase, meaning) for phrase, meaning in reversed(listed("status"))}
     return next((known[close] for close in get_close_matches(fold(word), known, n=1, cutoff=_LIKENESS)), None)
 

@@ -46,12 +46,6 @@ def test_signed_decision_after_the_pending_ones_is_in_force_and_reported(label, 
     assert [notice.about for notice in charter.notices] == ([("D-4",)] if status == "accepted" else [])
 
 
-def test_points_under_a_bare_date_stay_apart():
-    days = "".join(f"## 2025-01-0{n} Fog {n}\n\nFog lifts.\n\n" for n in (1, 2, 3))
-    charter = read(f"# Decisions\n\n{days}## 2025-01-04\n\n- [x] Carts are slow.\n- [x] Boats are fast.\n")
-    assert titles(charter)[3:] == ["Carts are slow.", "Boats are fast."]
-
-
 @pytest.mark.parametrize("part", ["Exceptions", "Rollout"])
 def test_last_entry_has_the_parts_that_the_others_have(part):
     entries = "".join(f"## D-{n} Fog\n\n## Decision\n\nIt lifts.\n\n## {part}\n\nNot at sea.\n\n" for n in (1, 2))
@@ -163,11 +157,6 @@ def test_entries_with_no_id_and_no_nesting_are_each_read_whole(shape):
     assert titles(charter) == rules
     assert all("Not at sea." in quoted(charter, n) and "safer" not in quoted(charter, n) for n in range(3))
     assert not charter.notices
-
-
-def test_milestone_that_tags_many_headings_is_no_id():
-    charter = read("".join(f"## [M{n // 3 + 1}] Fog {n} (2025-01-0{n + 1})\n\nIt lifts.\n\n" for n in range(6)))
-    assert overview(charter) == ", ".join(f"fog-{n}" for n in range(6))
 
 
 def test_decision_between_others_may_open_as_a_section_about_the_log_does():

@@ -2,7 +2,7 @@
 
 import pytest
 from support.charter_samples import notices, overview, read
-from support.edges import filler, holds_up_to
+from support.edges import holds_up_to
 
 from charter_hook.charter.read import read_charter
 
@@ -129,11 +129,6 @@ def test_range_past_the_limit_is_reported_and_changes_nothing():
     charter = reset(501)
     assert changed(charter) == ([], [])
     assert "too long a range" in charter.notices[0].message
-
-
-@holds_up_to(5)
-def test_near_section_word_limits_a_link(n):
-    return not changed(records(f"Supersedes ADR-0003, {filler(n - 2)}section."))[0]
 
 
 @pytest.mark.parametrize(

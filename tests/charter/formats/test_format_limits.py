@@ -1,10 +1,8 @@
-"""Each threshold of the file formats, at its edge."""
+"""The documented limits on columns, nesting and YAML aliases hold exactly."""
 
-from support.charter_samples import read
 from support.edges import holds_up_to
 
 from charter_hook.charter.formats._blocks import parse_blocks
-from charter_hook.charter.formats.rst import as_markdown
 from charter_hook.charter.formats.yaml import documents
 from charter_hook.charter.model import Form
 from charter_hook.errors import CharterError
@@ -25,24 +23,6 @@ def test_deepest_list_is_read_to_its_end(n):
         return blocks("- " * n + "Cents\n")[-1].text == "Cents"
     except CharterError:
         return False
-
-
-@holds_up_to(6)
-def test_rst_headings_stop_at_the_last_markdown_level(n):
-    return f"{'#' * n} Cents" in as_markdown("".join(f"Cents\n{sign * 5}\n\n" for sign in "=-~^+*_"[:n]))
-
-
-def test_rst_tab_is_eight_columns():
-    assert as_markdown("Use\tcents.") == "Use     cents."
-
-
-@holds_up_to(4)
-def test_utf8_letter_among_few_stray_bytes_makes_a_mixture(n):
-    try:
-        read("## D-1 Envío\n\n".encode() + "La compañia paga el pedido. ".encode("cp1252") * n)
-    except CharterError:
-        return True
-    return False
 
 
 @holds_up_to(19)
