@@ -10,7 +10,7 @@ from typing import Any
 
 from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
-from charter_hook.charter.entries.context import Dismissals
+from charter_hook.charter.entries.context import DismissedNotices
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Correction, Hints, Notice, Status
@@ -29,7 +29,7 @@ from charter_hook.ranking.offline import count_citations, offline_ranks
 from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.entry_lines import Choice, Marks, standing_marks
+from charter_hook.summary.entry_lines import Choice, Marks, valid_marks
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
 from charter_hook.terminal import one_line, warn
@@ -52,7 +52,9 @@ def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], me
     charter = read_charter(target.path, files, hints, memo)
     message = "this symbolic link was not followed. If it leads to a record, move that here."
     links = workspace.work_tree.links_in(target.path)
-    charter.notices += Dismissals(hints.dismiss).left(Notice(x, 1, "unread record", message, (), (x,)) for x in links)
+    charter.notices += DismissedNotices(hints.dismiss).left(
+        Notice(x, 1, "unread record", message, (), (x,)) for x in links
+    )
     directory = Directory(charter.entries) if options.governs else None
     for id_ in options.governs:
         if directory and not directory.lookup(id_):
@@ -141,7 +143,7 @@ class Job:
 
     def marks(self, lock: Lock) -> dict[str, Marks]:
         """Those to show. The lock keeps the others, which count again if what overrules them goes."""
-        return standing_marks(self.charter, lock.marks)
+        return valid_marks(self.charter, lock.marks)
 
     def paste(self, lock: Lock) -> Summary:
         choice = Choice(lock.order, self.budget, self.marks(lock), self.target.options.pin)

@@ -183,14 +183,14 @@ class Charter:
     language: str  # empty where the vocabulary has none that fits
     ignored: list[Entry] = field(default_factory=list)  # what a correction says is no entry
     by_id: dict[str, Entry] = field(init=False)
-    _heirs: dict[Entry, list[Entry]] = field(init=False, default_factory=dict, repr=False, compare=False)
+    _successors: dict[Entry, list[Entry]] = field(init=False, default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.by_id = {entry.id: entry for entry in self.entries}
 
     def successors(self, entry: Entry) -> list[Entry]:
         """The entry itself or, if it is superseded, the live entries that took its place."""
-        heirs, pending = self._heirs, [(entry, False)]  # each answer is kept, so a chain is walked once
+        heirs, pending = self._successors, [(entry, False)]  # each answer is kept, so a chain is walked once
         while pending:
             link, is_ready = pending.pop()
             newer = [self.by_id[id_] for id_ in link.superseded_by]

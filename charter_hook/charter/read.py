@@ -15,8 +15,8 @@ from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Entry, Hints
 from charter_hook.charter.parts.ids import assign_ids
 from charter_hook.charter.parts.own_status import settle_statuses
-from charter_hook.charter.parts.status_banners import settle_openings
-from charter_hook.charter.parts.status_doubts import doubt_statuses, set_data_apart, settle_misfiled
+from charter_hook.charter.parts.status_banners import settle_banners
+from charter_hook.charter.parts.status_doubts import demote_example_statuses, doubt_statuses, settle_misfiled
 from charter_hook.charter.parts.titles import settle_title
 from charter_hook.charter.parts.updates import set_updates_apart, settle_updates
 from charter_hook.charter.text.vocabulary import language_of
@@ -47,7 +47,7 @@ def read_charter(
         entries = read_folder(path, files, reading, memo or Memo())
     _refuse_too_many(len(entries), path)
     for entry in entries:
-        set_data_apart(entry)
+        demote_example_statuses(entry)
         settle_updates(entry, reading.statuses)
         settle_title(entry)
         if not entry.title:
@@ -63,7 +63,7 @@ def read_charter(
     corrector = Corrector(path, entries, hints.corrections)
     entries = corrector.kept
     settle_statuses(entries, reading.statuses)
-    settle_openings(entries, reading.statuses)
+    settle_banners(entries, reading.statuses)
     notices += settle_misfiled(entries, reading.statuses)
     corrector.before_links()
     notices += resolve_links(entries, reading.statuses)

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from charter_hook.arguments import add_models
 from charter_hook.errors import CharterError, Exit
 from charter_hook.eval.html_report import as_html, destination
-from charter_hook.eval.plan import Design, Start, choose_judge, choose_strategies
+from charter_hook.eval.plan import Baseline, Plan, choose_judge, choose_strategies
 from charter_hook.eval.report import as_json, as_table
 from charter_hook.eval.results import Results
 from charter_hook.eval.study import Study
@@ -59,17 +59,17 @@ def main(arguments: Namespace) -> Exit:
         workspace.settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline
     )
     judge = choose_judge(arguments.judge, offline=arguments.offline)
-    plan = Design(choose_strategies(arguments.strategy, team), team, judge, arguments.runs)
+    plan = Plan(choose_strategies(arguments.strategy, team), team, judge, arguments.runs)
     page = None if arguments.html is None else destination(arguments.html)
-    start = Start(workspace, _target(workspace, arguments.path), budget=arguments.budget, fresh=arguments.fresh)
-    for line in notices_in_brief(start.charter):
+    baseline = Baseline(workspace, _target(workspace, arguments.path), budget=arguments.budget, fresh=arguments.fresh)
+    for line in notices_in_brief(baseline.charter):
         warn(line)
     if not (team.ranker or team.chose_offline or arguments.strategy):
         warn("Only `offline` can run. For the other strategies, set ANTHROPIC_API_KEY or name a model with --ranker.")
     resume = "Run it again without --fresh" if arguments.fresh else "Run it again"
     resume += ": only the missing answers are asked for." if workspace.git else "."
     try:
-        results = _study(workspace, start, plan, arguments)
+        results = _study(workspace, baseline, plan, arguments)
     except KeyboardInterrupt:
         warn(f"Interrupted. {resume}")
         return Exit.INTERRUPTED
@@ -95,17 +95,17 @@ def _target(workspace: Workspace, path: str) -> Target:
     return targets[0]
 
 
-def _study(workspace: Workspace, start: Start, plan: Design, arguments: Namespace) -> Results:
+def _study(workspace: Workspace, baseline: Baseline, plan: Plan, arguments: Namespace) -> Results:
     timeout = run_seconds(arguments.timeout)
     with stopping_cleanly(), showing_progress() as progress:
         if plan.most_calls:
             progress.tell(
-                f"Sending {one_line(start.charter.path)} to {plan}: up to {counted(plan.most_calls, 'call')}."
+                f"Sending {one_line(baseline.charter.path)} to {plan}: up to {counted(plan.most_calls, 'call')}."
             )
         if plan.most_calls and not workspace.git:
             progress.tell("Outside a git repository no answer is kept, so this study can't be resumed.")
         answers = Answers(workspace.cache, progress, kind="eval", timeout=timeout, fresh=arguments.fresh)
-        results = Study(start, plan, answers).run()
+        results = Study(baseline, plan, answers).run()
         if answers.reused:
             kept = counted(len(answers.reused), "kept answer")
             progress.tell(f"Made {counted(len(answers.asked), 'call')} and reused {kept}; --fresh ignores those.")

@@ -30,7 +30,7 @@ class Strategy(StrEnum):
 
 
 @dataclass(frozen=True)
-class Design:
+class Plan:
     strategies: list[Strategy]
     team: Team
     judge: Model | None
@@ -88,7 +88,7 @@ def choose_judge(spec: str | None, *, offline: bool) -> Model | None:
     return judge
 
 
-class Start:
+class Baseline:
     def __init__(self, workspace: Workspace, target: Target, *, budget: int | None, fresh: bool) -> None:
         self.charter = charter = read_target(workspace, target)
         self.budget, self._pins = budget or target.options.budget, target.options.pin

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from charter_hook.charter.model import Charter, Status
 from charter_hook.eval.judge import Verdict
-from charter_hook.eval.plan import Design, Strategy
+from charter_hook.eval.plan import Plan, Strategy
 from charter_hook.models.answers import Answer
 
 JUDGED = {
@@ -63,7 +63,7 @@ class Trial:
 @dataclass
 class Results:
     charter: Charter
-    plan: Design
+    plan: Plan
     trials: list[Trial]
     critical: dict[str, str] = field(default_factory=dict)
     critical_failure: str | None = None

@@ -19,7 +19,7 @@ from charter_hook.eval.judge import (
     read_critical,
     read_verdict,
 )
-from charter_hook.eval.plan import REWRITE_BUDGET, Design, Start, Strategy
+from charter_hook.eval.plan import REWRITE_BUDGET, Baseline, Plan, Strategy
 from charter_hook.eval.results import Draft, Results, Trial
 from charter_hook.models.answers import Answer, Answers, Kept, patient_caller
 from charter_hook.models.caller import side_by_side
@@ -41,15 +41,15 @@ class _Failed(Exception):
 
 
 class Study:
-    def __init__(self, start: Start, plan: Design, answers: Answers) -> None:
-        self._start, self._plan, self._answers = start, plan, answers
-        self._charter, self._ids = start.charter, Ids(start.charter)
+    def __init__(self, baseline: Baseline, plan: Plan, answers: Answers) -> None:
+        self._baseline, self._plan, self._answers = baseline, plan, answers
+        self._charter, self._ids = baseline.charter, Ids(baseline.charter)
         trials = [
-            Trial(strategy, run, REWRITE_BUDGET if strategy is Strategy.REWRITE else start.budget)
+            Trial(strategy, run, REWRITE_BUDGET if strategy is Strategy.REWRITE else baseline.budget)
             for run in range(1, plan.runs + 1)
             for strategy in plan.strategies
         ]
-        self._results = Results(start.charter, plan, trials)
+        self._results = Results(baseline.charter, plan, trials)
 
     def run(self) -> Results:
         results, judge = self._results, self._plan.judge
@@ -63,7 +63,7 @@ class Study:
     def _write(self, trial: Trial) -> None:
         try:
             if trial.strategy is Strategy.OFFLINE:
-                trial.written = self._pasted(self._start.lock, [])
+                trial.written = self._pasted(self._baseline.lock, [])
             else:
                 trial.written = self._rewrite(trial) if trial.strategy is Strategy.REWRITE else self._rank(trial)
         except _Failed as failure:
@@ -86,14 +86,14 @@ class Study:
             labels = [f"{trial}: review"]
             models.append(Kept(team.reviewer, self._answers, run, labels, partial(read_review, charter=charter)))
         kept = Team(models[0], models[1] if models[1:] else None)
-        ranked = Pipeline(charter, self._start.paste, kept, patient_caller()).run(self._start.lock)
+        ranked = Pipeline(charter, self._baseline.paste, kept, patient_caller()).run(self._baseline.lock)
         self._results.notes.update(f"{charter.path}: {note}" for note in ranked.notes)
         if ranked.failure:  # what the pipeline falls back on is another strategy's result
             raise _Failed(ranked.failure)
         return self._pasted(ranked.lock, [answer for model in models for answer in model.given])
 
     def _pasted(self, lock: Lock, answers: list[Answer]) -> Draft:
-        summary = self._start.paste(lock)
+        summary = self._baseline.paste(lock)
         quoted = sum(summary.shown(id_) == "quoted" for id_ in summary.ranked)
         replies = (last_json_object(answer.text) or {} for answer in answers)
         invented = {name for reply in replies for name in self._ids.invented_in_reply(reply)}

@@ -27,11 +27,11 @@ from charter_hook.repo.discovery import Target
 from charter_hook.repo.globs import is_glob, needle, translate, translate_path
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.entry_lines import Appearances, Marks
+from charter_hook.summary.entry_lines import EntryLines, Marks
 from charter_hook.summary.escape import escaped, escaped_name
 from charter_hook.summary.frame import MORE, ids_in, items_in
 from charter_hook.summary.page import Line
-from charter_hook.summary.part import part_of
+from charter_hook.summary.quote import part_of
 
 LONGEST_TITLE = 300  # characters
 SAME_SUBJECT = 0.5  # the match at which a rejected option goes with the decision most like it
@@ -93,7 +93,7 @@ class Digest:
         titled: dict[str, str] = {}  # the checksum of each item in which the summary gives at least the title
         self._stems, tables, lengths = Stems(language, stop_words), [], []
         for position, entry in enumerate(charter.entries):
-            ways = Appearances(entry, charter, own := marks.get(entry.id, Marks()))
+            ways = EntryLines(entry, charter, own := marks.get(entry.id, Marks()))
             card, names, scope, table, length = self._findings(ways, own)
             self.cards.append(card)
             tables.append(table)
@@ -115,7 +115,7 @@ class Digest:
         self._link_rejections(tables)
 
     def _findings(
-        self, ways: Appearances, marks: Marks
+        self, ways: EntryLines, marks: Marks
     ) -> tuple[dict[str, Any], list[tuple[str, int]], _Scope, bytes, int]:
         """The slow part, which needs no other entry: its card, names, scope and terms, and how many terms it has."""
         entry, card = ways.entry, card_of(ways, marks)
@@ -143,7 +143,7 @@ class Digest:
                 if statuses[rejection] == Status.REJECTED != statuses[decision]:
                     self.cards[decision]["links"].setdefault("rejected", []).append(rejection)
 
-    def _links(self, ways: Appearances) -> dict[str, list[int]]:
+    def _links(self, ways: EntryLines) -> dict[str, list[int]]:
         """See `Index.linked`."""
         entry, position = ways.entry, self._positions[ways.entry.id]
         if entry.status is Status.SUPERSEDED:
@@ -198,7 +198,7 @@ def _from_charter(place: str, charter: str) -> str:
 # What is kept of each entry, so that no command or event has to read its charter again.
 
 
-def card_of(ways: Appearances, marks: Marks) -> dict[str, Any]:
+def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
     """`text` is the rule as a summary quotes it, and is empty for a dead entry."""
     entry = ways.entry
     text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text

@@ -169,12 +169,12 @@ def with_order(lock: Lock, order: Sequence[str]) -> Lock:
     """The lock after a model ranked it. Entries that kept their places keep their ranks, and their lines."""
     old = [lock.rows[id_].rank for id_ in order]
     first_time = all(row.pending for row in lock.rows.values())
-    ranks = dict(zip(order, (not first_time and _moved(old)) or _dealt(old), strict=True))
+    ranks = dict(zip(order, (not first_time and _fewest_changes(old)) or _redistributed(old), strict=True))
     rows = {id_: row._replace(rank=ranks.get(id_, row.rank), pending=False) for id_, row in lock.rows.items()}
     return lock._replace(rows=rows)
 
 
-def _dealt(old: Sequence[int]) -> list[int]:
+def _redistributed(old: Sequence[int]) -> list[int]:
     """The same ranks, handed out anew. They stay on the offline scale, where later entries are placed."""
     ranks: list[int] = []
     for rank in sorted(old):
@@ -182,7 +182,7 @@ def _dealt(old: Sequence[int]) -> list[int]:
     return ranks
 
 
-def _moved(old: Sequence[int]) -> list[int] | None:
+def _fewest_changes(old: Sequence[int]) -> list[int] | None:
     """New ranks for the fewest entries, or None if a gap is too narrow for those that move into it."""
     kept, ranks = _longest_rise(old), list(old)
     for left, right in pairwise([-1, *kept, len(old)]):

@@ -23,7 +23,7 @@ from charter_hook.ranking.prompts import (
 )
 from charter_hook.ranking.result import Failure, Ranked
 from charter_hook.settings import FILE_NAME
-from charter_hook.summary.entry_lines import Marks, standing_marks
+from charter_hook.summary.entry_lines import Marks, valid_marks
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import some
 
@@ -116,7 +116,7 @@ class Pipeline:
             return ranked
         ranked.notes += [_taken_for_dead(review.dead)] if review.dead else []
         found = {id_: old | review.marks.get(id_, Marks()) for id_, old in open_to_review.marks.items()}
-        marks = standing_marks(self.charter, found)
+        marks = valid_marks(self.charter, found)
         rows = {id_: row._replace(marks=marks.get(id_, Marks())) for id_, row in open_to_review.rows.items()}
         try:
             self.paste(marked := ranked.lock._replace(rows=rows, reviewer=_recorded(reviewer)))

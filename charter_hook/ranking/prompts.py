@@ -11,7 +11,7 @@ from charter_hook.charter.model import EXPLANATION, Charter, Entry, Field, Kind,
 from charter_hook.charter.text.words import words
 from charter_hook.models.prompts import Prompts, inert
 from charter_hook.models.protocol import Json, ModelError, object_schema
-from charter_hook.summary.entry_lines import Appearances, Marks, standing_marks
+from charter_hook.summary.entry_lines import EntryLines, Marks, valid_marks
 from charter_hook.summary.pack import LONGEST_QUOTE, Summary
 
 PROMPTS = Prompts(__file__)
@@ -55,7 +55,7 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
     shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
     room = draft.budget - len(draft.text) + sum(draft.lines[id_].cost for id_ in draft.ranked if id_ in draft.lines)
     wanted = min(len(in_force), max(_FEWEST_IDS, 2 * len(shown)))
-    costs = (_costs(ways, in_force) for id_, ways in draft.appearances.items() if id_ in in_force)
+    costs = (_costs(forms, in_force) for id_, forms in draft.appearances.items() if id_ in in_force)
     earlier = (
         PROMPTS.fill("previous", order=_ids(previous[:wanted]), changed=_ids(changed) or "none") if previous else ""
     )
@@ -71,10 +71,10 @@ def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], r
     )
 
 
-def _costs(ways: Appearances, in_force: set[str]) -> str:
-    brought = _ids([id_ for id_ in ways.newer if id_ in in_force])
-    named = f", {ways.named.cost}" if ways.named else ""
-    return f"{ways.entry.id}: {ways.quoted.cost}{named}" + (f" (brings {brought})" if brought else "")
+def _costs(forms: EntryLines, in_force: set[str]) -> str:
+    brought = _ids([id_ for id_ in forms.newer if id_ in in_force])
+    named = f", {forms.named.cost}" if forms.named else ""
+    return f"{forms.entry.id}: {forms.quoted.cost}{named}" + (f" (brings {brought})" if brought else "")
 
 
 def _rerank(draft: Summary, wanted: int, review: Review) -> str:
@@ -87,7 +87,7 @@ def _rerank(draft: Summary, wanted: int, review: Review) -> str:
 
 def review_task(draft: Summary) -> str:
     decisions = [draft.appearances[id_] for id_ in draft.ranked]
-    quoted = [ways.entry for ways in decisions if draft.shown(ways.entry.id) == "quoted"]
+    quoted = [forms.entry for forms in decisions if draft.shown(forms.entry.id) == "quoted"]
     costs = (f"{w.entry.id}: {w.quoted.cost}" for w in decisions if w.rule.size <= draft.budget * LONGEST_QUOTE)
     dropped = [
         f'{entry.id}, field "{field.label}": {" ".join(field.text.split())}'
@@ -97,9 +97,9 @@ def review_task(draft: Summary) -> str:
     ]
     marked = [
         f"{id_} by {newer}"
-        for id_, ways in draft.appearances.items()
-        for newer in ways.newer
-        if newer not in (*ways.entry.superseded_by, *ways.entry.amended_by)
+        for id_, forms in draft.appearances.items()
+        for newer in forms.newer
+        if newer not in (*forms.entry.superseded_by, *forms.entry.amended_by)
     ]
     return PROMPTS.fill(
         "review",
@@ -168,7 +168,7 @@ def read_review(reply: Json, charter: Charter) -> Review:
         for label in (field.label for field in _restorable(entry)):
             if words(label) == words(str(point.get("field"))):
                 marks[entry.id] = marks.get(entry.id, Marks()) | Marks(restore=(label,))
-    return Review(swaps[:_MOST_POINTS], standing_marks(charter, marks), list(dict.fromkeys(dead)))
+    return Review(swaps[:_MOST_POINTS], valid_marks(charter, marks), list(dict.fromkeys(dead)))
 
 
 def _restorable(entry: Entry) -> list[Field]:

@@ -12,8 +12,7 @@ from charter_hook.charter.text.dates import is_before
 from charter_hook.summary.escape import escaped_name
 from charter_hook.summary.frame import MORE, frame_for
 from charter_hook.summary.page import Group, Line
-from charter_hook.summary.part import part_of
-from charter_hook.summary.quote import Passage, opening, title_only, whole_rule
+from charter_hook.summary.quote import Passage, opening, part_of, title_only, whole_rule
 
 LITTLE_MORE = 60  # characters: an entry that is this close to its title's length is simply quoted
 _CUT_COST = len(f" {MORE} ")  # a cut that saves no more than its own mark is not made
@@ -54,7 +53,7 @@ def may_follow(charter: Charter, entry: Entry, newer_id: str) -> bool:
     return not is_before(newer.date, entry.date) and entry.id not in (*newer.amended_by, *newer.superseded_by)
 
 
-def standing_marks(charter: Charter, marks: Mapping[str, Marks]) -> dict[str, Marks]:
+def valid_marks(charter: Charter, marks: Mapping[str, Marks]) -> dict[str, Marks]:
     """The marks that count. Reversals that run in a circle contradict each other, so none of them does."""
     standing = {
         id_: _possible(charter, charter.by_id[id_], own)
@@ -81,7 +80,7 @@ def _possible(charter: Charter, entry: Entry, marks: Marks) -> Marks:
     return marks._replace(reversed_by=open_(reversed_by), narrowed_by=open_(narrowed_by))
 
 
-class Appearances:
+class EntryLines:
     def __init__(self, entry: Entry, charter: Charter, marks: Marks) -> None:
         self.entry, self._restored = entry, marks.restore
         frame = frame_for(charter.language)

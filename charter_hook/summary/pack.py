@@ -9,7 +9,7 @@ from typing import NamedTuple
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Status
 from charter_hook.errors import CharterError
-from charter_hook.summary.entry_lines import Appearances, Choice, Marks
+from charter_hook.summary.entry_lines import Choice, EntryLines, Marks
 from charter_hook.summary.frame import frame_for
 from charter_hook.summary.page import Group, Line, Page
 
@@ -23,7 +23,7 @@ class Summary(NamedTuple):
     text: str
     budget: int
     lines: Mapping[str, Line]
-    appearances: Mapping[str, Appearances]
+    appearances: Mapping[str, EntryLines]
     ranked: list[str]  # the decisions in force, most critical first
     pinned: list[str]
     unknown_pins: list[str]  # the ids under `pin` that name no entry
@@ -41,13 +41,13 @@ def pack(charter: Charter, choice: Choice) -> Summary:
     room = int(choice.budget * REJECTIONS_SHARE) - packer.page.cost_of(Group.REJECTED)
     packer.explain(packer.rejections, min(packer.page.size + room, choice.budget))
     packer.place_decisions()
-    if all(ways.entry.id in packer.page.lines for ways in packer.decisions):
+    if all(forms.entry.id in packer.page.lines for forms in packer.decisions):
         packer.list_ids(choice.budget)
         packer.explain(packer.rejections, choice.budget)
     packer.explain(packer.proposals, choice.budget)
-    ranked = [ways.entry.id for ways in packer.decisions]
-    text = packer.page.render(dict.fromkeys([*ranked, *packer.ways]))
-    return Summary(text, choice.budget, packer.page.lines, packer.ways, ranked, packer.pinned, packer.unknown_pins)
+    ranked = [forms.entry.id for forms in packer.decisions]
+    text = packer.page.render(dict.fromkeys([*ranked, *packer.forms]))
+    return Summary(text, choice.budget, packer.page.lines, packer.forms, ranked, packer.pinned, packer.unknown_pins)
 
 
 class _Packer:
@@ -55,20 +55,22 @@ class _Packer:
         self.charter, self.budget = charter, choice.budget
         self.longest = int(choice.budget * LONGEST_QUOTE)
         self.page = Page(charter.path, frame_for(charter.language))
-        self.ways = {e.id: Appearances(e, charter, choice.marks.get(e.id, Marks())) for e in charter.entries}
+        self.forms = {e.id: EntryLines(e, charter, choice.marks.get(e.id, Marks())) for e in charter.entries}
         self.pinned, self.unknown_pins = _pinned(charter, choice.pins)
-        ids = dict.fromkeys([*self.pinned, *choice.order, *self.ways])
-        ranked = [self.ways[id_] for id_ in ids if id_ in self.ways]
-        self.decisions = [ways for ways in ranked if ways.entry.status is Status.ACCEPTED]
-        self.rejections = [w for w in ranked if w.entry.status is Status.REJECTED or w.entry.reversed_rejection]
-        self.proposals = [ways for ways in ranked if ways.entry.status is Status.PROPOSED]
+        ids = dict.fromkeys([*self.pinned, *choice.order, *self.forms])
+        ranked = [self.forms[id_] for id_ in ids if id_ in self.forms]
+        self.decisions = [forms for forms in ranked if forms.entry.status is Status.ACCEPTED]
+        self.rejections = [
+            forms for forms in ranked if forms.entry.status is Status.REJECTED or forms.entry.reversed_rejection
+        ]
+        self.proposals = [forms for forms in ranked if forms.entry.status is Status.PROPOSED]
 
     def place_pins(self) -> None:
         self.page.says_more = bool(self.rejections or self.proposals)  # until they are all listed
         if self.page.size > self.budget:
             cause = f"a budget of {self.budget:,} characters is too small: the frame alone takes {self.page.size:,}"
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
-        pins = [self.ways[id_].quoted for id_ in self.pinned]
+        pins = [self.forms[id_].quoted for id_ in self.pinned]
         if not self.page.put(pins, self.budget):
             self.page.put(pins, limit=sys.maxsize)
             sizes = ", ".join(f"{line.id} takes {line.cost:,}" for line in pins)
@@ -76,7 +78,7 @@ class _Packer:
             raise CharterError(cause, "Pin fewer, or raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
     def list_ids(self, limit: int) -> None:
-        missing = [w.bare for w in (*self.rejections, *self.proposals) if w.entry.id not in self.page.lines]
+        missing = [forms.bare for forms in (*self.rejections, *self.proposals) if forms.entry.id not in self.page.lines]
         self.page.says_more = False
         if missing and not self.page.put(missing, limit):
             self.page.says_more = True
@@ -84,10 +86,10 @@ class _Packer:
                 if not self.page.put([line], limit):
                     break
 
-    def explain(self, listed: list[Appearances], limit: int) -> None:
+    def explain(self, listed: list[EntryLines], limit: int) -> None:
         """Add words to bare ids, the shortest first. Every entry gets a short form before any gets a longer one."""
         for step in () if self.page.says_more else (0, 1):
-            lines = (line for ways in listed for line in ways.listings[step : step + 1])
+            lines = (line for forms in listed for line in forms.listings[step : step + 1])
             for line in sorted(lines, key=lambda line: line.cost):
                 if self.page.lines[line.id].cost < line.cost <= self.longest:
                     self.page.put([line], limit)
@@ -98,48 +100,48 @@ class _Packer:
             return
         if not self.decisions[0].named:  # without a title, the most critical decision would not appear at all
             self._quote(self.decisions[0], 2 * self.longest)
-        for ways in self.decisions:
-            if not self._quote(ways, self.longest):
-                self._name(ways)
+        for forms in self.decisions:
+            if not self._quote(forms, self.longest):
+                self._name(forms)
         self._quote_at_least_one()
-        for ways in self.decisions:
-            self._quote(ways, self.budget)
-        if not any(ways.entry.id in self.page.lines for ways in self.decisions):
-            for ways in self.decisions:
-                self.page.put([ways.bare], self.budget)
+        for forms in self.decisions:
+            self._quote(forms, self.budget)
+        if not any(forms.entry.id in self.page.lines for forms in self.decisions):
+            for forms in self.decisions:
+                self.page.put([forms.bare], self.budget)
         if not self.page.lines:
             cause = f"a budget of {self.budget:,} characters is too small: no decision fits beside the frame"
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
     def _all_fit(self) -> bool:
-        may_fit = sum(ways.rule.size for ways in self.decisions) < self.budget
-        return may_fit and self.page.put([w.quoted for w in self.decisions], self.budget)
+        may_fit = sum(forms.rule.size for forms in self.decisions) < self.budget
+        return may_fit and self.page.put([forms.quoted for forms in self.decisions], self.budget)
 
-    def _name(self, ways: Appearances) -> None:
-        has_room = self.page.size + len(ways.entry.title) < self.budget  # known without the cost of writing its line
-        if has_room and ways.entry.id not in self.page.lines and ways.named and ways.named.cost <= self.longest:
-            self.page.put([ways.named], self.budget)
+    def _name(self, forms: EntryLines) -> None:
+        has_room = self.page.size + len(forms.entry.title) < self.budget  # known without the cost of writing its line
+        if has_room and forms.entry.id not in self.page.lines and forms.named and forms.named.cost <= self.longest:
+            self.page.put([forms.named], self.budget)
 
-    def _quote(self, ways: Appearances, longest: int) -> bool:
+    def _quote(self, forms: EntryLines, longest: int) -> bool:
         """Quote a decision, with those that changed it: whole if they fit, else by title, else in its mark alone."""
-        old = self.page.lines.get(ways.entry.id)
-        if ways.rule.size > min(longest, self.budget - self.page.size + (old.cost if old else 0)):
+        old = self.page.lines.get(forms.entry.id)
+        if forms.rule.size > min(longest, self.budget - self.page.size + (old.cost if old else 0)):
             return False
-        newer = [self.ways[id_] for id_ in ways.newer if self.ways[id_].entry.status is Status.ACCEPTED]
+        newer = [self.forms[id_] for id_ in forms.newer if self.forms[id_].entry.status is Status.ACCEPTED]
         whole = [other.quoted for other in newer if other.rule.size <= self.longest]
         titles = [other.named for other in newer if other.named and other.entry.id not in self.page.lines]
-        return any(self.page.put([ways.quoted, *lines], self.budget) for lines in ([*titles, *whole], titles, []))
+        return any(self.page.put([forms.quoted, *lines], self.budget) for lines in ([*titles, *whole], titles, []))
 
     def _quote_at_least_one(self) -> None:
         """Where every decision is long, titles alone would show an agent no rule at all."""
         if self.page.cost_of(Group.DECIDED):
             return
-        self.page.drop(ways.entry.id for ways in self.decisions)
+        self.page.drop(forms.entry.id for forms in self.decisions)
         sizes = (2 * self.longest, self.budget)
-        if not any(self._quote(ways, size) for size in sizes for ways in self.decisions):
+        if not any(self._quote(forms, size) for size in sizes for forms in self.decisions):
             self.page.put(self.decisions[0].part, self.budget)
-        for ways in self.decisions:
-            self._name(ways)
+        for forms in self.decisions:
+            self._name(forms)
 
 
 def _pinned(charter: Charter, pins: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -153,9 +155,9 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
     places = {id_: place for place, id_ in enumerate(summary.ranked, 1)}
     quoted = [id_ for id_, line in summary.lines.items() if line.section is Group.DECIDED]
     brought = {newer: id_ for id_ in quoted for newer in summary.appearances[id_].newer}
-    for id_, ways in summary.appearances.items():
-        entry, line = ways.entry, summary.lines.get(id_)
-        is_long = ways.rule.size > summary.budget * LONGEST_QUOTE
+    for id_, forms in summary.appearances.items():
+        entry, line = forms.entry, summary.lines.get(id_)
+        is_long = forms.rule.size > summary.budget * LONGEST_QUOTE
         rank = f"ranked {places.get(id_)} of {len(places)}"
         rank += f", changes {brought[id_]}" if id_ in brought and line else ""
         if id_ in summary.pinned:
@@ -178,4 +180,4 @@ def reasons(summary: Summary) -> Iterator[tuple[str, str]]:
             yield id_, rank
         else:
             over = "over a fifth of the budget" if is_long else "more than was left"
-            yield id_, f"{rank}; its {ways.quoted.cost:,} characters are {over}"
+            yield id_, f"{rank}; its {forms.quoted.cost:,} characters are {over}"

@@ -120,7 +120,7 @@ def test_bullets_under_the_title_count_beside_a_rejected_section():
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "boilerplate",
     [
         "## Contents\n\n- [D-1 Cents](#d-1)\n- [D-2 Mail](#d-2)\n",
         "## Summary\n\n| ID | Title |\n|-|-|\n| D-1 | Cents |\n| D-2 | Mail |\n",
@@ -133,8 +133,8 @@ def test_bullets_under_the_title_count_beside_a_rejected_section():
         "## Status legend\n\n- **Accepted**: in force\n- **Rejected**: not taken\n",
     ],
 )
-def test_text_about_the_log_is_no_entry(furniture):
-    assert overview(read(f"# Decisions\n\n{furniture}\n" + log(WITH_IDS["heading"], A, B))) == "D-1, D-2"
+def test_text_about_the_log_is_no_entry(boilerplate):
+    assert overview(read(f"# Decisions\n\n{boilerplate}\n" + log(WITH_IDS["heading"], A, B))) == "D-1, D-2"
 
 
 @pytest.mark.parametrize(

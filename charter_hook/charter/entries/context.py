@@ -32,7 +32,7 @@ class Reading:
         self.statuses = Statuses(hints.statuses)
         self.labels = Labels(hints.fields)
         self.fields = FieldReader(self.labels, self.statuses)
-        self.dismissed = Dismissals(hints.dismiss)
+        self.dismissed = DismissedNotices(hints.dismiss)
         self.notices: list[Notice] = []
 
     def report(self, source: str, line: int, kind: str, message: str, *dismiss: str) -> None:
@@ -63,7 +63,7 @@ def name_of(text: str) -> str:
     return " ".join(inline.plain(text[:GLANCE]).replace("`", "").split()[:_NAME_WORDS])[:_NAME_LENGTH].strip() or "…"
 
 
-class Dismissals:
+class DismissedNotices:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = set(map(fold, names))
 

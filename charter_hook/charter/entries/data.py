@@ -14,7 +14,7 @@ from charter_hook.charter.formats import format_of
 from charter_hook.charter.formats._blocks import parse_blocks
 from charter_hook.charter.formats._nodes import Node
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Aspect, Block, Entry, Field, Form, Kind, Status
-from charter_hook.charter.parts.fields import reconsidered
+from charter_hook.charter.parts.fields import reclassified
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.parts.ids import key_of, names_decisions
 from charter_hook.charter.text.vocabulary import has, label_words, phrases
@@ -118,10 +118,10 @@ class _Finder:
     def _branch(self, node: Node, status: Status | None, *, is_log: bool) -> Iterator[Entry]:
         own = self.reading.statuses.of_section(node.key)
         aside = self.reading.labels.kind(node.key) in (Kind.METADATA, Kind.FILES) or has(
-            "heading.furniture", words(node.key)
+            "heading.boilerplate", words(node.key)
         )
         inside = bool(own) or self._names_entries(node) or (is_log and not aside)
-        inside = inside and not (aside and phrases("heading.furniture").exactly(words(node.key)[-1:]))
+        inside = inside and not (aside and phrases("heading.boilerplate").exactly(words(node.key)[-1:]))
         found = list(self._search(node, own or status, is_log=inside))
         for entry in found:
             entry.section = entry.section or node.key
@@ -191,7 +191,7 @@ class _Finder:
                         binding.append(part)
                 child = replace(child, children=binding)
             if blocks := list(self._blocks(child, 0)):
-                fields.append(reconsidered(Field(kind, child.key, blocks, child.key_line)))
+                fields.append(reclassified(Field(kind, child.key, blocks, child.key_line)))
         return fields
 
     def _unnested(self, node: Node) -> Iterator[Node]:

@@ -26,7 +26,7 @@ from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError
 
 
-class _Filed(NamedTuple):
+class _RecordFile(NamedTuple):
     """All that the reading of one file depends on, beside the settings. The memo knows it by this alone."""
 
     source: str
@@ -38,7 +38,7 @@ class _Filed(NamedTuple):
 
 def read_folder(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Memo) -> list[Entry]:
     entries = list(_records(folder, files, reading, memo))
-    note_filing(entries, folder, files, reading)
+    apply_index_and_subfolders(entries, folder, files, reading)
     return entries
 
 
@@ -55,7 +55,7 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Me
             message = "this format can't be read. Convert the record to Markdown or reStructuredText."
             reading.report(source, 1, "unread record", message, source)
             continue
-        file = _Filed(source, files[source], name, among_serials, in_prose)
+        file = _RecordFile(source, files[source], name, among_serials, in_prose)
         entries, notices = memo.recall(file, partial(_with_notices, file, reading))
         reading.notices += notices
         yield from entries
@@ -71,7 +71,7 @@ def _decides(content: bytes, source: str, reading: Reading) -> bool:
     return any(field.kind in (Kind.STATUS, Kind.DECISION) for field in reading.fields.split(blocks))
 
 
-def _with_notices(file: _Filed, reading: Reading) -> tuple[list[Entry], list[Notice]]:
+def _with_notices(file: _RecordFile, reading: Reading) -> tuple[list[Entry], list[Notice]]:
     told = len(reading.notices)
     entries, notices = _entries_in(file, reading), reading.notices[told:]
     del reading.notices[told:]
@@ -79,7 +79,7 @@ def _with_notices(file: _Filed, reading: Reading) -> tuple[list[Entry], list[Not
     return entries, notices
 
 
-def _entries_in(file: _Filed, reading: Reading) -> list[Entry]:
+def _entries_in(file: _RecordFile, reading: Reading) -> list[Entry]:
     source, content, name = file.source, file.content, file.name
     if is_markup(source):
         text = format_of(source).as_markdown(decode(content, source))
@@ -108,7 +108,9 @@ def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[En
     return [entry for entry in entries if any(has("heading.log", words(field.label)) for field in entry.fields)]
 
 
-def note_filing(entries: Sequence[Entry], folder: str, files: Mapping[str, bytes], reading: Reading) -> None:
+def apply_index_and_subfolders(
+    entries: Sequence[Entry], folder: str, files: Mapping[str, bytes], reading: Reading
+) -> None:
     """A record that states its own status keeps it: indexes go stale, and an archive may hold live rules."""
     silent = [entry for entry in entries if not status_fields(entry)]
     rows = [row for row in _index_rows(files, reading) if silent or _says_superseded(row[1], reading)]

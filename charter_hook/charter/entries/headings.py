@@ -27,7 +27,7 @@ _GROUP_LINE = BOLD_LINE + 1
 _OPENING = re.compile(r"([*_`\[]*)(?:[A-Za-z]{1,10}-?)?\d[\d-]*([^\w\s]*| [—–-])(?=\s)")
 
 
-def formalised(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> list[Block]:
+def with_implied_headings(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> list[Block]:
     lines = [part for block in _with_bold_titles(blocks, reading) for part in _one_entry_a_line(block, heads)]
     return list(_with_bold_headings(list(_with_group_headings(lines, heads, reading)), heads))
 

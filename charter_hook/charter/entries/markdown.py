@@ -9,13 +9,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from charter_hook.charter.entries.builder import EntryBuilder
 from charter_hook.charter.entries.context import HABIT, MAJORITY, Reading
-from charter_hook.charter.entries.details_boxes import Folds
-from charter_hook.charter.entries.outline import outline
+from charter_hook.charter.entries.outline import DetailsBoxes, outline
 from charter_hook.charter.entries.rules import Signs
 from charter_hook.charter.entries.unread import drop_indexes, report_fenced, report_passed_over, report_unread
-from charter_hook.charter.entries.walk import Walk
+from charter_hook.charter.entries.walk import EntryBuilder, Walk
 from charter_hook.charter.formats._blocks import attach_footnotes, parse_blocks, split_front_matter, take_footnotes
 from charter_hook.charter.model import Block, Entry, Status
 from charter_hook.charter.text.vocabulary import has, language_of
@@ -36,9 +34,9 @@ def read_markdown(text: str, source: str, reading: Reading) -> list[Entry]:
 
 def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Reading) -> list[Entry]:
     blocks, footnotes = take_footnotes(blocks)
-    folds = Folds(blocks, text, reading)
-    signs = Signs(*outline(folds, reading), reading)
-    walk = _best_walk(signs, EntryBuilder(text, source, reading, folds), text, source)
+    boxes = DetailsBoxes(blocks, text, reading)
+    signs = Signs(*outline(boxes, reading), reading)
+    walk = _best_walk(signs, EntryBuilder(text, source, reading, boxes), text, source)
     entries = drop_indexes(walk.entries, walk.headed) if walk else []
     if walk and entries:
         report_unread(walk.unread, source, reading)

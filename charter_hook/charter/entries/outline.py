@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from charter_hook.charter.entries.context import (
     GLANCE,
@@ -13,26 +14,26 @@ from charter_hook.charter.entries.context import (
     NAMING_CELLS,
     Reading,
 )
-from charter_hook.charter.entries.details_boxes import Folds
-from charter_hook.charter.entries.headings import formalised, is_field, lists_entries, nest
-from charter_hook.charter.entries.sections import TELLING, Section, drop_versions, indent_series, survey
+from charter_hook.charter.entries.headings import is_field, lists_entries, nest, with_implied_headings
+from charter_hook.charter.entries.sections import TELLING, Section, collect_items, drop_versions, indent_series
 from charter_hook.charter.model import EXPLANATION, Block, Form, Kind, Status
 from charter_hook.charter.parts.heads import Head, HeadReader
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import any_of, has
 from charter_hook.charter.text.words import words
 
+_TAG = re.compile(rf"{inline.CODE}|(?P<tag></?details\b|<summary\b)", re.IGNORECASE)
 _SHARED_LABELS = 2  # so many recurring labels are fields, in any language
 _REASON_LABEL_WORDS = 5  # a longer "Why ..." is a title
 _JOINED = re.compile(rf"(?i)[&+/]| {any_of('spelling.and')} ")
 
 
-def outline(folds: Folds, reading: Reading) -> tuple[Section, HeadReader]:
-    blocks = folds.without_summaries()
+def outline(boxes: DetailsBoxes, reading: Reading) -> tuple[Section, HeadReader]:
+    blocks = boxes.without_summaries()
     heads = HeadReader(reading.statuses, _openings(blocks))
     sections = [root := Section(None, Head(""))]
     titled_by_id = any(b.form is Form.HEADING and heads.heading(b.text).identified for b in blocks)
-    for block in folds.closed(blocks if titled_by_id else formalised(blocks, heads, reading)):
+    for block in boxes.closed(blocks if titled_by_id else with_implied_headings(blocks, heads, reading)):
         if block.form is not Form.HEADING:
             sections[-1].blocks.append(block)
             continue
@@ -44,10 +45,10 @@ def outline(folds: Folds, reading: Reading) -> tuple[Section, HeadReader]:
     sections = _without_repeated_labels(sections)
     nest(sections)
     for section in sections:
-        _free_questions(section)
+        _questions_as_titles(section)
     for section in sections:
         indent_series(section, heads)
-        survey(section, heads, reading)
+        collect_items(section, heads, reading)
         drop_versions(section)
     recurring = Counter(label for section in sections for label in section.labels)
     for section in sections:
@@ -91,7 +92,7 @@ def _drop_cited_ids(sections: Sequence[Section]) -> None:
         section.head.id = "" if section.head.id in owned else section.head.id
 
 
-def _free_questions(title: Section) -> None:
+def _questions_as_titles(title: Section) -> None:
     """Under a log's title, a run of "Why Postgres?" and "Why no ORM?" is a run of entries, not of reasons."""
     if title.level > 1 or title.head.identified or any(child.kind is Kind.DECISION for child in title.children):
         return
@@ -115,3 +116,70 @@ def _openings(blocks: Sequence[Block]) -> Iterator[str]:
             yield from (cell for row in block.rows[1:] for cell in row.cells[:NAMING_CELLS])
         elif block.form is not Form.CODE and block.depth <= 1:
             yield block.text
+
+
+# The `<details>` boxes of a Markdown file. What one says of its entries holds to its end, and no further.
+
+
+class Box(NamedTuple):
+    line: int  # of its summary
+    status: Status
+
+
+class DetailsBoxes:
+    def __init__(self, blocks: Sequence[Block], text: str, reading: Reading) -> None:
+        self._blocks, self._reading = blocks, reading
+        self._summaries: dict[int, Box] = {}  # those that give a status, by line
+        self._ends: dict[int, int] = {}  # by the line on which the box opens
+        self.around: dict[int, Box] = {}  # for each line, the innermost box with a status
+        if re.search("(?i)</details", text):
+            self._find(text.split("\n"))
+
+    def _find(self, lines: Sequence[str]) -> None:
+        code = {n for block in self._blocks if block.form is Form.CODE for n in range(block.line, block.end + 1)}
+        texts = {block.line: block.text for block in self._blocks if block.form is Form.TEXT}
+        opened: list[tuple[int, Box | None]] = []
+        for number, line in enumerate(lines, 1):
+            for tag in (m["tag"].lower() for m in _TAG.finditer(line) if m["tag"] and number not in code):
+                if tag == "<details":
+                    opened.append((number, opened[-1][1] if opened else None))
+                elif opened and tag == "</details":
+                    self._ends[opened.pop()[0]] = number
+                elif opened:
+                    at = number if number in texts else opened[-1][0]
+                    if status := self._reading.statuses.of_section(texts.get(at, "")):
+                        self._summaries[at] = Box(at, status)
+                        opened[-1] = opened[-1][0], self._summaries[at]
+            if opened and (box := opened[-1][1]):
+                self.around[number] = box
+        if opened:  # a box that is never closed would end every later entry
+            self.around = {number: box for number, box in self.around.items() if number < opened[0][0]}
+
+    def without_summaries(self) -> list[Block]:
+        """The blocks, less each summary that speaks of the headings under it rather than of the entry before it."""
+        return [
+            block
+            for block, following in pairwise([*self._blocks, None])
+            if block and not (block.line in self._summaries and following and following.form is Form.HEADING)
+        ]
+
+    def closed(self, blocks: Sequence[Block]) -> Iterator[Block]:
+        """The blocks, with a nameless heading to end each section of a status that opened inside a box."""
+        starts = sorted(self._ends, reverse=True)
+        ends: list[int] = []
+        waiting: list[Block] = []
+        for block in blocks:
+            while waiting and waiting[-1].line < block.line:
+                closer = waiting.pop()
+                if block.form is not Form.HEADING or block.level > closer.level:
+                    yield closer
+            while starts and starts[-1] <= block.line:
+                ends.append(self._ends[starts.pop()])
+            while ends and ends[-1] < block.line:
+                ends.pop()
+            if ends and block.form is Form.HEADING and self._reading.statuses.of_section(block.text):
+                level = (
+                    min(block.level, waiting.pop().level) if waiting and waiting[-1].line == ends[-1] else block.level
+                )
+                waiting.append(Block(Form.HEADING, "", ends[-1], ends[-1], level=level))
+            yield block

@@ -64,7 +64,7 @@ def record_names(
         home = next((parent for parent in path.parents if parent in mains), None)
         if home and path == mains[home]:
             yield str(path), path.stem if is_serial(path.stem) else home.name
-        elif not _is_furniture(path.stem.split(".")[0].lower()):
+        elif not _is_boilerplate(path.stem.split(".")[0].lower()):
             yield str(path), None if home else path.stem
 
 
@@ -85,7 +85,7 @@ def _main_file(
     return fronts[0] if fronts else files[0] if len(files) == 1 else None
 
 
-def _is_furniture(stem: str) -> bool:
+def _is_boilerplate(stem: str) -> bool:
     if stem in FRONT_PAGES or stem in _NOT_RECORDS:
         return True
     # "0007-template" is a record, unless its title is a placeholder. "0000-template" and "adr-template-2" are not.

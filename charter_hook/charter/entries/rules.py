@@ -50,7 +50,7 @@ class Signs:
     def _strong_sign(self, section: Section) -> str:
         """The sign of its own that makes the heading an entry, in the user's words. Empty if it has none."""
         head = section.head
-        if section is self.root or section.is_furniture or section.is_nameless:
+        if section is self.root or section.is_boilerplate or section.is_nameless:
             return ""
         if self.reading.shapes:
             return BY_SETTING if f"h{section.level}" in self.reading.shapes and not section.status else ""
@@ -135,7 +135,7 @@ class Signs:
 
     def may_be_entry(self, section: Section) -> bool:
         """Whether nothing shows a plain heading to be something else."""
-        if section is self.top or section.is_furniture or section.status or section.names_log or section.is_nameless:
+        if section is self.top or section.is_boilerplate or section.status or section.names_log or section.is_nameless:
             return False
         if self.holds_strong(section) or repeats_fields(section) or section.kind in EXPLANATION:
             return False
@@ -164,7 +164,7 @@ class Signs:
             return set()
         return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
 
-    def only_named_like_furniture(self, siblings: list[Section], entries: set[Section]) -> list[Section]:
+    def named_like_boilerplate(self, siblings: list[Section], entries: set[Section]) -> list[Section]:
         """Between two entries, "Template engine" and "3. License" are decisions. "Entry template" is not.
 
         Before the first and after the last, only a heading that names a subject is one.
@@ -175,9 +175,9 @@ class Signs:
         return [
             section
             for at, section in enumerate(siblings)
-            if places[0] < at < places[-1] or (section.is_furniture and _names_a_subject(section))
-            if section.is_furniture and section.blocks and not section.head.is_template
-            if section.head.numbered or not phrases("heading.furniture").exactly(section.words)
+            if places[0] < at < places[-1] or (section.is_boilerplate and _names_a_subject(section))
+            if section.is_boilerplate and section.blocks and not section.head.is_template
+            if section.head.numbered or not phrases("heading.boilerplate").exactly(section.words)
             if not (has("id.prefix", section.words) or has("grammar.self", section.words) or self.holds_strong(section))
         ]
 
@@ -216,7 +216,7 @@ class Signs:
 
     def lists_decisions(self, section: Section, *, among_groups: bool) -> bool:
         """Whether a plain list beside stronger entries holds more of them: by its heading, or by its numbers."""
-        if section is self.top or section.children or section.is_furniture or len(section.items) <= 1:
+        if section is self.top or section.children or section.is_boilerplate or len(section.items) <= 1:
             return False
         if section.kind not in (None, Kind.DECISION) or self.holds_strong(section):
             return False
@@ -224,7 +224,7 @@ class Signs:
         if has("heading.log", name):
             # Not "Decision criteria", "When to record decisions" or "Decisions pending with the owner".
             plural = has("heading.log", tuple(word for word in name if word.endswith(("s", "en"))))
-            others = ("heading.furniture", "grammar.doubt", "status.proposed", "status.rejected")
+            others = ("heading.boilerplate", "grammar.doubt", "status.proposed", "status.rejected")
             return (
                 plural and len(name) <= NAME_WORDS and _is_list(section) and not any(has(kind, name) for kind in others)
             )
@@ -269,7 +269,7 @@ def _names_a_subject(section: Section) -> bool:
     name = words(re.split(r"[(（:/&—–]| - ", section.head.text[:GLANCE])[0])
     if len(name) <= 1 or name[0] not in phrases("heading.ambiguous") or section.children:
         return False
-    of_the_log = ("prose.common", "lookup.stop", "heading.filler", "heading.furniture", "heading.upkeep", "id.prefix")
+    of_the_log = ("prose.common", "lookup.stop", "heading.filler", "heading.boilerplate", "heading.upkeep", "id.prefix")
     is_form = any(block.form is not Form.TEXT or _BLANK.search(block.text) for block in section.blocks)
     return not is_form and not any(has(kind, name[1:]) for kind in of_the_log)
 

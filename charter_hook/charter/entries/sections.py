@@ -68,11 +68,11 @@ class Section:
         return words(self.head.text[:GLANCE])
 
     @cached_property
-    def is_furniture(self) -> bool:
+    def is_boilerplate(self) -> bool:
         """Whether the section is about the log: its index, its template, how to use it."""
         if self.head.is_template:
             return True
-        table = phrases("heading.furniture")
+        table = phrases("heading.boilerplate")
         sequence = words(re.split(r"[(（:/&]", self.head.text[:GLANCE])[0])
         hit = table.at(sequence)
         if not hit or self.head.identified or self.head.date or self.head.text.startswith("["):
@@ -130,7 +130,7 @@ def drop_versions(section: Section) -> None:
                 item.head = Head(item.blocks[0].text)
 
 
-def survey(section: Section, heads: HeadReader, reading: Reading) -> None:
+def collect_items(section: Section, heads: HeadReader, reading: Reading) -> None:
     item: Item | None = None
     for block in section.blocks:
         labels = [label for label, _ in reading.fields.pieces(block)] if block.form is Form.TEXT else [None]

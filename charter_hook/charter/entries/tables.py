@@ -20,7 +20,7 @@ from charter_hook.charter.entries.context import (
 )
 from charter_hook.charter.filenames import MAX_COLUMNS, MAX_ENTRIES
 from charter_hook.charter.model import EXPLANATION, Aspect, Block, Entry, Form, Kind, Row, Status
-from charter_hook.charter.parts.fields import reconsidered
+from charter_hook.charter.parts.fields import reclassified
 from charter_hook.charter.parts.heads import HeadReader
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, leading_date
@@ -124,7 +124,7 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
             entry.heading = inline.unbold(cell)
         else:
             field = text_field(Kind.OTHER if kind is Kind.DECISION else kind, label, cell, row.line)
-            entry.fields.append(reconsidered(field))
+            entry.fields.append(reclassified(field))
     if not entry.heading and table.kinds.count(Kind.DECISION) > 1:
         entry.heading = inline.unbold(entry.fields.pop(0).text)  # "Decision | Choice": the first is a subject
     return apply_head(entry, head)

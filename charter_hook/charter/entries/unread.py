@@ -24,10 +24,10 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
     """A row or bullet that repeats a heading's id or title is its index line, and may know its status."""
     full = {name: entry for entry in entries if entry in headed for name in _names(entry)}
     targets = {e: full[name] for e in entries if e not in headed for name in _names(e)[::-1] if name in full}
-    lookalikes = _lookalikes(targets)
+    second_series = _second_series(targets)
     kept = []
     for entry in entries:
-        if entry in lookalikes or not (target := targets.get(entry)):
+        if entry in second_series or not (target := targets.get(entry)):
             kept.append(entry)
             continue
         target.status_notes += entry.status_notes + [f for f in entry.fields if f.kind in (Kind.STATUS, Kind.LINK)]
@@ -39,7 +39,7 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
     return kept
 
 
-def _lookalikes(targets: Mapping[Entry, Entry]) -> set[Entry]:
+def _second_series(targets: Mapping[Entry, Entry]) -> set[Entry]:
     """An index repeats titles. Rows that spell the ids another way and speak of other things are a second series."""
     sections = defaultdict(list)
     for row, target in targets.items():

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from charter_hook.charter.entries.builder import EntryBuilder
-from charter_hook.charter.entries.context import CLEAR_MAJORITY, GLANCE, HABIT, MAJORITY
+from charter_hook.charter.entries.context import CLEAR_MAJORITY, GLANCE, HABIT, MAJORITY, Reading, apply_head
+from charter_hook.charter.entries.outline import DetailsBoxes
 from charter_hook.charter.entries.rules import BY_SETTING, Signs, repeats_fields
 from charter_hook.charter.entries.sections import Item, Section
 from charter_hook.charter.entries.tables import Table, row_entries
 from charter_hook.charter.model import EXPLANATION, Aspect, Block, Entry, Form, Kind, Status
 from charter_hook.charter.parts.ids import is_of_decisions
+from charter_hook.charter.parts.unlabelled_status import take_banner
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
@@ -84,7 +86,7 @@ class Walk:
         taken = self._own_entries(section, place)
         if not place.aside:
             self.unread.append([block for block in section.blocks if block.line not in taken])
-        peers = [child for child in section.children if not child.is_furniture]
+        peers = [child for child in section.children if not child.is_boilerplate]
         strong = [child for child in peers if self.signs.strong_sign(child)]
         # Among dated entries, one without a date is an entry too. Among ids, it is something else.
         many = len(strong) > len(peers) * (_PEER_SHARE if len(strong) >= HABIT else MAJORITY)
@@ -93,7 +95,7 @@ class Walk:
         rules = {child: self._heading_rule(child, place, among_entries=among_entries) for child in section.children}
         for child in self.signs.rest_of_series(peers, {child for child in rules if rules[child]}):
             rules[child] = "its heading is numbered or dated, like the entries beside it"
-        for child in self.signs.only_named_like_furniture(section.children, {child for child in rules if rules[child]}):
+        for child in self.signs.named_like_boilerplate(section.children, {child for child in rules if rules[child]}):
             rules[child] = "its heading stands between entries, and is shaped as theirs are"
         for child in () if place.aside else self.signs.noted_among_entries(peers, strong):
             rules[child] = rules[child] or "its heading gives a status, and stands among entries"
@@ -117,7 +119,7 @@ class Walk:
         if section.kind is Kind.ALTERNATIVES and not (status or is_top or place.aside):
             status = Status.REJECTED
         is_period = section.kind is Kind.METADATA and any(map(str.isdigit, section.words))  # "Sprint 2"
-        about_the_log = section.is_furniture or (section.kind in (Kind.CONTEXT, Kind.METADATA) and not is_period)
+        about_the_log = section.is_boilerplate or (section.kind in (Kind.CONTEXT, Kind.METADATA) and not is_period)
         aside = (about_the_log and not is_top) or (place.aside and not section.names_log)
         only_list = section.names_log and not is_top and not self.signs.holds_strong(self.signs.root)
         given = status or (None if is_top else self._noted_status(section))
@@ -195,7 +197,7 @@ class Walk:
             named = [item for item in strong if item.head.identified and not section.head.is_template]
             # Among the reasons for a decision, ids of another kind are those of requirements.
             return [item for item in named if section.kind is not Kind.CONTEXT or is_of_decisions(item.head.id)]
-        has_topics = any(not child.status and not child.is_furniture for child in section.children)
+        has_topics = any(not child.status and not child.is_boilerplate for child in section.children)
         is_preamble = section is self.signs.top and has_topics
         if not place.weak or is_preamble or len(strong) >= len(section.items) * MAJORITY:
             return strong
@@ -258,7 +260,65 @@ class Walk:
     def _add(self, entry: Entry, place: _Place, rule: str) -> None:
         entry.because(Aspect.BOUNDS, rule)
         entry.section_status, entry.section = place.status, place.section
-        if (fold := self.builder.folds.around.get(entry.line)) and fold.line > place.status_line:
-            entry.section_status = fold.status
+        if (box := self.builder.boxes.around.get(entry.line)) and box.line > place.status_line:
+            entry.section_status = box.status
         entry.date = entry.date or place.date
         self.entries.append(entry)
+
+
+# Makes an entry of a section or an item that was found to be one.
+
+
+class EntryBuilder:
+    def __init__(self, text: str, source: str, reading: Reading, boxes: DetailsBoxes) -> None:
+        self.boxes = boxes
+        self.lines, self.source, self.reading = text.split("\n"), source, reading
+
+    def of_item(self, item: Item) -> Entry:
+        first, *rest = item.blocks
+        opening = first._replace(text=item.head.text, marker="")
+        blocks = [opening, *rest]
+        if first.marker and any(block.depth == 1 and block.marker for block in rest):
+            base = 0  # its fields are the items beside it
+            blocks[0] = opening._replace(depth=0)
+        else:
+            base = first.depth
+        entry = self._entry(first.line, item.blocks[-1].end, blocks, base)
+        if first.marker[:1].isdigit() and not item.head.id:
+            entry.written_id, entry.counted = first.marker.rstrip("."), True
+        return apply_head(entry, item.head)
+
+    def of_section(self, section: Section, stands_alone: Callable[[Section, Section], bool]) -> list[Entry]:
+        """The section's entry, then those of any subsections that stand alone."""
+        assert section.heading
+        blocks, nested = list(section.blocks), []
+        pending = section.children[::-1]
+        while pending:
+            child = pending.pop()
+            if stands_alone(child, section):
+                nested.append(child)
+            elif child.heading:
+                blocks += [child.heading, *child.blocks]
+                pending += child.children[::-1]
+        last = blocks[-1].end if blocks else section.heading.end
+        banner, blocks = take_banner(blocks, self.reading.statuses)
+        entry = self._entry(section.heading.line, last, blocks, 0, skip=nested)
+        entry.heading, entry.counted = section.head.text, not section.head.identified
+        entry.aliases.append(_anchor(section.heading.text))
+        apply_head(entry, replace(section.head, notes=section.head.notes + banner))
+        return [entry, *(inner for child in nested for inner in self.of_section(child, stands_alone))]
+
+    def _entry(self, line: int, end: int, blocks: list[Block], base: int, skip: Sequence[Section] = ()) -> Entry:
+        numbers = range(line, end + 1)
+        if skip:
+            others = [b for s in skip for part in s.walk() for b in (part.heading, *part.blocks) if b]
+            foreign = {number for block in others for number in range(block.line, block.end + 1)}
+            text = "\n".join(self.lines[number - 1] for number in numbers if number not in foreign)
+        else:
+            text = "\n".join(self.lines[line - 1 : end])
+        return Entry(self.source, line, text.rstrip(), self.reading.fields.split(blocks, base_depth=base))
+
+
+def _anchor(heading: str) -> str:
+    """The fragment that GitHub gives a heading."""
+    return re.sub(r"[^\w -]", "", inline.unlinked(heading).lower()).strip().replace(" ", "-")

@@ -161,7 +161,7 @@ def _is_delimiter(line: str) -> bool:
 
 def _text(lines: list[str], line: int) -> list[Block]:
     text = "\n".join(lines)
-    is_markup = text.startswith("<") and not inline.standing(text)
+    is_markup = text.startswith("<") and not inline.visible_runs(text)
     if not text or is_markup or all(map(_LINK_DEFINITION.match, lines)):
         return []
     if heading := _TIGHT_HEADING.fullmatch(lines[0]):

@@ -45,15 +45,15 @@ _UNDERLINE_SLACK = 1  # characters by which the old style of heading may differ 
 
 
 def as_markdown(text: str) -> str:
-    return "\n".join(_Respeller(text).respelled())
+    return "\n".join(_Converter(text).respelled())
 
 
-class _Respeller:
+class _Converter:
     def __init__(self, text: str) -> None:
         self.lines = [line.rstrip() for line in text.split("\n")]
         self.last = {line: at for at, line in enumerate(self.lines)}
         self.out: list[str] = []
-        self.phrasing, self.labels = Phrasing(), Labels({})
+        self.markup, self.labels = InlineMarkup(), Labels({})
         self.style = self.anchor = ""  # of the block that comes next
         self.lists: list[tuple[str, int]] = []  # the marker of each open list, and its items so far
         self.margin = ""  # of a block that `+` attaches to an item
@@ -82,7 +82,7 @@ class _Respeller:
         if sign == "/" or self.style == "[comment]":
             return [""] * (end - start + 1)
         if sign in "|,":
-            return table_lines(body, self.style, sign, self.phrasing.respelled)
+            return table_lines(body, self.style, sign, self.markup.respelled)
         fence = max(["```", *(f"{run}`" for line in body for run in re.findall("`{3,}", line))], key=len)
         return [self.margin + line for line in (fence, *body, fence)]
 
@@ -108,14 +108,14 @@ class _Respeller:
 
     def _attribute(self, name: str, value: str) -> str:
         """One that names a field, as `:status:` does, is that field. The others only steer the converter."""
-        value = self.phrasing.define(name, value)
+        value = self.markup.define(name, value)
         label = re.sub("[-_]", " ", _SITE_PREFIX.sub("", name))
         is_field = self.labels.kind(label) in (BOOKKEEPING - {Kind.TITLE, Kind.ID}) | {Kind.SCOPE}
         bullet = "- " if self.in_header else ""  # as a paragraph, the field would take in a list that follows it
-        return f"{bullet}**{label}:** {self.phrasing.respelled(value)}" if is_field and value else ""
+        return f"{bullet}**{label}:** {self.markup.respelled(value)}" if is_field and value else ""
 
     def _text(self, line: str) -> str:
-        respelled = self.phrasing.respelled
+        respelled = self.markup.respelled
         if heading := _HEADING.fullmatch(line):
             self.lists, self.in_header = [], len(heading[1]) == 1
             anchor = f' <a id="{self.anchor}"></a>' if self.anchor else ""
@@ -144,7 +144,7 @@ class _Respeller:
 # AsciiDoc's inline markup as Markdown's: attributes, links, bold and struck text.
 
 
-class Phrasing:
+class InlineMarkup:
     def __init__(self) -> None:
         self._values = {"nbsp": " ", "sp": " ", "empty": "", "plus": "+"}
         self._room = MAX_ALIASED_CHARACTERS

@@ -25,7 +25,7 @@ from charter_hook.charter.links.mentions import (
     is_joiner,
 )
 from charter_hook.charter.links.references import Directory, Reference, unescaped
-from charter_hook.charter.links.targets import Objects
+from charter_hook.charter.links.targets import Targets
 from charter_hook.charter.model import Entry
 from charter_hook.charter.parts.status import names_a_part
 from charter_hook.charter.text import inline
@@ -41,7 +41,7 @@ _NEGATION_WITHIN = 4  # from "not" to the verb that it denies
 _SUBJECT_WITHIN = 3  # from a reference to a verb that it is the subject of, even in a status
 _SURVIVAL_WITHIN = 3  # from a semicolon to a "stands" that speaks of the same entry
 _SELF_WITHIN = 2  # from a verb to the "this" that is its object
-_OBITUARY = 10  # the longest sentence that only says "D-1 is now obsolete"
+_DEAD_SENTENCE = 10  # the longest sentence that only says "D-1 is now obsolete"
 # Counts of the words that say something: see `content`.
 _FEWEST_NAME_WORDS = 2  # in the name of a successor; one is a placeholder, such as "TBD"
 _OWN_SUBJECT = 6  # may go with "we" or "this", and leave the whole entry as the subject
@@ -129,7 +129,7 @@ class _Claims:
 
     def _declared_dead(self) -> Reference | None:
         """The subject of a sentence that says no more than "D-1 is now obsolete"."""
-        if len(self.sentence.references) != 1 or len(self.tokens) > _OBITUARY or SIGNS.intersection(self.tokens):
+        if len(self.sentence.references) != 1 or len(self.tokens) > _DEAD_SENTENCE or SIGNS.intersection(self.tokens):
             return None
         ((at, reference),) = self.sentence.references.items()
         predicate = self.tokens[at + 1 :]
@@ -178,8 +178,8 @@ class _Claims:
         if passive and self._is_aside_on_another(opening) and not has("grammar.self", before):
             return
         is_of_a_part = self._is_about_a_part(opening, before, passive=passive)
-        objects = Objects(self.sentence, self.entry, passive=passive, formal=self.formal)
-        for reference, plainly in objects.between(verb.end, verb.stop):
+        targets = Targets(self.sentence, self.entry, passive=passive, formal=self.formal)
+        for reference, plainly in targets.between(verb.end, verb.stop):
             if reference.is_date and passive and verb.end - verb.start == 1 and not has("grammar.by", lead):
                 continue  # "Amended 2025-03-01" says when
             is_plain = replaces and plainly and not _limits_verb(lead)

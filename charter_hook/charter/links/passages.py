@@ -109,7 +109,7 @@ def is_note_on_a_part(passage: LinkText, entry: Entry) -> bool:
     later = (other.kind for other in entry.fields if other.line > field.line)
     if field.kind is Kind.AMENDMENT and content(lead, statuses=True) and Kind.AMENDMENT in later:
         return True  # it closes one of several updates: "The gate was added. Retired by D-2."
-    others = [block for block in field.blocks if block is not last and inline.standing(block.text)]
+    others = [block for block in field.blocks if block is not last and inline.visible_runs(block.text)]
     if others and inline.is_struck(last.text):
         return True
     is_topic = field.kind is Kind.OTHER and content(words((field.label or passage.heading)[:GLANCE]), statuses=True)

@@ -37,7 +37,7 @@ _DATE_GAP = 2  # may stand between a verb and an entry that is named by its date
 _TITLE_SHARE = 2 / 3  # of the words after a reference: with this many from its title, they only repeat it
 
 
-class Objects(NamedTuple):
+class Targets(NamedTuple):
     sentence: Sentence
     entry: Entry  # the one that is speaking
     passive: bool

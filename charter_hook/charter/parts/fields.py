@@ -21,10 +21,10 @@ class FieldReader(LabelReader):
         splitter = _Splitter(self)
         for block in blocks:
             splitter.add(block._replace(depth=max(block.depth - base_depth, 0)) if base_depth else block)
-        return [reconsidered(field) for field in splitter.fields if field.blocks or field.label]
+        return [reclassified(field) for field in splitter.fields if field.blocks or field.label]
 
 
-def reconsidered(field: Field) -> Field:
+def reclassified(field: Field) -> Field:
     """A label such as "When", "Where" or "Version" is usually bookkeeping, but its text may show a rule."""
     if field.kind is Kind.DATE:
         is_rule = not any(map(str.isdigit, field.text)) and len(words(field.text)) > _TIME_IN_WORDS

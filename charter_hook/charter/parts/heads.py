@@ -11,7 +11,7 @@ from functools import lru_cache
 from charter_hook.charter.model import Status
 from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, PREFIX, key_of, names_decisions
 from charter_hook.charter.parts.status import Statuses
-from charter_hook.charter.parts.unlabelled_status import closing_note, crosses, is_note
+from charter_hook.charter.parts.unlabelled_status import closing_note, is_note, rejection_cross
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import leading_date, undated
 from charter_hook.charter.text.vocabulary import any_of, has, phrases
@@ -25,7 +25,7 @@ _DELIMITER = re.compile(r"\s*(?:$|[:：·•|—–(（\[、<]|[.)-]+(?:\s|$))")
 _LEADING_WORD = re.compile(r"([^\W\d_]{3,14})\s*[:：]?\s+")
 _SLUG = re.compile(r"([a-z0-9][a-z0-9_.-]{2,60}):\s")
 _HASH = re.compile(r"(?=[a-f]*\d)[0-9a-f]{7,12}")
-_SHOUTED = re.compile(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
+_LEADING_STATUS = re.compile(r"([^\W\d_][^:：—–]{1,60}?)\s*(?:[:：—–]| - )")
 _ANCHOR = re.compile(r"\{#([^{}\s]+)\}|<a (?:id|name)=[\"']([^\"'<>]+)[\"'] ?/?>(?:</a>)?")
 _TAIL = re.compile(r"\(([^()]{1,200})\)$|\[([^][]{1,200})\]$|（([^（）]{1,200})）$")
 _TITLE_LINE = re.compile(r"(.{1,200})\n[ *_]*[^\W\d_a-z][\w ]{0,30}[*_]*:")  # with a field on the next line
@@ -78,7 +78,7 @@ class HeadReader:
         head = Head("")
         text = inline.joined(inline.unbold(inline.unlinked(_take_anchors(text, head, within=len(text)))))
         head.text = self._trim_tail(self._trim(self._unstrike(text, head), head, numbers=True), head)
-        head.notes += crosses(text, head.id, at_end=True)
+        head.notes += rejection_cross(text, head.id, at_end=True)
         head.is_template = _is_template(text, head)
         return head
 
@@ -102,7 +102,7 @@ class HeadReader:
                 rest = self._after_id(rest, head)
         head.text = rest
         if head.identified:
-            head.notes += crosses(text, head.id, at_end=False) + closing_note(rest, self._statuses)
+            head.notes += rejection_cross(text, head.id, at_end=False) + closing_note(rest, self._statuses)
         if (head.identified or head.date) and (line := _TITLE_LINE.match(rest)):
             self._trim_tail(line[1], probe := Head(""))
             head.notes += [] if has("grammar.negation", words(line[1])) else probe.notes  # "v2, not v1 (deprecated)"
@@ -133,7 +133,7 @@ class HeadReader:
         left = left[_gap(left) :]
         said = self._statuses.opening(left)
         if words(undated(left)) and not (said and said[0].status is not Status.ACCEPTED):
-            bare = _revived(text)
+            bare = _without_strike_marks(text)
             struck_id = not probe.id and self._trim(inline.unbold(bare), probe, numbers=True) and probe.id
             if not struck_id:
                 return text
@@ -144,7 +144,7 @@ class HeadReader:
             return text
         head.struck = True
         head.notes += [left] if said else []
-        return _revived(text)
+        return _without_strike_marks(text)
 
     def _trim(self, text: str, head: Head, *, numbers: bool) -> str:
         """Take ids, dates and statuses off the front, in any order."""
@@ -153,7 +153,7 @@ class HeadReader:
             at = _gap(text, start)
             rest = text[at : at + 2 * GLANCE]
             size = self._bracketed(rest, head) or self._dated(rest, head)
-            if size := size or self._id(rest, head, numbers=numbers) or self._shouted(rest, head):
+            if size := size or self._id(rest, head, numbers=numbers) or self._leading_status(rest, head):
                 start = at + size
             elif (
                 not head.id
@@ -241,9 +241,9 @@ class HeadReader:
             return True
         return len(prefix) <= _INITIALS and self._has_decision_ids
 
-    def _shouted(self, text: str, head: Head) -> int:
+    def _leading_status(self, text: str, head: Head) -> int:
         """A status that leads the text, as in "REJECTED: cash on delivery"."""
-        match = _SHOUTED.match(text)
+        match = _LEADING_STATUS.match(text)
         if not match or not (match[1].isupper() or head.id or head.date):
             return 0
         if not is_note(match[1], self._statuses) or not self._statuses.opening(match[1]):
@@ -295,7 +295,7 @@ def _is_outside_brackets(text: str, at: int) -> bool:
     return at > 0 and text.count("(", 0, at) <= text.count(")", 0, at)
 
 
-def _revived(text: str) -> str:
+def _without_strike_marks(text: str) -> str:
     """The text without its first pair of strike marks."""
     return _STRIKE.sub(inline.CUT, _STRIKE.sub("", text, count=1), count=1)
 

@@ -59,7 +59,7 @@ class Statuses:
     def _read(self, text: str) -> StatedStatus | None:
         """The status that a field gives, or None if its opening words are not one that we know."""
         written = inline.unlinked(text[:PASSAGE])
-        if inline.is_struck(written) and not inline.standing(written):
+        if inline.is_struck(written) and not inline.visible_runs(written):
             struck = self.opening(written)
             return StatedStatus(Status.SUPERSEDED, "") if struck and struck[0].status is Status.ACCEPTED else None
         text = _SHORTCODE.sub(lambda code: _SHORTCODES.get(code[0], " "), undated(bare(text)))

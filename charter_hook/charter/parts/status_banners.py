@@ -32,7 +32,7 @@ class TopText(NamedTuple):
     boxed: bool
 
 
-def settle_openings(entries: Sequence[Entry], statuses: Statuses) -> None:
+def settle_banners(entries: Sequence[Entry], statuses: Statuses) -> None:
     """Teams add a box to a record that has died, and leave its status field as it was."""
     for entry in entries:
         for passage in _passages(entry) if entry.status not in _DEAD else ():
@@ -47,7 +47,7 @@ def settle_openings(entries: Sequence[Entry], statuses: Statuses) -> None:
                 entry.status_notes.append(Field(Kind.STATUS, "", [note], passage.line))
 
 
-def sign_of_death(entry: Entry) -> tuple[str, int] | None:
+def dead_status_in_box(entry: Entry) -> tuple[str, int] | None:
     """The word and line of a box that may say that the entry has ended, or may speak of something else."""
     for passage in _passages(entry):
         for statement in _statements(passage.text) if passage.boxed else ():

@@ -12,7 +12,7 @@ from itertools import groupby
 from charter_hook.charter.model import Aspect, Block, Entry, Field, Kind, Notice, Status
 from charter_hook.charter.parts.own_status import has_unknown_status, status_fields
 from charter_hook.charter.parts.status import Statuses, is_final
-from charter_hook.charter.parts.status_banners import sign_of_death
+from charter_hook.charter.parts.status_banners import dead_status_in_box
 from charter_hook.charter.text.dates import undated
 from charter_hook.charter.text.vocabulary import has, listed, phrases
 from charter_hook.charter.text.words import GLANCE, Words, fold, words
@@ -38,14 +38,14 @@ def doubt_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Not
             by_word[fold(entry.status_word)].append(entry)
         elif entry.status is Status.ACCEPTED and not entry.doubtful:
             is_explained = entry.amended_by or (entry.correction and entry.correction.amended_by)
-            if not is_explained and (sign := sign_of_death(entry)):
+            if not is_explained and (sign := dead_status_in_box(entry)):
                 yield _may_be_dead(entry, f"a box at the top of {entry.id} says '{sign[0]}'", sign[1])
             elif not is_explained and (sign := _dead_in_remark(entry, statuses)):
                 yield _may_be_dead(entry, f"the status of {entry.id} also says '{sign[0]}'", sign[1])
             elif entry.ended_in_index:
                 seen = "the index at {}:{} calls {} superseded".format(*entry.ended_in_index, entry.id)
                 yield _may_be_dead(entry, seen, status_fields(entry)[0].line, "which the record does not say")
-            elif sign := tabled_status(entry, statuses):
+            elif sign := dead_status_in_table(entry, statuses):
                 yield _may_be_dead(entry, f"a table in {entry.id} gives the status '{sign[0]}'", sign[1])
     for position, sharing in enumerate(by_word.values()):
         yield _unknown_word(sharing, guess=position < _MOST_GUESSES)
@@ -101,7 +101,7 @@ def _as_key(text: str) -> str:
 # A "status" that is only data: one of the values that a rule lays down.
 
 
-def set_data_apart(entry: Entry) -> None:
+def demote_example_statuses(entry: Entry) -> None:
     """Such a field becomes a part of the rule, and is quoted with it."""
     rule: Field | None = None
     for position, field in enumerate(entry.fields):
@@ -114,7 +114,7 @@ def set_data_apart(entry: Entry) -> None:
             rule = None
 
 
-def tabled_status(entry: Entry, statuses: Statuses) -> tuple[str, int] | None:
+def dead_status_in_table(entry: Entry, statuses: Statuses) -> tuple[str, int] | None:
     """The word and line of a dead status that was set apart with no sentence to announce it."""
     for position, field in enumerate(entry.fields):
         if field.kind is Kind.OTHER and field.blocks and phrases("field.status").exactly(words(field.label)):

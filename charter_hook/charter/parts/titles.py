@@ -55,7 +55,7 @@ def _lift_opening_line(entry: Entry) -> None:
 
 def stating_field(entry: Entry) -> Field | None:
     """The field that says what was decided."""
-    texts = [f for f in entry.fields if f.blocks and f.blocks[0].form is Form.TEXT and inline.standing(f.text)]
+    texts = [f for f in entry.fields if f.blocks and f.blocks[0].form is Form.TEXT and inline.visible_runs(f.text)]
     binding = [field for field in texts if field.kind not in BOOKKEEPING and field.kind not in EXPLANATION]
     stating = [field for field in binding if field.kind in (Kind.DECISION, Kind.BODY)]
     return next(iter(stating or binding or ([] if entry.heading else texts)), None)
@@ -64,5 +64,5 @@ def stating_field(entry: Entry) -> Field | None:
 def statement(entry: Entry) -> str:
     """The first run of the stating field, with wrapped lines joined."""
     field = stating_field(entry)
-    runs = [run for block in field.blocks for run in inline.standing(block.text)] if field else []
+    runs = [run for block in field.blocks for run in inline.visible_runs(block.text)] if field else []
     return inline.joined(runs[0]).lstrip("—–-:;, ") if runs else ""

@@ -47,7 +47,7 @@ def _names_a_release(rest: Words) -> bool:
     return all(map(_RELEASE_NUMBER.fullmatch, phrases("grammar.release").without(when)))
 
 
-def crosses(text: str, id_: str, *, at_end: bool) -> list[str]:
+def rejection_cross(text: str, id_: str, *, at_end: bool) -> list[str]:
     """A cross before the id rejects the entry. After it, as in "D-4 ❌ No ORM", it marks a prohibition."""
     edges = text[:GLANCE].partition(id_)[0] + (text.rstrip("\ufe0f ")[-1:] if at_end else "") if id_ else ""
     return ["❌"] if any(cross in edges for cross in _CROSSES) else []

@@ -39,7 +39,7 @@ def joined(text: str) -> str:
     return " ".join(text.split())
 
 
-def standing(text: str) -> list[str]:
+def visible_runs(text: str) -> list[str]:
     """The runs of text that are left between struck-through passages, comments and line breaks."""
     if "~~" not in text and "<" not in text:
         return [text] if text.strip() else []
@@ -52,7 +52,7 @@ def standing(text: str) -> list[str]:
 
 
 def unstruck(text: str) -> str:
-    return " ".join(standing(text))
+    return " ".join(visible_runs(text))
 
 
 def unlinked(text: str) -> str:
@@ -74,7 +74,7 @@ def balanced(text: str) -> str:
 
 def as_label(text: str) -> str:
     """Like `plain`, but it may be quoted, so it still shows where words were taken out."""
-    return joined(unbold(unlinked(CUT.join(standing(text)))))
+    return joined(unbold(unlinked(CUT.join(visible_runs(text)))))
 
 
 def plain(text: str) -> str:
