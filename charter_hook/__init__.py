@@ -3,4 +3,4 @@
 The command line is the public interface. The modules of this package are internal.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -14,7 +14,8 @@ from charter_hook.ranking.lock import parse_lock
 from charter_hook.repo.settings_file import parse_settings
 
 PAGES = {page.relative_to(PROJECT).as_posix(): page.read_text("utf-8") for page in PROJECT.glob("docs/*.md")}
-PAGES["README.md"] = README = (PROJECT / "README.md").read_text("utf-8")
+PAGES |= {page.name: page.read_text("utf-8") for page in PROJECT.glob("*.md")}
+README = PAGES["README.md"]
 
 
 def blocks(language, *pages):
@@ -59,7 +60,7 @@ def test_the_settings_example_works_in_a_repository(repo):
     repo.write("docs/DECISIONS.md", log())
     for number in (7, 12):
         repo.write(f"docs/adr/{number:04}-part.md", record(number, status="Provisional"))
-    repo.write(".charter-hook.yaml", blocks("yaml", "docs/settings.md")[0])
+    repo.write(".charter-hook.yaml", blocks("yaml", "docs/reference.md")[0])
     assert "2 quoted" in repo.ok("run", "--offline").out
     assert repo.entries("docs/adr")["0007"]["why"] == "pinned"
     first = repo.ok("for", "billing/tax.py", "--json").json["files"][0]["decisions"][0]
@@ -76,7 +77,7 @@ def test_the_pre_commit_examples_name_real_hooks(tmp_path):
 
 
 def test_the_json_and_lock_examples_have_the_real_shapes(repo):
-    shown = json.loads(blocks("json", "docs/commands.md")[0])["charters"][0]
+    shown = json.loads(blocks("json", "docs/reference.md")[0])["charters"][0]
     repo.write(CHARTER, entry(1))
     real = repo.ok("list", "--json").json["charters"][0]
     assert shown.keys() <= real.keys()
@@ -97,11 +98,11 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page for page in PAGES if page != "README.md" and f"]({page}) |" not in README] == []
+    assert [page for page in PAGES if page != "README.md" and f"]({page})" not in README] == []
 
 
 def test_why_prints_what_the_manual_shows(repo):
     repo.write("DECISIONS.md", blocks("markdown", "docs/formats.md")[0])
     repo.ok("run", "--offline")
-    typed, _, shown = blocks("console", "docs/troubleshooting.md")[0].partition("\n")
+    typed, _, shown = blocks("console", "docs/logs.md")[0].partition("\n")
     assert repo.ok(*typed.split()[2:]).out.startswith(shown)
