@@ -54,7 +54,7 @@ _COMMANDS = {
     "audit": ("audit.command", "Ask a model which decisions a change seems to break"),
     "eval": ("eval.command", "Compare the ways to write a summary, on your own charter"),
     "hook": ("hook.command", "Answer a coding agent's hook event on stdin"),
-    "mcp": ("mcp.command", "Serve search, show, for and titles to an MCP client, over stdio"),
+    "mcp": ("mcp", "Serve search, show, for and titles to an MCP client, over stdio"),
     "merge": ("merge", "Merge the generated text of one file, for git"),
     "completion": ("completion", "Print the script that completes commands, flags and ids in your shell"),
     "action": ("github.command", "Do the GitHub Action's work"),

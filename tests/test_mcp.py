@@ -10,8 +10,7 @@ from support.agent_clients import CLAUDE
 from support.governed import SHOP
 from support.repos import CHARTER, entry
 
-from charter_hook.mcp.command import LONGEST_MESSAGE, serve
-from charter_hook.mcp.tools import LARGEST_ANSWER, page_of
+from charter_hook.mcp import LARGEST_ANSWER, LONGEST_MESSAGE, page_of, serve
 
 
 @pytest.fixture

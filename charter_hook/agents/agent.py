@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.agents.marked_block import BOM, COPY, decoded, encoded
 
 HOOK = "charter-hook hook"
@@ -25,7 +25,7 @@ _OLDER_COMMAND = re.compile(
 )
 
 
-class Home(NamedTuple):
+class BlockFile(NamedTuple):
     """A file that can hold our block."""
 
     path: str
@@ -34,7 +34,7 @@ class Home(NamedTuple):
     personal: bool = False  # not for git, unless git has it already
 
 
-class Load(NamedTuple):
+class LoadedFile(NamedTuple):
     path: str
     imported: bool  # by an `@path` line in another file
     expanded: bool  # its own `@path` lines are followed
@@ -54,8 +54,8 @@ class JsonEntry(NamedTuple):
         return isinstance(hooks, list) and bool(hooks) and all(map(_calls_us, hooks))
 
 
-SHARED = Home("AGENTS.md")
-CLAUDES_RULE = Home(".claude/rules/charter-hook.md")
+AGENTS_MD = BlockFile("AGENTS.md")
+CLAUDES_RULE = BlockFile(".claude/rules/charter-hook.md")
 VERSION_1 = '{\n  "version": 1\n}\n'
 
 
@@ -66,8 +66,8 @@ class Agent:
     signs: tuple[str, ...] = ()  # the files and folders of a repository that uses it
     reads: tuple[str, ...] = ()  # at start
     expands: tuple[str, ...] = ()  # those of `reads` in which it follows `@path`
-    choices: tuple[Home, ...] = ()  # the best first
-    personal: tuple[Home, ...] = ()
+    choices: tuple[BlockFile, ...] = ()  # the best first
+    personal: tuple[BlockFile, ...] = ()
     settings = ""  # the file with its hooks
     blank_settings = "{}\n"
     allows_comments = False
@@ -79,43 +79,45 @@ class Agent:
     skips: Mapping[str, str] = {}  # other agents' files that it reads too, unless they have this front matter
     first_use = ""  # what a person must do before the hooks run
 
-    def start_files(self, view: View) -> Mapping[str, bool]:
+    def start_files(self, disk: FilesOnDisk) -> Mapping[str, bool]:
         """The files that it reads at start, and whether it follows `@path` in each."""
         return {path: path in self.expands for path in self.reads}
 
-    def homes(self, view: View) -> tuple[Home, ...]:
+    def block_files(self, disk: FilesOnDisk) -> tuple[BlockFile, ...]:
         return self.choices
 
-    def loads(self, view: View) -> list[Load]:
-        return list(self._loads(view))
+    def loads(self, disk: FilesOnDisk) -> list[LoadedFile]:
+        return list(self._loads(disk))
 
-    def _loads(self, view: View) -> Iterator[Load]:
-        for path, expanded in self.start_files(view).items():
-            if real := view.real(path):
-                yield Load(real, False, expanded)
-                yield from (Load(found, True, True) for found in (view.imported(real) if expanded else ()))
+    def _loads(self, disk: FilesOnDisk) -> Iterator[LoadedFile]:
+        for path, expanded in self.start_files(disk).items():
+            if real := disk.real(path):
+                yield LoadedFile(real, False, expanded)
+                yield from (LoadedFile(found, True, True) for found in (disk.imported(real) if expanded else ()))
 
-    def loads_here(self, view: View) -> list[Load]:
+    def loads_here(self, disk: FilesOnDisk) -> list[LoadedFile]:
         """As `loads`, which holds for the whole team, but with this clone's personal files and settings.
 
         It also has the other agents' files that don't opt out.
         """
-        loads = self.loads(view)
+        loads = self.loads(disk)
         for path, opening in self.skips.items():
-            text = decoded(view.read(path), path).lstrip(BOM).replace("\r\n", "\n")
-            if (real := view.real(path)) and not text.startswith(opening.rstrip()):
-                loads.append(Load(real, False, False))
+            text = decoded(disk.read(path), path).lstrip(BOM).replace("\r\n", "\n")
+            if (real := disk.real(path)) and not text.startswith(opening.rstrip()):
+                loads.append(LoadedFile(real, False, False))
         return loads
 
-    def guides(self, view: View, folder: str) -> list[str]:
+    def guides(self, disk: FilesOnDisk, folder: str) -> list[str]:
         """The files below the root that it reads when it starts in a folder."""
         return []
 
-    def extras(self, view: View, placed: Mapping[str, Home], routes: list[Load]) -> list[Home | JsonEntry]:
+    def extras(
+        self, disk: FilesOnDisk, placed: Mapping[str, BlockFile], routes: list[LoadedFile]
+    ) -> list[BlockFile | JsonEntry]:
         """What it needs besides, given the blocks that are placed and how they reach it."""
         return []
 
-    def cautions(self, view: View, placed: Mapping[str, Home]) -> Iterable[str]:
+    def cautions(self, disk: FilesOnDisk, placed: Mapping[str, BlockFile]) -> Iterable[str]:
         """What the blocks that are placed change for it besides."""
         return ()
 

@@ -45,7 +45,7 @@ def shared(tiers: Sequence[Mapping[str, str]], weight: Callable[[str], int], roo
     """
     parts: dict[str, str] = {}
     for tier in tiers:
-        cuts = {charter: _Cut(summary) for charter, summary in tier.items()}
+        cuts = {charter: _PartialSummary(summary) for charter, summary in tier.items()}
         turns = sorted((0.0, -max(weight(charter), 1), charter) for charter in tier)
         while turns:
             _, negated_weight, charter = heappop(turns)
@@ -57,7 +57,7 @@ def shared(tiers: Sequence[Mapping[str, str]], weight: Callable[[str], int], roo
     return parts
 
 
-class _Cut:
+class _PartialSummary:
     """A summary with only some of its items, each under its own heading."""
 
     def __init__(self, summary: str) -> None:

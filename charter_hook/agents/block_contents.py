@@ -8,10 +8,10 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
-from charter_hook.agents.agent import SHARED
+from charter_hook.agents.agent import AGENTS_MD
 from charter_hook.agents.block_budget import joined, room_for_rules, shared, whole
-from charter_hook.agents.instruction_files import View
-from charter_hook.agents.known import all_homes, known_agents
+from charter_hook.agents.instruction_files import FilesOnDisk
+from charter_hook.agents.known import all_block_files, known_agents
 from charter_hook.agents.marked_block import (
     IMPORTS,
     PACKAGE,
@@ -36,7 +36,7 @@ from charter_hook.summary.frame import is_generated_summary
 ROOT, IN_PACKAGE = "root", "package"  # values of `loads_from`
 
 
-class Stale(NamedTuple):
+class StaleBlock(NamedTuple):
     path: str
     old: MarkedBlock
     new: MarkedBlock
@@ -46,7 +46,7 @@ class Stale(NamedTuple):
 class Copies:
     def __init__(self, workspace: Workspace, fresh: Mapping[str, str], unlisted: Iterable[Target] = ()) -> None:
         """`fresh` has the summaries that this run made, and `unlisted` the charters that discovery can't know of."""
-        self.workspace, self.view = workspace, View(workspace)
+        self.workspace, self.disk = workspace, FilesOnDisk(workspace)
         self._fresh, self._unlisted = fresh, unlisted
         self._counts: dict[str, int] = {}
 
@@ -71,7 +71,7 @@ class Copies:
     def packages(self) -> list[str]:
         """The packages' own files that hold a block."""
         tree = self.workspace.tree
-        guides = (path for path in tree.paths() if path.endswith(f"/{SHARED.path}"))
+        guides = (path for path in tree.paths() if path.endswith(f"/{AGENTS_MD.path}"))
         return [path for path in guides if (block := block_on_disk(tree.read(path), path)) and block.agents == PACKAGE]
 
     def choose_packages(self, *, has_readers: bool) -> None:
@@ -80,15 +80,15 @@ class Copies:
         chosen = []
         for summary in self.summaries:
             route, guide = self._route(summary), self._guide(summary)
-            fits_there = has_readers and (guide in self.packages or (is_crowded and self.view.exists(guide)))
-            if guide and self.view.real(guide) == guide and (route == IN_PACKAGE or (not route and fits_there)):
+            fits_there = has_readers and (guide in self.packages or (is_crowded and self.disk.exists(guide)))
+            if guide and self.disk.real(guide) == guide and (route == IN_PACKAGE or (not route and fits_there)):
                 chosen.append(guide)
         self.packages = list(dict.fromkeys(chosen))
 
     def _guide(self, summary: str) -> str:
         """The instruction file of the package that the charter is for, if it is for one."""
         home = filenames.home(self._targets[summary].path)
-        return home and home + SHARED.path
+        return home and home + AGENTS_MD.path
 
     def _route(self, summary: str) -> str | None:
         own, settings = self._targets[summary].options.loads_from, self.workspace.settings
@@ -118,15 +118,15 @@ class Copies:
             if kind == IMPORTS and summary.isprintable() and " " not in summary:  # a space would end the import
                 parts[summary] = f"@./{posixpath.relpath(summary, posixpath.dirname(path) or '.')}"
         body = joined([parts[summary] for summary in sorted(parts)], self._paths(left_out))
-        is_copilots = path in self.packages or path in map(self.view.real, known_agents()["copilot"].expands)
+        is_copilots = path in self.packages or path in map(self.disk.real, known_agents()["copilot"].expands)
         return without_mentions(body) if is_copilots else body
 
     def holding(self, summary: str, item: str) -> dict[str, bool]:
         """Each file with a block that an agent could have the summary's item from, and whether a fresh one has it."""
         own = [self._guide(summary)] if summary in self.summaries and self._is_in_package(summary) else []
         found = {}
-        for path in own or all_homes(self.view):
-            if block := block_on_disk(self.view.read(path), path):
+        for path in own or all_block_files(self.disk):
+            if block := block_on_disk(self.disk.read(path), path):
                 part = self._contents(path, block.kind)[0].get(summary, "")
                 found[path] = f"\n{item}\n" in f"{part}\n"
         return found
@@ -166,19 +166,19 @@ class Copies:
             return 0
         return int(count)
 
-    def stale(self, on_error: Callable[[CharterError], None]) -> Iterator[Stale]:
+    def stale(self, on_error: Callable[[CharterError], None]) -> Iterator[StaleBlock]:
         workspace = self.workspace
         workspace.tree.paths()  # listing shows which files a sparse checkout hides
-        for path in (*all_homes(self.view), *self.packages):
+        for path in (*all_block_files(self.disk), *self.packages):
             try:
                 content = workspace.tree.read(path)
                 content = content if workspace.staged else untangled(content, path)
                 counts = bool(block := find_block(content, path))
                 if not block and workspace.staged:
-                    block = block_on_disk(content := self.view.read(path), path)
+                    block = block_on_disk(content := self.disk.read(path), path)
                 if block:
                     new = block._replace(body=self.body(path, block.kind))
                     if new.body != block.body and with_block(content, path, new) != content:
-                        yield Stale(path, block, new, counts)
+                        yield StaleBlock(path, block, new, counts)
             except CharterError as error:
                 on_error(error)

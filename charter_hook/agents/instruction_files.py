@@ -22,7 +22,7 @@ _DEEPEST_IMPORT = 5
 _LINK_MODE, _LONGEST_LINK, _MOST_LINKS = "120000", 4096, 40
 
 
-class View:
+class FilesOnDisk:
     def __init__(self, workspace: Workspace, *, follows_stubs: bool = True) -> None:
         """With `core.symlinks` off, git checks a link out as a stub: a file that holds its target."""
         self.workspace, self.root, self._follows_stubs = workspace, workspace.root, follows_stubs

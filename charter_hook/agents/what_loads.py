@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from charter_hook.agents.agent import HOOK, Agent
-from charter_hook.agents.instruction_files import View
-from charter_hook.agents.known import all_homes, known_agents
+from charter_hook.agents.agent import AGENTS_MD, HOOK, Agent
+from charter_hook.agents.instruction_files import FilesOnDisk
+from charter_hook.agents.known import all_block_files, known_agents
 from charter_hook.agents.marked_block import IMPORTS, MarkedBlock, block_on_disk, decoded
-from charter_hook.agents.size_limits import overflow
 from charter_hook.charter.filenames import SUMMARY
 from charter_hook.errors import CharterError
 from charter_hook.repo.workspace import Workspace
@@ -33,37 +32,37 @@ class AgentState(NamedTuple):
 
 def agent_states(workspace: Workspace) -> list[AgentState]:
     """For each agent that is wired."""
-    view, on_disk, states = View(workspace), View(workspace, follows_stubs=False), []
+    disk, as_agents_see, states = FilesOnDisk(workspace), FilesOnDisk(workspace, follows_stubs=False), []
     rewire = f"Run:\n  {command(['charter-hook', 'init'])}"
-    for agent in wired_agents(view):
-        files = loaded_files(on_disk, agent)
-        holders, problems = _holders(files), []
-        has_hook = is_hooked(view, agent) if agent.settings else None
-        if not holders and _holders(loaded_files(view, agent)):
+    for agent in wired_agents(disk):
+        files = loaded_files(as_agents_see, agent)
+        holders, problems = _files_with_summary(files), []
+        has_hook = is_hooked(disk, agent) if agent.settings else None
+        if not holders and _files_with_summary(loaded_files(disk, agent)):
             cause = f"{agent.title} reaches the summary by a symbolic link, which is a plain file in this clone."
             problems.append((cause, "Clone again with `git clone -c core.symlinks=true`."))
         elif not holders:
             problems.append((_lost(agent), rewire))
         if has_hook is False:
             problems.append((_unhooked(agent), rewire))
-        problems += [each for path in files for each in overflow(view, agent, path, len(view.read(path) or b""))]
+        problems += [each for path in files for each in overflow(disk, agent, path, len(disk.read(path) or b""))]
         sizes = {path: len(content) for path, content in files.items()}
         answered = last_answered(workspace.cache, agent.name)
         states.append(AgentState(agent.name, agent.title, sizes, holders, has_hook, answered, problems))
     return states
 
 
-def lost_routes(view: View) -> Iterator[str]:
+def broken_wiring(disk: FilesOnDisk) -> Iterator[str]:
     """A file may be overwritten. One added since `init`, such as a first CLAUDE.md, can hide the block too."""
     with suppress(CharterError):  # broken markers are reported where the blocks are compared
-        agents = wired_agents(view)
+        agents = wired_agents(disk)
         for agent in agents:
-            if not _holders(loaded_files(view, agent)):
+            if not _files_with_summary(loaded_files(disk, agent)):
                 yield f"{_lost(agent)} {_REWIRE}"
-            if agent.settings and not is_hooked(view, agent) and _has_had_settings(view, agent):
+            if agent.settings and not is_hooked(disk, agent) and _has_had_settings(disk, agent):
                 yield f"{_unhooked(agent)} {_REWIRE}"
-        for path in () if agents else all_homes(view):
-            if _was_wiped(view, path):
+        for path in () if agents else all_block_files(disk):
+            if _was_wiped(disk, path):
                 yield f"{one_line(path)} has lost charter-hook's block. {_REWIRE}"
 
 
@@ -75,42 +74,42 @@ def _unhooked(agent: Agent) -> str:
     return f"{agent.settings} does not call `{HOOK}`, so {agent.title} gets only the summary."
 
 
-def _has_had_settings(view: View, agent: Agent) -> bool:
+def _has_had_settings(disk: FilesOnDisk, agent: Agent) -> bool:
     """A clone rightly lacks them where git ignores them."""
-    git = view.workspace.git
-    return view.exists(agent.settings) or bool(git and git.committed("HEAD", agent.settings))
+    git = disk.workspace.git
+    return disk.exists(agent.settings) or bool(git and git.committed("HEAD", agent.settings))
 
 
-def _was_wiped(view: View, path: str) -> bool:
+def _was_wiped(disk: FilesOnDisk, path: str) -> bool:
     """We wrote a block there, no `init --undo` took it out, and the last commit still has it."""
-    git = view.workspace.git
-    is_ours = git and view.workspace.cache.get("written", path) and not block_on_disk(view.read(path), path)
+    git = disk.workspace.git
+    is_ours = git and disk.workspace.cache.get("written", path) and not block_on_disk(disk.read(path), path)
     return bool(git and is_ours and block_on_disk(git.committed("HEAD", path), path))
 
 
-def is_hooked(view: View, agent: Agent) -> bool:
-    return bool(agent.settings) and HOOK in decoded(view.read(agent.settings), agent.settings)
+def is_hooked(disk: FilesOnDisk, agent: Agent) -> bool:
+    return bool(agent.settings) and HOOK in decoded(disk.read(agent.settings), agent.settings)
 
 
-def wired_agents(view: View) -> list[Agent]:
+def wired_agents(disk: FilesOnDisk) -> list[Agent]:
     """Those that a block is labelled for, or whose settings call our hook."""
-    blocks = (block_on_disk(view.read(path), path) for path in all_homes(view))
+    blocks = (block_on_disk(disk.read(path), path) for path in all_block_files(disk))
     names = {name for block in blocks if block for name in block.agents}
-    return [agent for name, agent in known_agents().items() if name in names or is_hooked(view, agent)]
+    return [agent for name, agent in known_agents().items() if name in names or is_hooked(disk, agent)]
 
 
-def loaded_files(view: View, agent: Agent, folder: str = "") -> dict[str, bytes]:
+def loaded_files(disk: FilesOnDisk, agent: Agent, folder: str = "") -> dict[str, bytes]:
     """The files that the agent reads when it starts in a folder, each as far as it reads it."""
-    limits = {view.real(path): limit for path, limit in agent.limits.items()}
+    limits = {disk.real(path): limit for path, limit in agent.limits.items()}
     files: dict[str, bytes] = {}
-    for load in agent.loads_here(view):
-        content = view.read(load.path) or b""
+    for load in agent.loads_here(disk):
+        content = disk.read(load.path) or b""
         files[load.path] = content[: limits.get(load.path)]
         if load.expanded and (block := block_on_disk(content, load.path)):
-            files |= {path: view.read(path) or b"" for path in _imports(load.path, block)}
-    for path in agent.guides(view, folder):
+            files |= {path: disk.read(path) or b"" for path in _imports(load.path, block)}
+    for path in agent.guides(disk, folder):
         left = max(agent.limits.values()) - sum(map(len, files.values()))
-        files[path] = (view.read(path) or b"")[: max(left, 0)]
+        files[path] = (disk.read(path) or b"")[: max(left, 0)]
     return {path: content for path, content in files.items() if content}
 
 
@@ -119,10 +118,46 @@ def _imports(path: str, block: MarkedBlock) -> list[str]:
     return [posixpath.normpath(posixpath.join(posixpath.dirname(path), x[1:])) for x in lines if x.startswith("@./")]
 
 
-def _holders(files: dict[str, bytes]) -> list[str]:
+def _files_with_summary(files: dict[str, bytes]) -> list[str]:
     """A block that is cut, and so has no end, counts: its size is warned of."""
 
     def holds(path: str) -> bool:
         return path.endswith(SUMMARY) or "<!-- charter-hook:begin" in decoded(files[path], path)
 
     return list(filter(holds, files))
+
+
+# The sizes at which agents cut their files: where a block is safe, and what no longer fits.
+
+
+def first_cut(disk: FilesOnDisk, path: str) -> float:
+    """The bytes of a file that every agent reads, wired or not."""
+    limits = (each for agent in known_agents().values() for each in agent.limits.items())
+    return min((limit for limited, limit in limits if disk.real(limited) == path), default=float("inf"))
+
+
+def size_warnings(disk: FilesOnDisk, path: str, block: MarkedBlock, size: int) -> Iterator[str]:
+    for name, agent in known_agents().items():
+        if {name, "other"} & set(block.agents):
+            for cause, remedy in overflow(disk, agent, path, size):
+                yield f"{cause} {remedy}"
+
+
+def overflow(disk: FilesOnDisk, agent: Agent, path: str, size: int) -> Iterator[tuple[str, str]]:
+    """What the agent would cut of a root file of this size, or of the guides that it reads after it, and the remedy."""
+    for limit in {limit for limited, limit in agent.limits.items() if disk.real(limited) == path}:
+        guides = _longest_chain(disk, agent) if size <= limit else {}
+        if (total := size + sum(guides.values())) > limit:
+            files = f"{path} and {one_line(', '.join(guides))} have" if guides else f"{path} has"
+            yield (
+                f"{files} {total:,} bytes, and {agent.title} reads only the first {limit:,}.",
+                "Shorten your own text, or lower `block_budget` in .charter-hook.yaml.",
+            )
+
+
+def _longest_chain(disk: FilesOnDisk, agent: Agent) -> dict[str, int]:
+    """The size of each guide on the way to the folder in which they add up to most."""
+    paths = disk.workspace.work_tree.paths() if agent.sums_guides else ()
+    folders = (posixpath.dirname(path) for path in paths if path.endswith(f"/{AGENTS_MD.path}"))
+    chains = ({path: len(disk.read(path) or b"") for path in agent.guides(disk, folder)} for folder in folders)
+    return max(chains, key=lambda chain: sum(chain.values()), default={})

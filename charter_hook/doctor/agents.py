@@ -7,7 +7,7 @@ import shutil
 from datetime import UTC, datetime
 
 from charter_hook.agents.agent import HOOK, Agent
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.agents.known import known_agents
 from charter_hook.agents.marked_block import decoded
 from charter_hook.agents.what_loads import AgentState, agent_states
@@ -33,7 +33,7 @@ def examine_agents(topic: Topic, workspace: Workspace) -> None:
             topic.lines.append(f"  {agent.first_use}")
         topic.problems += state.problems
         if state.has_hook:
-            _examine_settings(topic, View(workspace), agent)
+            _examine_settings(topic, FilesOnDisk(workspace), agent)
     if not states and (flags := omitted_by(workspace, AGENTS)):
         topic.leave_out(flags, "no agent is given the summary")
     elif not states:
@@ -48,9 +48,9 @@ def examine_agents(topic: Topic, workspace: Workspace) -> None:
         topic.problems.append(("charter-hook is not on PATH, so the agents' hooks give nothing.", remedy))
 
 
-def _examine_settings(topic: Topic, view: View, agent: Agent) -> None:
+def _examine_settings(topic: Topic, disk: FilesOnDisk, agent: Agent) -> None:
     """They name our hook, but may be unreadable, have an old command, or call it for only some events."""
-    path, content = agent.settings, view.read(agent.settings)
+    path, content = agent.settings, disk.read(agent.settings)
     try:
         whole = agent.with_hooks(content, path, agent.hooks)
     except CharterError as error:

@@ -11,7 +11,7 @@ from charter_hook.cache import Cache, checksum
 from charter_hook.errors import Exit
 from charter_hook.hook.event import COPILOT, CURSOR, FORGETTING, GEMINI, PROMPT, START, TOOL, Event
 from charter_hook.hook.payloads import read_payload
-from charter_hook.hook.repositories import project
+from charter_hook.hook.repositories import project_repository
 from charter_hook.hook.session import Session
 from charter_hook.hook.titles import TITLES, titles_are_due
 from charter_hook.state import note_answer
@@ -81,7 +81,7 @@ def answer_to(payload: object) -> dict[str, object] | None:
 
 
 def _context(event: Event) -> str:
-    if not ((git := project(event.cwd)) and (folder := (cache := Cache(git.directory)).folder)):
+    if not ((git := project_repository(event.cwd)) and (folder := (cache := Cache(git.directory)).folder)):
         return ""
     note_answer(cache, event.agent or event.client)
     session = Session(folder, event)
@@ -111,7 +111,12 @@ def _context(event: Event) -> str:
 
 def is_echo(event: Event) -> bool:
     """A second answer would repeat the start, or take the place of the first."""
-    if not (event.moment and event.session and (git := project(event.cwd)) and (folder := Cache(git.directory).folder)):
+    if not (
+        event.moment
+        and event.session
+        and (git := project_repository(event.cwd))
+        and (folder := Cache(git.directory).folder)
+    ):
         return False
     # Kept apart from what the session was told, which its start wipes.
     heard = Session(folder, Event(event.kind, {"session_id": f"events of {event.session}"}))

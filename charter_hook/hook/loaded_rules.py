@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     _Loaded = tuple[set[str] | None, list[BlockItem]]
 
 _ALIKE = ("claude", "codex", "opencode")  # their events have one shape
-_MOST_OWED = 200  # rules that are even considered; the titles name the others
+_MOST_TOP_RULES = 200  # rules that are even considered; the titles name the others
 
 
 def loaded_by(event: Event, session: Session, workspace: Workspace) -> set[str] | None:
@@ -59,7 +59,7 @@ def _start_files(event: Event, workspace: Workspace) -> _Loaded:
 
 
 def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> _Loaded:
-    from charter_hook.agents.instruction_files import View
+    from charter_hook.agents.instruction_files import FilesOnDisk
     from charter_hook.agents.known import known_agents
     from charter_hook.agents.marked_block import AT_SIGN, block_on_disk
     from charter_hook.agents.what_loads import loaded_files, wired_agents
@@ -71,18 +71,18 @@ def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> _Loaded
         return {checksum(item.replace(AT_SIGN, sign)) for sign in (AT_SIGN, "\\@", "@")}
 
     def items_of(agent: str) -> set[str]:
-        files.update(own := loaded_files(view, known_agents()[agent], folder))
+        files.update(own := loaded_files(disk, known_agents()[agent], folder))
         return {form for content in own.values() for item in items_in(as_text(content) or "") for form in forms(item)}
 
-    view, found, files = View(workspace, follows_stubs=False), None, dict[str, bytes]()
+    disk, found, files = FilesOnDisk(workspace, follows_stubs=False), None, dict[str, bytes]()
     try:
-        if wired := [agent.name for agent in wired_agents(view)]:
+        if wired := [agent.name for agent in wired_agents(disk)]:
             # Where the event doesn't say whose it is, only what all of them load is sure.
             names = [name] if name else [each for each in _ALIKE if each in wired] or _ALIKE[:1]
             found = set.intersection(*map(items_of, names))
     except (CharterError, OSError):  # a repeated rule is better than a missed one
         found = set()
-    for path in view.asked_about:
+    for path in disk.asked_about:
         watch.file(path)
     bodies = {path: block.body for path, content in files.items() if (block := block_on_disk(content, path))}
     items = ((path, item) for path, body in bodies.items() for item in items_in(body))
@@ -94,7 +94,7 @@ def _as_title(item: str) -> str:
     return item.replace("**", "", 1).replace("**", ":", 1)
 
 
-def owed(lookup: Lookup, session: Session, loaded: set[str] | None, paths: Sequence[str]) -> list[Offer]:
+def missing_top_rules(lookup: Lookup, session: Session, loaded: set[str] | None, paths: Sequence[str]) -> list[Offer]:
     """The summary's quoted rules, of each charter above these paths of which the agent loaded nothing."""
     due = {
         charter
@@ -109,7 +109,7 @@ def owed(lookup: Lookup, session: Session, loaded: set[str] | None, paths: Seque
         for (charter, _), start, titles in zip(index.charters, index.starts, index.titles(), strict=False):
             if charter in due and not any(item in (loaded or ()) for *_, item in titles):
                 lists.append([start + position for position, *_, item in titles if item])
-        return [entry for turn in zip_longest(*lists) for entry in turn if entry is not None][:_MOST_OWED]
+        return [entry for turn in zip_longest(*lists) for entry in turn if entry is not None][:_MOST_TOP_RULES]
 
     return [
         Offer(lookup, match, f"Top rules from {inert(match.charter)}, word for word:", DECLARED, is_sure=True)
@@ -132,7 +132,7 @@ def outdated(index: Index, items: Sequence[BlockItem]) -> dict[str, list[str]]:
     return found
 
 
-def in_their_place(index: Index, ids: Sequence[str]) -> list[int]:
+def live_entries(index: Index, ids: Sequence[str]) -> list[int]:
     """An id does not say which log it is from, so each of that name is given."""
     return [live for id_ in ids for entry in _namesakes(index, id_) for live in index.live(entry)]
 

@@ -71,7 +71,7 @@ class Offer:
         return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
 
 
-def unknown(offers: Iterable[Offer], session: Session, loaded: set[str] | None) -> list[Offer]:
+def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | None) -> list[Offer]:
     """The first offer of each rule that the agent does not have as it now stands."""
     kept: dict[str, Offer] = {}
     for offer in offers:

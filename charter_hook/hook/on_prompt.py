@@ -7,7 +7,7 @@ from collections import Counter
 from charter_hook.errors import CharterError
 from charter_hook.hook.message import SURE_RANKS, Offer, compose, paragraphs, room_after, with_ranks
 from charter_hook.hook.on_tool import FileRules
-from charter_hook.hook.repositories import folder_of, stands_elsewhere
+from charter_hook.hook.repositories import folder_of, is_in_other_repository
 from charter_hook.hook.session import GUESS, Task
 from charter_hook.hook.titles import title_page
 from charter_hook.lookup.finder import Lookup
@@ -28,7 +28,7 @@ _HEADING = "Project decisions, word for word, for this request:"
 
 def with_prompt(event: Event, git: Git, session: Session) -> str:
     try:
-        near, is_elsewhere = [folder_of(event, git.root)], stands_elsewhere(event, git.root)
+        near, is_elsewhere = [folder_of(event, git.root)], is_in_other_repository(event, git.root)
         lookup = Lookup(Workspace(start=git.root), near=near, is_elsewhere=is_elsewhere)
     except CharterError:  # it was reported at the start
         return ""

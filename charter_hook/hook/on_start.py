@@ -6,9 +6,16 @@ from itertools import zip_longest
 
 from charter_hook.errors import CharterError
 from charter_hook.hook.event import START, Event
-from charter_hook.hook.loaded_rules import in_blocks, in_start_files, in_their_place, loaded_by, outdated, owed
-from charter_hook.hook.message import LIMIT, Offer, compose, paragraphs, room_after, size, unknown
-from charter_hook.hook.repositories import folder_of, stands_elsewhere
+from charter_hook.hook.loaded_rules import (
+    in_blocks,
+    in_start_files,
+    live_entries,
+    loaded_by,
+    missing_top_rules,
+    outdated,
+)
+from charter_hook.hook.message import LIMIT, Offer, compose, not_yet_known, paragraphs, room_after, size
+from charter_hook.hook.repositories import folder_of, is_in_other_repository
 from charter_hook.hook.session import Task
 from charter_hook.hook.titles import title_page
 from charter_hook.lookup.finder import Lookup
@@ -31,7 +38,7 @@ def at_start(event: Event, git: Git, session: Session) -> str:
     if event.kind == START and event.source != "resume":
         session.forget()
     try:
-        near, is_elsewhere = [folder_of(event, git.root)], stands_elsewhere(event, git.root)
+        near, is_elsewhere = [folder_of(event, git.root)], is_in_other_repository(event, git.root)
         lookup = Lookup(Workspace(start=git.root), near=near, is_elsewhere=is_elsewhere)
         if lookup.index.mistakes:
             raise lookup.index.mistakes[0]
@@ -47,16 +54,16 @@ def at_start(event: Event, git: Git, session: Session) -> str:
         session.note_loaded(loaded if earlier is None else loaded & earlier)
         task.begin(task.request if goes_on else {})
     void = _void_in_blocks(event, lookup) if event.has_summary else {}
-    opening = _opening(lookup.index, void)
+    opening = _stale_warning(lookup.index, void)
     offers = (
-        [offer for offer in _supplied(lookup, void) if session.version_told(offer.key) != offer.version]
+        [offer for offer in _corrections(lookup, void) if session.version_told(offer.key) != offer.version]
         if opening
         else []
     )
     if event.has_summary:
         has = loaded_by(event, session, lookup.workspace)
         supplied = {offer.key for offer in offers}
-        lacking = unknown(owed(lookup, session, has, [folder_of(event, git.root)]), session, has)
+        lacking = not_yet_known(missing_top_rules(lookup, session, has, [folder_of(event, git.root)]), session, has)
         offers += [offer for offer in lacking if offer.key not in supplied]
     rules = compose(
         offers, session, task, "charter-hook check" if opening else "charter-hook titles", room_after(opening)
@@ -75,7 +82,7 @@ def _void_in_blocks(event: Event, lookup: Lookup) -> dict[str, list[str]]:
     return void
 
 
-def _opening(index: Index, in_block: dict[str, list[str]]) -> str:
+def _stale_warning(index: Index, in_block: dict[str, list[str]]) -> str:
     problems = [f"{inert(path)} is out of date: its charter is gone, so do not rely on it." for path in index.orphans]
     for stale in filter(None, index.stale):
         void = f"\nThese in it no longer hold: {some(stale['void'], _MOST_VOID)}." if stale["void"] else ""
@@ -95,14 +102,14 @@ def _opening(index: Index, in_block: dict[str, list[str]]) -> str:
     return "\n".join(lines)
 
 
-def _supplied(lookup: Lookup, in_block: dict[str, list[str]]) -> list[Offer]:
+def _corrections(lookup: Lookup, in_block: dict[str, list[str]]) -> list[Offer]:
     """The rules that a fresh summary would have brought. Charters take turns."""
 
     def in_turn(index: Index) -> list[int]:
         stale = zip(index.starts, index.stale, strict=False)
         turns = zip_longest(*([start + at for at in each["supply"]] for start, each in stale if each))
         entries = [entry for turn in turns for entry in turn if entry is not None]
-        entries += in_their_place(index, [id_ for ids in in_block.values() for id_ in ids])
+        entries += live_entries(index, [id_ for ids in in_block.values() for id_ in ids])
         return list(dict.fromkeys(entries))[:_MOST_SUPPLIED]
 
     return [

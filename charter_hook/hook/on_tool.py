@@ -6,9 +6,9 @@ import os
 
 from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.errors import CharterError
-from charter_hook.hook.loaded_rules import loaded_by, owed
-from charter_hook.hook.message import SURE_RANKS, Offer, compose, paragraphs, room_after, unknown, with_ranks
-from charter_hook.hook.repositories import folder_of, locate, stands_elsewhere
+from charter_hook.hook.loaded_rules import loaded_by, missing_top_rules
+from charter_hook.hook.message import SURE_RANKS, Offer, compose, not_yet_known, paragraphs, room_after, with_ranks
+from charter_hook.hook.repositories import folder_of, is_in_other_repository, locate_file
 from charter_hook.hook.session import GUESS, WRITTEN, Task
 from charter_hook.hook.titles import title_page, titles_are_due
 from charter_hook.lookup.finder import Lookup
@@ -48,7 +48,7 @@ class FileRules:
     def __init__(self, event: Event, git: Git, task: Task, home: Lookup | None = None) -> None:
         self._event, self._git, self._task = event, git, task
         self.lookups = {git.root: home} if home else {}
-        places = {place: file for file in event.files[: MOST_FILES * 10] if (place := locate(git, file))}
+        places = {place: file for file in event.files[: MOST_FILES * 10] if (place := locate_file(git, file))}
         trees: dict[str, dict[str, str]] = {}
         for tree, path in list(places)[:MOST_FILES]:
             if not is_generated(path):
@@ -71,12 +71,12 @@ class FileRules:
             return []
         loaded = loaded_by(event, session, home.workspace if home else Workspace(start=self._git.root))
         if home and event.has_summary:
-            offers += owed(home, session, loaded, self._paths)
-        return unknown(offers, session, loaded)
+            offers += missing_top_rules(home, session, loaded, self._paths)
+        return not_yet_known(offers, session, loaded)
 
     def lookup(self, tree: str, near: list[str]) -> Lookup | None:
         if tree not in self.lookups:
-            is_elsewhere = tree != self._git.root or stands_elsewhere(self._event, tree)
+            is_elsewhere = tree != self._git.root or is_in_other_repository(self._event, tree)
             try:
                 self.lookups[tree] = Lookup(Workspace(start=tree), near=near, is_elsewhere=is_elsewhere)
             except (CharterError, OSError):  # a broken charter or setting is reported once, at the start

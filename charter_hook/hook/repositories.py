@@ -12,7 +12,7 @@ from charter_hook.repo.git import Git, find_git
 _LONGEST_PATH = 4096
 
 
-def project(cwd: str) -> Git | None:
+def project_repository(cwd: str) -> Git | None:
     """The repository that the agent was started in, though its shell may be in a submodule or a clone within."""
     started_in = os.environ.get("CLAUDE_PROJECT_DIR", "")  # Gemini CLI sets it too
     home = find_git(started_in) if os.path.isdir(started_in) else None
@@ -21,7 +21,7 @@ def project(cwd: str) -> Git | None:
     return (find_git(cwd) if os.path.isdir(cwd) else None) or home
 
 
-def stands_elsewhere(event: Event, root: str) -> bool:
+def is_in_other_repository(event: Event, root: str) -> bool:
     """Whether a command that the agent runs would read the charters of a submodule, or of a clone within."""
     folder = os.path.realpath(event.cwd)
     while folder.startswith(root + os.sep):
@@ -36,7 +36,7 @@ def folder_of(event: Event, root: str) -> str:
     return f"{_relative(root, event.cwd) or '.'}/"
 
 
-def locate(home: Git, file: str) -> tuple[str, str] | None:
+def locate_file(home: Git, file: str) -> tuple[str, str] | None:
     """The work tree whose charters govern a file, and its path there. None if it is no file of this project.
 
     A submodule has charters of its own, and a linked worktree its own version of them, wherever it lies.

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 
-from charter_hook.agents.agent import HOOK, SHARED, Agent, Home, JsonEntry, Load
+from charter_hook.agents.agent import AGENTS_MD, HOOK, Agent, BlockFile, JsonEntry, LoadedFile
 from charter_hook.agents.block_contents import Copies
-from charter_hook.agents.instruction_files import View
-from charter_hook.agents.known import all_homes, known_agents
+from charter_hook.agents.instruction_files import FilesOnDisk
+from charter_hook.agents.known import all_block_files, known_agents
 from charter_hook.agents.marked_block import (
     COPY,
     PACKAGE,
@@ -24,8 +24,7 @@ from charter_hook.agents.marked_block import (
     with_front_matter,
     without_block,
 )
-from charter_hook.agents.size_limits import first_cut, size_warnings
-from charter_hook.agents.what_loads import wired_agents
+from charter_hook.agents.what_loads import first_cut, size_warnings, wired_agents
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError, nearest
 from charter_hook.init.edits import Edit, original
@@ -48,43 +47,43 @@ def _named_agents(typed: Sequence[str]) -> set[str]:
     return set(real) if "all" in names else names - {"none"}
 
 
-def choose_agents(view: View, typed: Sequence[str], *, undo: bool) -> list[Agent]:
+def choose_agents(disk: FilesOnDisk, typed: Sequence[str], *, undo: bool) -> list[Agent]:
     """The agents that are to be wired once `init` is done."""
     known, named = known_agents(), _named_agents(typed)
     if undo:
-        names = _wired(view) - named if typed and "all" not in typed else set()
+        names = _wired(disk) - named if typed and "all" not in typed else set()
     elif typed:
-        names = _wired(view) | named
+        names = _wired(disk) | named
     else:
-        names = _wired(view) | {name for name, agent in known.items() if _is_used(view, agent)}
+        names = _wired(disk) | {name for name, agent in known.items() if _is_used(disk, agent)}
         names = names or {name for name, agent in known.items() if any(map(shutil.which, agent.programs))}
         names = names or {_FALLBACK}
     return [agent for name, agent in known.items() if name in names]
 
 
-def _wired(view: View) -> set[str]:
-    return {agent.name for agent in wired_agents(view)}
+def _wired(disk: FilesOnDisk) -> set[str]:
+    return {agent.name for agent in wired_agents(disk)}
 
 
-def _is_used(view: View, agent: Agent) -> bool:
+def _is_used(disk: FilesOnDisk, agent: Agent) -> bool:
     """A file that holds only our block is no sign: it may have been made for another agent."""
-    folders = (os.path.isdir(os.path.join(view.root, sign)) for sign in agent.signs)
-    return any(folders) or any(without_block(view.read(sign), sign) is not None for sign in agent.signs)
+    folders = (os.path.isdir(os.path.join(disk.root, sign)) for sign in agent.signs)
+    return any(folders) or any(without_block(disk.read(sign), sign) is not None for sign in agent.signs)
 
 
-class Plan:
+class AgentEdits:
     def __init__(self, copies: Copies, agents: Sequence[Agent]) -> None:
-        self._copies, self._view, self._workspace = copies, copies.view, copies.workspace
-        self.layout = Layout(copies.view, agents, list(copies.summaries) if agents else [])
+        self._copies, self._disk, self._workspace = copies, copies.disk, copies.workspace
+        self.layout = BlockLayout(copies.disk, agents, list(copies.summaries) if agents else [])
         self.warnings = list(self.layout.warnings)
         self._bodies: dict[str, str] = {}
         self._first_wired: dict[str, tuple[bytes | None, bytes | None]] = {}
         earlier = copies.packages
         if agents:
-            copies.choose_packages(has_readers=self._view.real(SHARED.path) in self.layout.homes)
+            copies.choose_packages(has_readers=self._disk.real(AGENTS_MD.path) in self.layout.block_files)
         self._packages = copies.packages if agents else []
         self.edits = [
-            *(self._block(path, home) for path, home in all_homes(self._view).items()),
+            *(self._block(path, place) for path, place in all_block_files(self._disk).items()),
             *map(self._package_block, dict.fromkeys([*earlier, *self._packages])),
             *self._settings(),
         ]
@@ -94,9 +93,11 @@ class Plan:
 
     def _spare_charters(self) -> None:
         stems = (
-            {summary.removesuffix(filenames.SUMMARY) for summary in self._copies.summaries} if self.layout.homes else ()
+            {summary.removesuffix(filenames.SUMMARY) for summary in self._copies.summaries}
+            if self.layout.block_files
+            else ()
         )
-        for path in (*self.layout.homes, *self._packages):
+        for path in (*self.layout.block_files, *self._packages):
             if any(filenames.stem(path) == stem or path.startswith(f"{stem}/") for stem in stems):
                 cause = "an agent loads this file at start, but it is also a charter, and a charter is never modified"
                 raise CharterError(cause, "Move the decisions to a file of their own, or pass --agent none.", path=path)
@@ -113,8 +114,8 @@ class Plan:
         for path, (before, stripped) in self._first_wired.items():
             cache.put("unwired", path, before, stripped)
 
-    def _block(self, path: str, known: Home) -> Edit:
-        shared = not (known.personal and self._view.is_personal(path))
+    def _block(self, path: str, known: BlockFile) -> Edit:
+        shared = not (known.personal and self._disk.is_personal(path))
         opt_outs = self.layout.opt_outs(path)
 
         def remove(content: bytes | None) -> bytes | None:
@@ -122,28 +123,28 @@ class Plan:
                 content = with_front_matter(content, path, matter, wanted=False)
             return without_block(content, path, known.opening)
 
-        if not (home := self.layout.homes.get(path)):
+        if not (place := self.layout.block_files.get(path)):
             return Edit(self._workspace, path, remove, "charter-hook's block", shared=shared)
-        block = MarkedBlock(home.kind, tuple(self.layout.readers[path]), self._copies.body(path, home.kind))
+        block = MarkedBlock(place.kind, tuple(self.layout.readers[path]), self._copies.body(path, place.kind))
         self._bodies[path] = block.body
         titles = ", ".join(known_agents()[name].title for name in block.agents)
-        what = f"{'a copy' if home.kind == COPY else 'an import'} of each summary, for {titles}"
+        what = f"{'a copy' if place.kind == COPY else 'an import'} of each summary, for {titles}"
 
         def put(content: bytes | None) -> bytes | None:
-            content = self._with_uncut_block(content, path, block, home.opening)
+            content = self._with_uncut_block(content, path, block, place.opening)
             for matter, wanted in opt_outs.items():
                 content = with_front_matter(content, path, matter, wanted=wanted)
             return content
 
         edit = Edit(self._workspace, path, put, what, shared=shared)
-        self.warnings += size_warnings(self._view, path, block, len(edit.after or b""))
+        self.warnings += size_warnings(self._disk, path, block, len(edit.after or b""))
         if is_wide(edit.after):
             self.warnings.append(f"{path} is in UTF-16, which agents may misread. Save it as UTF-8.")
         return edit
 
     def _with_uncut_block(self, content: bytes | None, path: str, block: MarkedBlock, opening: str) -> bytes:
         """At the end where it has room to grow, or where the user put it, unless an agent would cut it there."""
-        cut, placed = first_cut(self._view, path), with_block(content, path, block, opening)
+        cut, placed = first_cut(self._disk, path), with_block(content, path, block, opening)
         if not find_block(content, path):
             return with_block(content, path, block, opening, at_top=len(content or b"") + self._copies.budget > cut)
         if block_end(placed, path) <= cut:
@@ -161,7 +162,7 @@ class Plan:
 
     def _settings(self) -> Iterator[Edit]:
         for agent in known_agents().values():
-            if agent.settings and (path := self._view.real(agent.settings)):
+            if agent.settings and (path := self._disk.real(agent.settings)):
                 rewrite = partial(self._with_hooks, agent, path)
                 yield (edit := Edit(self._workspace, path, rewrite, f"hooks for {agent.title}"))
                 if edit.action and HOOK not in decoded(edit.before, path):
@@ -188,44 +189,44 @@ class Plan:
 # Chooses the files that get a block, so that each agent loads the summaries once.
 
 
-class Layout:
-    def __init__(self, view: View, agents: Sequence[Agent], summaries: Sequence[str]) -> None:
-        self._view, self._agents, self._summaries = view, agents, summaries
-        self._loads = {agent: agent.loads(view) for agent in agents}
+class BlockLayout:
+    def __init__(self, disk: FilesOnDisk, agents: Sequence[Agent], summaries: Sequence[str]) -> None:
+        self._disk, self._agents, self._summaries = disk, agents, summaries
+        self._loads = {agent: agent.loads(disk) for agent in agents}
         # The agents read each other's files, so no choice can be made alone. There are few enough to try all.
-        options = ([*(home for home in agent.homes(view) if view.real(home.path)), None] for agent in agents)
-        self.homes = min(map(self._placed, product(*options)), key=self._cost)
-        self.routes = {agent: self._routes(self._loads[agent], self.homes) for agent in agents}
+        options = ([*(place for place in agent.block_files(disk) if disk.real(place.path)), None] for agent in agents)
+        self.block_files = min(map(self._placed, product(*options)), key=self._cost)
+        self.routes = {agent: self._routes(self._loads[agent], self.block_files) for agent in agents}
         self.warnings = list(self._warnings())
-        self.readers = {path: [a.name for a in agents if path in self.paths_to(a)] for path in self.homes}
+        self.readers = {path: [a.name for a in agents if path in self.paths_to(a)] for path in self.block_files}
         self.entries = {agent: list(agent.hooks) for agent in agents}
         for agent in agents:
-            for extra in agent.extras(view, self.homes, self.routes[agent]):
+            for extra in agent.extras(disk, self.block_files, self.routes[agent]):
                 if isinstance(extra, JsonEntry):
                     self.entries[agent].append(extra)
-                elif (real := view.real(extra.path)) and real not in self.homes:
-                    self.homes[real], self.readers[real] = extra, [agent.name]
-            self.warnings += agent.cautions(view, self.homes)
+                elif (real := disk.real(extra.path)) and real not in self.block_files:
+                    self.block_files[real], self.readers[real] = extra, [agent.name]
+            self.warnings += agent.cautions(disk, self.block_files)
 
     def opt_outs(self, path: str) -> dict[str, bool]:
         """Each front matter that keeps an agent from this file, and whether that agent has the summaries without it."""
         agents = (agent for agent in known_agents().values() if path in agent.skips)
-        return {agent.skips[path]: bool(self._routes(agent.loads(self._view), self.homes)) for agent in agents}
+        return {agent.skips[path]: bool(self._routes(agent.loads(self._disk), self.block_files)) for agent in agents}
 
     def paths_to(self, agent: Agent) -> list[str]:
         return list(dict.fromkeys(route.path for route in self.routes[agent]))
 
-    def _placed(self, homes: Sequence[Home | None]) -> dict[str, Home]:
+    def _placed(self, block_files: Sequence[BlockFile | None]) -> dict[str, BlockFile]:
         # Where two choices are one file, a copy serves both.
-        chosen = sorted(filter(None, homes), key=lambda home: home.kind == COPY)
-        return {self._view.real(home.path) or "": home for home in chosen}
+        chosen = sorted(filter(None, block_files), key=lambda place: place.kind == COPY)
+        return {self._disk.real(place.path) or "": place for place in chosen}
 
-    def _routes(self, loads: Sequence[Load], homes: Mapping[str, Home]) -> list[Load]:
+    def _routes(self, loads: Sequence[LoadedFile], block_files: Mapping[str, BlockFile]) -> list[LoadedFile]:
         """Each way in which the summaries reach an agent: through a block, or the user's own import."""
         routes = []
         for load in loads:
-            if home := homes.get(load.path):
-                if home.kind == COPY:
+            if place := block_files.get(load.path):
+                if place.kind == COPY:
                     routes.append(load)
                 elif load.expanded:
                     routes.append(load._replace(imported=True))
@@ -233,20 +234,22 @@ class Layout:
                 routes.append(load)
         return routes
 
-    def _counts(self, routes: Sequence[Load]) -> list[int]:
+    def _counts(self, routes: Sequence[LoadedFile]) -> list[int]:
         """How many times each summary arrives."""
         blocks = sum(route.path not in self._summaries for route in routes)
         return [blocks + sum(route.path == summary for route in routes) for summary in self._summaries] or [blocks]
 
-    def _cost(self, homes: Mapping[str, Home]) -> tuple[int, int, int]:
-        counts = [count for agent in self._agents for count in self._counts(self._routes(self._loads[agent], homes))]
-        return counts.count(0), sum(counts), len(homes)
+    def _cost(self, block_files: Mapping[str, BlockFile]) -> tuple[int, int, int]:
+        counts = [
+            count for agent in self._agents for count in self._counts(self._routes(self._loads[agent], block_files))
+        ]
+        return counts.count(0), sum(counts), len(block_files)
 
     def _warnings(self) -> Iterator[str]:
         for agent, routes in self.routes.items():
             counts = self._counts(routes)
             if 0 in counts:
-                path = agent.homes(self._view)[0].path
+                path = agent.block_files(self._disk)[0].path
                 yield (
                     f"{path} leads outside the repository, or into .git, and was left alone: {agent.title} gets no "
                     "summary at start. Make it a file of this repository, then run `charter-hook init` again."

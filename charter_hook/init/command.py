@@ -6,12 +6,12 @@ from argparse import ArgumentParser, Namespace
 
 from charter_hook.agents.agent import Agent
 from charter_hook.agents.block_contents import Copies
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.arguments import add_models
 from charter_hook.charter.filenames import is_data
 from charter_hook.errors import CharterError, Exit
 from charter_hook.init import suggestions
-from charter_hook.init.agents import Plan, choose_agents
+from charter_hook.init.agents import AgentEdits, choose_agents
 from charter_hook.init.edits import Edit, staging_command, unstaged_files
 from charter_hook.init.git_hook import GitHook
 from charter_hook.init.hook_health import hook_health
@@ -78,7 +78,7 @@ class _Setup:
     def run(self) -> Exit:
         arguments, git = self.arguments, self.workspace.git
         unstaged = unstaged_files(git) if git else set()
-        agents = choose_agents(View(self.workspace), arguments.agent, undo=arguments.undo)
+        agents = choose_agents(FilesOnDisk(self.workspace), arguments.agent, undo=arguments.undo)
         # Broken markers and invalid JSON show here, before a file is written or a model is paid.
         (plan, server), hook = self._plan(Copies(self.workspace, {}), agents), self._git_hook()
         if not arguments.undo and (refresh := self._summarise()):
@@ -115,17 +115,19 @@ class _Setup:
         note_omission(workspace, AGENTS, "" if agents or arguments.undo else "--agent none")
         if hook:
             note_omission(workspace, GIT_HOOK, "")
-        elif git and arguments.no_git_hook and not (arguments.undo or hook_health(View(workspace), git).runs_from):
+        elif (
+            git and arguments.no_git_hook and not (arguments.undo or hook_health(FilesOnDisk(workspace), git).runs_from)
+        ):
             note_omission(workspace, GIT_HOOK, "--no-git-hook")
 
-    def _plan(self, copies: Copies, agents: list[Agent]) -> tuple[Plan, McpWiring | None]:
+    def _plan(self, copies: Copies, agents: list[Agent]) -> tuple[AgentEdits, McpWiring | None]:
         """Without --mcp or --undo, the server stays as it is."""
-        plan, mcp, undo = Plan(copies, agents), self.arguments.mcp, self.arguments.undo
+        plan, mcp, undo = AgentEdits(copies, agents), self.arguments.mcp, self.arguments.undo
         if not (mcp or undo):
             return plan, None
         if mcp and undo:
             plan.edits, plan.warnings = [], []
-        server = McpWiring(copies.view, agents, plan.edits, undo=undo)
+        server = McpWiring(copies.disk, agents, plan.edits, undo=undo)
         plan.edits = server.edits
         return plan, server
 
@@ -136,7 +138,7 @@ class _Setup:
         if not git:
             warn("This is no git repository, so it has no git hook. Run `git init`, then `charter-hook init`.")
             return None
-        hook = GitHook(View(self.workspace), git)
+        hook = GitHook(FilesOnDisk(self.workspace), git)
         if arguments.undo:
             hook.remove(for_the_team=not arguments.git_hook)
         else:
@@ -147,7 +149,7 @@ class _Setup:
         arguments, git = self.arguments, self.workspace.git
         if not git or (arguments.undo and (arguments.agent or arguments.mcp)):
             return None
-        return MergeSetup(View(self.workspace), git, wanted=not arguments.undo)
+        return MergeSetup(FilesOnDisk(self.workspace), git, wanted=not arguments.undo)
 
     def _open(self) -> Refresh:
         self.workspace = workspace = Workspace()
@@ -206,7 +208,7 @@ class _Setup:
         return paths
 
     def _tell(
-        self, agents: list[Agent], plan: Plan | None, edits: list[Edit], warnings: list[str], line: str | None
+        self, agents: list[Agent], plan: AgentEdits | None, edits: list[Edit], warnings: list[str], line: str | None
     ) -> Exit:
         dry_run, refresh, changes = self.arguments.dry_run, self.refresh, [edit for edit in edits if edit.action]
         loads = {agent: plan.layout.paths_to(agent) for agent in agents if plan}

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.errors import CharterError
 from charter_hook.init import hook_health
 from charter_hook.init.edits import Edit, Move, Rewrite
@@ -26,7 +26,7 @@ from charter_hook.init.hook_script import (
     PROGRAM_KEY,
     SAME_NAME,
     SKIP_KEY,
-    Guard,
+    RunCondition,
     calls_us,
     has_lines,
     is_chained,
@@ -45,7 +45,7 @@ _LINK_MODE = "120000"
 _WHAT = "the git hook"
 
 
-class _Revival(Edit):
+class _MakeExecutable(Edit):
     """A hook that is wholly ours has lost its executable bit, as one committed from Windows may."""
 
     @property
@@ -58,18 +58,18 @@ class _Revival(Edit):
 
 
 class GitHook:
-    def __init__(self, view: View, git: Git) -> None:
-        self._view, self._git = view, git
+    def __init__(self, disk: FilesOnDisk, git: Git) -> None:
+        self._disk, self._git = disk, git
         self.edits: list[Edit] = []
         self.warnings: list[str] = []
         self._settings = {PROGRAM_KEY: "", SKIP_KEY: ""}
         self._current, self._common = current_folder(git), common_directory(git)
-        self._awaited = awaited_folder(view, git, self._current)
+        self._awaited = awaited_folder(disk, git, self._current)
 
     def install(self, consent: Callable[[str], bool]) -> None:
         folder = self._current
-        manager = calling_manager(self._view, folder)
-        if manager and (advice := blocking_job_advice(self._view, manager)):
+        manager = calling_manager(self._disk, folder)
+        if manager and (advice := blocking_job_advice(self._disk, manager)):
             self.warnings.append(advice)
         # A manager that is not active yet replaces no working hook, and won't install where core.hooksPath is set.
         vacant = folder.private and not (self._awaited or has_lines(folder.read(folder.lasting_name(HOOKS[0]))))
@@ -93,10 +93,10 @@ class GitHook:
                 self._warn(hook_health.not_active(folder.shown(""), folder.activation))
         if self._awaited:
             self._install_in(self._awaited)
-        if not manager and (config := evicting_config(self._view, folder)):
+        if not manager and (config := evicting_config(self._disk, folder)):
             self._warn(hook_health.eviction(config))
         edited = {edit.path: edit.after for edit in self.edits}
-        self.warnings += map(str, hook_health.unstartable(self._view, folder, edited))
+        self.warnings += map(str, hook_health.unstartable(self._disk, folder, edited))
 
     def _warn(self, problem: hook_health.HookProblem) -> None:
         self.warnings.append(str(problem))
@@ -117,12 +117,14 @@ class GitHook:
             self.warnings.append(f"{path} is a link that this checkout can't follow. Run `init` in one that can.")
             return
         aside, runs = os.path.lexists(folder.at(hook + ASIDE)), folder.runs(name)
-        guard = Guard.OPT_IN if folder.shared else Guard.OPT_OUT if folder.in_tree else None
+        guard = RunCondition.OPT_IN if folder.shared else RunCondition.OPT_OUT if folder.in_tree else None
         put = partial(with_lines, path=path, guard=guard, chain=aside and (script is None or is_chained(script)))
         if has_lines(script) or calls_us(script):
             renews = has_lines(script) and not linked
             if renews and not runs and without_lines(script, path) is None:
-                self.edits.append(_Revival(self._view.workspace, path, put, _WHAT, shared=folder.in_tree, program=True))
+                self.edits.append(
+                    _MakeExecutable(self._disk.workspace, path, put, _WHAT, shared=folder.in_tree, program=True)
+                )
                 return
             if renews:
                 self._edit(folder, name, put)
@@ -135,7 +137,7 @@ class GitHook:
         else:
             alias = folder.shown(f"{SAME_NAME}/{hook}") if _READS_ITS_NAME.search(script or b"") else None
             ours, theirs = put(None, chain=True), folder.shown(hook + ASIDE)
-            self.edits.append(Move(self._view.workspace, path, theirs, ours, alias, shared=folder.in_tree))
+            self.edits.append(Move(self._disk.workspace, path, theirs, ours, alias, shared=folder.in_tree))
 
     def remove(self, *, for_the_team: bool = True) -> None:
         """Otherwise the files that the team shares stay as they are, and this clone skips our lines in them."""
@@ -145,7 +147,7 @@ class GitHook:
                 self._remove_from(folder)
             elif has_lines(script := folder.read(HOOKS[0])):
                 self._skip(folder.shown(HOOKS[0]), script or b"")
-        if manager := calling_manager(self._view, self._current):
+        if manager := calling_manager(self._disk, self._current):
             advice = f"To skip it in your own commits, set {manager.skip}=charter-hook."
             self.warnings.append(f"{manager.config} still runs charter-hook. {advice}")
 
@@ -169,7 +171,7 @@ class GitHook:
             return
         if os.path.lexists(folder.at(hook + ASIDE)) and not without_lines(script, path):
             aside, alias = folder.shown(hook + ASIDE), folder.shown(f"{SAME_NAME}/{hook}")
-            self.edits.append(Move(self._view.workspace, path, aside, None, alias, shared=folder.in_tree))
+            self.edits.append(Move(self._disk.workspace, path, aside, None, alias, shared=folder.in_tree))
         else:
             self._edit(folder, name, partial(without_lines, path=path))
 
@@ -181,12 +183,12 @@ class GitHook:
         if folder.shared and users != self._users(folder):
             listed = os.fsencode("".join(f"{user}\n" for user in users)) or None
             what = "the repositories that use these hooks"
-            self.edits.append(Edit(self._view.workspace, folder.shown(_USERS), lambda _: listed, what, shared=False))
+            self.edits.append(Edit(self._disk.workspace, folder.shown(_USERS), lambda _: listed, what, shared=False))
 
     def _edit(self, folder: HookFolder, name: str, rewrite: Rewrite) -> None:
         program = not (folder.husky and folder.read(name) is not None)  # its mode is the team's business
         path = folder.shown(name)
-        self.edits.append(Edit(self._view.workspace, path, rewrite, _WHAT, shared=folder.in_tree, program=program))
+        self.edits.append(Edit(self._disk.workspace, path, rewrite, _WHAT, shared=folder.in_tree, program=program))
 
     def apply(self) -> None:
         for edit in self.edits:

@@ -6,7 +6,7 @@ import os
 import re
 from contextlib import suppress
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.repo.git import Git
@@ -74,28 +74,28 @@ def current_folder(git: Git) -> HookFolder:
     return HookFolder(git, above, husky=True, activation=activation)
 
 
-def awaited_folder(view: View, git: Git, current: HookFolder) -> HookFolder | None:
+def awaited_folder(disk: FilesOnDisk, git: Git, current: HookFolder) -> HookFolder | None:
     """A clone doesn't inherit `core.hooksPath`: it is set later, and git then forgets the hooks that it ran before."""
     if current.in_tree or current.disabled:
         return None
-    if path := _husky_folder(view, git):
+    if path := _husky_folder(disk, git):
         return HookFolder(git, os.path.join(git.root, os.path.normpath(path)), husky=True)
     for mentions in git.files_with(r"core\.hooks[Pp]ath", _NEAR_THE_ROOT):
-        for found in _SETS_HOOKS_PATH.finditer(_text(view, mentions)):
-            if (path := view.real(found["at"])) and _holds_hooks(os.path.join(git.root, path)):
+        for found in _SETS_HOOKS_PATH.finditer(_text(disk, mentions)):
+            if (path := disk.real(found["at"])) and _holds_hooks(os.path.join(git.root, path)):
                 return HookFolder(git, os.path.join(git.root, os.path.normpath(path)))
     return None
 
 
-def _husky_folder(view: View, git: Git) -> str | None:
-    if found := _RUNS_HUSKY.search(_text(view, "package.json")):
-        return view.real(found["at"] or _HUSKY)
-    if (real := view.real(_HUSKY)) and _holds_hooks(os.path.join(git.root, real)):
+def _husky_folder(disk: FilesOnDisk, git: Git) -> str | None:
+    if found := _RUNS_HUSKY.search(_text(disk, "package.json")):
+        return disk.real(found["at"] or _HUSKY)
+    if (real := disk.real(_HUSKY)) and _holds_hooks(os.path.join(git.root, real)):
         return real
     # A package one level down must go up to the root to install husky. One that doesn't is a template or an example.
     for package in git.names("ls-files", "--", ":(glob)*/package.json"):
-        if (found := _RUNS_HUSKY.search(_text(view, package))) and "cd .." in found[0]:
-            return view.real(found["at"] or _HUSKY)
+        if (found := _RUNS_HUSKY.search(_text(disk, package))) and "cd .." in found[0]:
+            return disk.real(found["at"] or _HUSKY)
     return None
 
 
@@ -109,5 +109,5 @@ def _husky_command(git: Git, full: str) -> tuple[str, ...]:
     return ("npx", "husky") if path == _HUSKY else ("npx", "husky", path)
 
 
-def _text(view: View, path: str) -> str:
-    return (view.read(path) or b"").decode(errors="replace")
+def _text(disk: FilesOnDisk, path: str) -> str:
+    return (disk.read(path) or b"").decode(errors="replace")

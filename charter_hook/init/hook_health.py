@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.init.hook_folders import HOOKS, HookFolder, awaited_folder, current_folder
 from charter_hook.init.hook_managers import calling_manager, evicting_config, lefthook_remedy
 from charter_hook.init.hook_script import PROGRAM_KEY, SKIP_KEY, calls_us, has_lines, shell_path
@@ -28,13 +28,13 @@ class HookHealth(NamedTuple):
     problems: list[HookProblem]  # with `runs_from`, what will stop it later
 
 
-def hook_health(view: View, git: Git) -> HookHealth:
+def hook_health(disk: FilesOnDisk, git: Git) -> HookHealth:
     folder = current_folder(git)
     if folder.disabled:
         return HookHealth(None, [hooks_disabled(folder)])
     if folder.activation:
         return HookHealth(None, [not_active(folder.shown(""), folder.activation)])
-    manager = calling_manager(view, folder)
+    manager = calling_manager(disk, folder)
     if manager and manager.is_active(folder):
         stops = [] if folder.runs(HOOKS[0]) else [not_executable(folder, HOOKS[0])]
         if manager.install[0] == "lefthook" and not shutil.which("charter-hook"):  # the others bring their own copy
@@ -50,16 +50,16 @@ def hook_health(view: View, git: Git) -> HookHealth:
     threats = []
     if name != folder.lasting_name(HOOKS[0]):
         threats.append(HookProblem(f"Its manager's next install overwrites {folder.shown(name)}.", _init(folder)))
-    if not manager and (config := evicting_config(view, folder)):
+    if not manager and (config := evicting_config(disk, folder)):
         threats.append(eviction(config))
-    if (awaited := awaited_folder(view, git, folder)) and not _runs_us(awaited.read(HOOKS[0])):
+    if (awaited := awaited_folder(disk, git, folder)) and not _runs_us(awaited.read(HOOKS[0])):
         threats.append(HookProblem(f"The hook stops running once git uses {awaited.shown('')}.", _init(folder)))
-    return HookHealth(folder.shown(name), threats + list(unstartable(view, folder, {})))
+    return HookHealth(folder.shown(name), threats + list(unstartable(disk, folder, {})))
 
 
-def unstartable(view: View, folder: HookFolder, edited: dict[str, bytes | None]) -> Iterator[HookProblem]:
+def unstartable(disk: FilesOnDisk, folder: HookFolder, edited: dict[str, bytes | None]) -> Iterator[HookProblem]:
     """pre-commit starts the user's own hook by its `#!` line, and Windows has no /bin/sh. That line is theirs."""
-    for hook in HOOKS if folder.private and view.read(".pre-commit-config.yaml") else ():
+    for hook in HOOKS if folder.private and disk.read(".pre-commit-config.yaml") else ():
         path = folder.shown(name := folder.lasting_name(hook))
         script = edited.get(path, folder.read(name))
         if (shell := shell_path(script or b"")) and not os.path.isfile(shell):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.init.hook_folders import HOOKS, HookFolder
 from charter_hook.init.hook_script import calls_us
 from charter_hook.terminal import command
@@ -27,9 +27,9 @@ _LEFTHOOK_SIGN, _PRE_COMMIT_SIGN = re.compile(b"lefthook"), re.compile(rb"hook-i
 _MAY_CLAIM_OUR_HOOKS = {*HOOKS, "extends", "remotes"}
 
 
-def _parsed(view: View, path: str) -> dict[str, Any]:
+def _parsed(disk: FilesOnDisk, path: str) -> dict[str, Any]:
     """A file that its manager can't read runs nothing."""
-    content = view.read(path) or b""
+    content = disk.read(path) or b""
     try:
         if path.endswith(".toml"):
             found = tomllib.loads(content.decode("utf-8-sig"))
@@ -87,21 +87,21 @@ _MANAGERS = [
 ]
 
 
-def calling_manager(view: View, folder: HookFolder) -> HookManager | None:
+def calling_manager(disk: FilesOnDisk, folder: HookFolder) -> HookManager | None:
     """The manager whose file runs us at a commit; of several, the one that is active."""
-    calling = [manager for manager in _MANAGERS if manager.runs_us(_parsed(view, manager.config))]
+    calling = [manager for manager in _MANAGERS if manager.runs_us(_parsed(disk, manager.config))]
     return max(calling, key=lambda manager: manager.is_active(folder), default=None)
 
 
-def blocking_job_advice(view: View, manager: HookManager) -> str | None:
-    if not any(job.startswith("charter-hook ") for job in _our_lefthook_jobs(_parsed(view, manager.config))):
+def blocking_job_advice(disk: FilesOnDisk, manager: HookManager) -> str | None:
+    if not any(job.startswith("charter-hook ") for job in _our_lefthook_jobs(_parsed(disk, manager.config))):
         return None
     return f"{manager.config} stops the commits of a teammate who lacks charter-hook. Make its `run` this:\n  {_JOB}"
 
 
-def evicting_config(view: View, folder: HookFolder) -> str | None:
+def evicting_config(disk: FilesOnDisk, folder: HookFolder) -> str | None:
     """lefthook's file, if its next install will put aside or overwrite a hook of ours."""
-    configs = {path: _parsed(view, path) for path in _LEFTHOOK_FILES if view.exists(path)}
+    configs = {path: _parsed(disk, path) for path in _LEFTHOOK_FILES if disk.exists(path)}
     claimed = any(_MAY_CLAIM_OUR_HOOKS & config.keys() for config in configs.values())
     if folder.husky or not (claimed or b"call_lefthook" in (folder.read(HOOKS[0]) or b"")):
         return None

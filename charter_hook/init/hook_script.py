@@ -38,7 +38,7 @@ if [ -x "$charter_hook_next" ]; then exec "$charter_hook_next" "$@"; fi
 """
 
 
-class Guard(Enum):
+class RunCondition(Enum):
     """What a clone must have said for the lines to act."""
 
     OPT_IN = f"git config --local {PROGRAM_KEY} >/dev/null"  # in a hook that other repositories share
@@ -70,7 +70,7 @@ def calls_us(script: bytes | None) -> bool:
     return bool(_CALLS_US.search(script or b""))
 
 
-def with_lines(script: bytes | None, path: str, *, guard: Guard | None, chain: bool) -> bytes:
+def with_lines(script: bytes | None, path: str, *, guard: RunCondition | None, chain: bool) -> bytes:
     """Ours come first, as theirs may end in `exit` or `exec`."""
     theirs = without_lines(script, path)
     run = f"if {guard.value}; then\n  {_FIND}\n{_RUN}fi\n" if guard else f"{_FIND}\n" + re.sub(r"(?m)^  ", "", _RUN)

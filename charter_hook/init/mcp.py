@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from charter_hook.agents.agent import Agent
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.agents.json_edit import JsonMembers
 from charter_hook.agents.marked_block import BOM, decoded, encoded, line_ending
 from charter_hook.errors import CharterError
@@ -24,15 +24,15 @@ _FIRST_USE = "An agent may ask you to approve the MCP server, or to trust this f
 
 
 class McpWiring:
-    def __init__(self, view: View, agents: Sequence[Agent], others: Sequence[Edit], *, undo: bool) -> None:
+    def __init__(self, disk: FilesOnDisk, agents: Sequence[Agent], others: Sequence[Edit], *, undo: bool) -> None:
         """`agents` get the server or, with `undo`, keep it. `edits` has the `others` too, one edit a file."""
-        self._view, self._others = view, {edit.path: edit for edit in others}
+        self._disk, self._others = disk, {edit.path: edit for edit in others}
         self._mine: dict[str, Edit] = {}
         self._first_wired: dict[str, tuple[bytes | None, bytes | None]] = {}
         self.warnings: list[str] = []
         for config, readers in CONFIGS:
             titles = ", ".join(agent.title for agent in agents if agent.name in readers)
-            if not (path := view.real(config.path)):
+            if not (path := disk.real(config.path)):
                 if titles and not undo:
                     self.warnings.append(f"{config.path} leads outside the repository: {titles} gets no MCP server.")
             elif titles and not undo:
@@ -48,7 +48,7 @@ class McpWiring:
     def note_originals(self) -> None:
         """For `original`."""
         for path, (before, stripped) in self._first_wired.items():
-            self._view.workspace.cache.put("unserved", path, before, stripped)
+            self._disk.workspace.cache.put("unserved", path, before, stripped)
 
     def _add(self, config: JsonConfig | TomlConfig, path: str, what: str) -> None:
         other = self._others.get(path)
@@ -57,7 +57,7 @@ class McpWiring:
             content = other.rewrite(content) if other else content
             return encoded(config.with_server(decoded(content, path)), content)
 
-        edit, before = self._edit(path, rewrite, what), other.after if other else self._view.read(path)
+        edit, before = self._edit(path, rewrite, what), other.after if other else self._disk.read(path)
         if edit.after != before:
             self._first_wired[path] = before, _stripped(config, edit.after)
 
@@ -69,10 +69,10 @@ class McpWiring:
 
         def rewrite(content: bytes | None) -> bytes | None:
             if (stripped := _stripped(config, content)) != content:
-                content = original(self._view.workspace, "unserved", path, stripped, round_trip)
+                content = original(self._disk.workspace, "unserved", path, stripped, round_trip)
             return other.rewrite(content) if other else content
 
-        content = self._view.read(path)
+        content = self._disk.read(path)
         if _stripped(config, content) != content:
             self._edit(path, rewrite, "the MCP server")
         elif NAME in (text := decoded(content, path)) and config.lists_server(text):
@@ -81,7 +81,7 @@ class McpWiring:
     def _edit(self, path: str, rewrite: Rewrite, what: str) -> Edit:
         if (other := self._others.get(path)) and other.action:
             what = f"{other.what}, and the MCP server"
-        self._mine[path] = Edit(self._view.workspace, path, rewrite, what)
+        self._mine[path] = Edit(self._disk.workspace, path, rewrite, what)
         return self._mine[path]
 
 

@@ -7,8 +7,8 @@ import posixpath
 import re
 import shlex
 
-from charter_hook.agents.instruction_files import View
-from charter_hook.agents.known import all_homes
+from charter_hook.agents.instruction_files import FilesOnDisk
+from charter_hook.agents.known import all_block_files
 from charter_hook.charter import filenames
 from charter_hook.files import read_bytes
 from charter_hook.init.edits import Edit
@@ -23,16 +23,16 @@ _NO_CHOICE = (DRIVER, "lfs")  # `git lfs track` names a driver that it never def
 
 
 class MergeSetup:
-    def __init__(self, view: View, git: Git, *, wanted: bool) -> None:
+    def __init__(self, disk: FilesOnDisk, git: Git, *, wanted: bool) -> None:
         self._git, self._driver = git, _driver() if wanted else ""
-        lines = os.fsencode("".join(f"{pattern} merge={DRIVER}\n" for pattern in _patterns(view, git) if wanted))
+        lines = os.fsencode("".join(f"{pattern} merge={DRIVER}\n" for pattern in _patterns(disk, git) if wanted))
 
         def rewrite(content: bytes | None) -> bytes | None:
             """Ours come first, so that the user's own lines win."""
             rest = _OUR_LINES.sub(b"", content or b"")
             return lines + rest or (content if content == rest else None)
 
-        self.edits = [Edit(view.workspace, _attributes(git), rewrite, "how git merges generated text", shared=False)]
+        self.edits = [Edit(disk.workspace, _attributes(git), rewrite, "how git merges generated text", shared=False)]
 
     def apply(self) -> None:
         for edit in self.edits:
@@ -68,11 +68,11 @@ def _driver() -> str:
     )
 
 
-def _patterns(view: View, git: Git) -> list[str]:
+def _patterns(disk: FilesOnDisk, git: Git) -> list[str]:
     """By name, in any folder, to cover later charters and agents. Where the team chose a driver, it stays."""
-    names = sorted({posixpath.basename(path) for path in all_homes(view)})
+    names = sorted({posixpath.basename(path) for path in all_block_files(disk)})
     endings = {f"*{ending}": ending for ending in (filenames.SUMMARY, filenames.LOCK)}
     endings |= {re.sub(r"[^\w.-]", "?", name): f"/{name}" for name in names}
-    ours = [path for path in view.workspace.work_tree.paths() if f"/{path}".endswith(tuple(endings.values()))]
+    ours = [path for path in disk.workspace.work_tree.paths() if f"/{path}".endswith(tuple(endings.values()))]
     chosen = [f"/{path}" for path, driver in git.attribute("merge", ours).items() if driver not in _NO_CHOICE]
     return [pattern for pattern, ending in endings.items() if not any(path.endswith(ending) for path in chosen)]

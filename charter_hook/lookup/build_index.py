@@ -31,7 +31,7 @@ _CANONICAL = 2  # the last version of `marshal` that spells equal values alike
 _BARE = 4  # a folder that holds fewer things than this, and only folders, may be about to get a charter
 
 
-class Survey:
+class IndexBuilder:
     def __init__(self, workspace: Workspace, typed: Sequence[str]) -> None:
         self._workspace, self._watch = workspace, Watch(workspace.root)
         self._errors: list[CharterError] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from charter_hook.lookup.index import Index, Lost
+from charter_hook.lookup.index import CacheDamaged, Index
 from charter_hook.lookup.match import LISTED, SIMILAR, Match, render, render_part
 from charter_hook.terminal import command
 
@@ -29,7 +29,7 @@ class Lookup:
         *,
         is_elsewhere: bool = False,
     ) -> None:
-        """`charters` are as the user typed them; with none, all answer. For `near`, see `Survey.finish`.
+        """`charters` are as the user typed them; with none, all answer. For `near`, see `IndexBuilder.finish`.
 
         It `is_elsewhere` if the reader's shell is in another repository or worktree.
         """
@@ -40,11 +40,13 @@ class Lookup:
 
     def find(self, query: Query, *, limit: int | None = None) -> list[Match]:
         """Best first. With no limit, weak matches are left out."""
-        return self._surely(lambda: self._matches(query, limit))
+        return self._rebuilding_if_damaged(lambda: self._matches(query, limit))
 
     def listed(self, entries: Callable[[Index], Iterable[int]]) -> list[Match]:
         """The entries that a function picks from the index."""
-        return self._surely(lambda: [Match(self.index.card(entry), LISTED) for entry in entries(self.index)])
+        return self._rebuilding_if_damaged(
+            lambda: [Match(self.index.card(entry), LISTED) for entry in entries(self.index)]
+        )
 
     def show_command(self, charter: str, ids: Sequence[str]) -> str:
         """Prints these entries, and no namesakes from another charter, from whichever folder it is run in."""
@@ -58,19 +60,19 @@ class Lookup:
         """The rule or, of a long one, its part with the command for the rest."""
         return render_part(match, self.show_command(match.charter, [match.id])) if match.part else render(match)
 
-    def _surely(self, answer: Callable[[], list[Match]]) -> list[Match]:
+    def _rebuilding_if_damaged(self, answer: Callable[[], list[Match]]) -> list[Match]:
         try:
             return answer()
-        except Lost:
+        except CacheDamaged:
             self.index = Index(self.workspace, self._typed, self._near, afresh=True)
             return answer()
 
     def _matches(self, query: Query, limit: int | None) -> list[Match]:
-        from charter_hook.lookup.scoring import Evidence  # `show` and `titles` weigh nothing
+        from charter_hook.lookup.scoring import Scoring  # `show` and `titles` weigh nothing
 
         index, found = self.index, dict[int, Match]()
-        evidence, weak = Evidence(index, query), list[tuple[int, str]]()
-        for entry, reason, strong in evidence.ranked():
+        scoring, weak = Scoring(index, query), list[tuple[int, str]]()
+        for entry, reason, strong in scoring.ranked():
             if not strong:
                 if len(weak) >= (limit or 0):
                     break
@@ -86,7 +88,7 @@ class Lookup:
         for entry, reason in weak:
             found.setdefault(entry, self._match(entry, reason))
         for entry, match in found.items():
-            match.cited_nearby, match.for_file = entry in evidence.beside, bool(query.path)
+            match.cited_nearby, match.for_file = entry in scoring.beside, bool(query.path)
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from charter_hook.agents.instruction_files import View
-from charter_hook.agents.known import all_homes, known_agents
+from charter_hook.agents.instruction_files import FilesOnDisk
+from charter_hook.agents.known import all_block_files, known_agents
 from charter_hook.charter.filenames import is_generated
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, SIMILAR, Match
@@ -44,7 +44,7 @@ def governed(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile])
     # `lookup` may have been asked about only some of the charters.
     charters = (path for each in (lookup, Lookup(workspace)) for path, _ in each.index.charters)
     hooks = (agent.settings for agent in known_agents().values() if "charter-hook" in agent.settings)  # ours alone
-    own = tuple(f"{path}/" for path in (*charters, *hooks, *all_homes(View(workspace))))
+    own = tuple(f"{path}/" for path in (*charters, *hooks, *all_block_files(FilesOnDisk(workspace))))
     for file in files:
         was_charter = file.status == DELETED and touched_stems(workspace, [file.path])
         if not (was_charter or is_generated(file.path) or f"{file.path}/".startswith(own)):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     Title = tuple[int, str, str, str]  # an entry, its id, its heading, and the checksum of its item in the summary
 
 
-class Lost(Exception):
+class CacheDamaged(Exception):
     """A part of the cache was deleted, damaged or replaced after the index was loaded."""
 
 
@@ -49,9 +49,9 @@ class Index:
                     built = cache.get("index", name, survey["charters"])
                     cache.put("survey", name, survey, key)
         if not survey or not built:
-            from charter_hook.lookup.build_index import Survey
+            from charter_hook.lookup.build_index import IndexBuilder
 
-            fresh = Survey(workspace, typed)
+            fresh = IndexBuilder(workspace, typed)
             survey, built = fresh.finish(name, near, afresh=afresh)
             self._shelves = {path: Shelf(cards) for path, cards in fresh.cards.items()}
             cache.put("survey", name, survey, key)
@@ -113,11 +113,11 @@ class Index:
             try:
                 if path not in self._shelves:
                     if (stored := self._cache.get("cards", path, state, checks_bulk=False)) is None:
-                        raise Lost
+                        raise CacheDamaged
                     self._shelves[path] = Shelf(stored[BULK])
                 card = unsealed(self._shelves[path][position], position)
             except (ValueError, TypeError, IndexError):  # the last two: the shelf's own offsets are damaged
-                raise Lost from None
+                raise CacheDamaged from None
             self._cards[entry] = marshal.loads(card) | {"charter": path}
         return self._cards[entry]
 

@@ -30,7 +30,7 @@ _LEADERS = 20
 _MOST_NAMESAKES = 3
 
 
-class Evidence:
+class Scoring:
     def __init__(self, index: Index, query: Query) -> None:
         self._index = index
         path, source = query.path, query.source

@@ -7,7 +7,7 @@ import os
 from charter_hook.errors import CharterError, Exit
 from charter_hook.lookup.finder import Lookup, Match, render
 from charter_hook.lookup.query import file_query
-from charter_hook.query.output import verdict
+from charter_hook.query.output import exit_code
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, say, say_json, some, warn
 
@@ -52,7 +52,7 @@ def main(arguments: Namespace) -> Exit:
         say((_file_by_file if arguments.files else _rule_by_rule)(files, arguments.limit))
     elif lookup.has_rules and not arguments.files:
         warn("The change has no file to look up." + (" Stage one with `git add`." if arguments.staged else ""))
-    return verdict(lookup, errors)
+    return exit_code(lookup, errors)
 
 
 def _named_files(

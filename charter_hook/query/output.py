@@ -23,10 +23,10 @@ def report(lookup: Lookup, matches: Sequence[Match], text: str | None) -> Exit:
         print(json.dumps({"decisions": [match.as_json() for match in matches], "errors": failures}), flush=True)
     elif lookup.has_rules:
         say(text)
-    return verdict(lookup, lookup.errors)
+    return exit_code(lookup, lookup.errors)
 
 
-def verdict(lookup: Lookup, errors: Sequence[Exception]) -> Exit:
+def exit_code(lookup: Lookup, errors: Sequence[Exception]) -> Exit:
     for error in errors:
         warn(error)
     if not (lookup.has_rules or lookup.errors):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import unified_diff
 
 from charter_hook.agents.block_contents import Copies
-from charter_hook.agents.what_loads import lost_routes
+from charter_hook.agents.what_loads import broken_wiring
 from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs, orphans
@@ -90,7 +90,7 @@ class Check:
         self.pending = [verdict for verdict in self.verdicts if wants_models and verdict.pending]
         self._copies = Copies(workspace, fresh)
         self.stale_copies = [copy for copy in self._copies.stale(self.errors.add) if copy.counts]
-        self.warnings += [*map(" ".join, self.lost_pins), *lost_routes(self._copies.view)]
+        self.warnings += [*map(" ".join, self.lost_pins), *broken_wiring(self._copies.disk)]
         if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
             self.warnings.append(NO_CHARTERS)
         self._needs_run = any((self.gone, self.stale_copies, self.pending, *(v.problem for v in self.verdicts)))

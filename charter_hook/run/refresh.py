@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from charter_hook.agents.block_contents import Copies
-from charter_hook.agents.size_limits import size_warnings
-from charter_hook.agents.what_loads import lost_routes
+from charter_hook.agents.what_loads import broken_wiring, size_warnings
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.job import Errors, Job, open_jobs, orphans
@@ -129,9 +128,9 @@ class Refresh:
             self.saver.save_copy(stale)
             if stale.counts:
                 self.copied.append(stale.path)
-            for line in size_warnings(copies.view, stale.path, stale.new, len(copies.view.read(stale.path) or b"")):
+            for line in size_warnings(copies.disk, stale.path, stale.new, len(copies.disk.read(stale.path) or b"")):
                 warn(line)
-        for line in lost_routes(copies.view):
+        for line in broken_wiring(copies.disk):
             warn(line)
 
     def copies(self, reports: Sequence[Report]) -> Copies:

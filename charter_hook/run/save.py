@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 
-from charter_hook.agents.block_contents import Stale
+from charter_hook.agents.block_contents import StaleBlock
 from charter_hook.agents.marked_block import block_on_disk, untangled, with_block
 from charter_hook.charter import filenames
 from charter_hook.errors import CharterError
@@ -49,7 +49,7 @@ class Saver:
             self.workspace.records.put("written", path, text)
             self.workspace.cache.put("written by name", os.path.basename(path), text)
 
-    def save_copy(self, stale: Stale) -> None:
+    def save_copy(self, stale: StaleBlock) -> None:
         """Renew the block in an agent's file, and leave the rest of that file as it is on disk."""
         path, git = stale.path, self.workspace.git
         content = untangled(read_bytes(full := unlinked_path(self.workspace.root, path)), path)

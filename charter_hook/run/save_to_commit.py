@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from charter_hook.agents.block_contents import Copies, Stale
+from charter_hook.agents.block_contents import Copies, StaleBlock
 from charter_hook.agents.marked_block import block_on_disk, with_block
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
@@ -49,21 +49,21 @@ class _StagingSaver(_HookSaver):
             warn(f"{one_line(path)}: the commit gets a fresh one, and your unstaged changes to it stay as they are.")
         self._stage(path, lambda git: stage(git, path, None if text is None else text.encode()))
 
-    def save_copy(self, stale: Stale) -> None:
+    def save_copy(self, stale: StaleBlock) -> None:
         if not self._follows_work_tree(stale):
             super().save_copy(stale)
         if stale.counts:
             self._stage(stale.path, lambda git: self._stage_block(git, stale))
 
-    def _follows_work_tree(self, stale: Stale) -> bool:
+    def _follows_work_tree(self, stale: StaleBlock) -> bool:
         """Tell whether the block on disk matches the charters on disk, as after a run by hand with unstaged decisions."""
         with suppress(CharterError):
             copies = Copies(Workspace(start=self._git.root), {})
-            block = block_on_disk(copies.view.read(stale.path), stale.path)
+            block = block_on_disk(copies.disk.read(stale.path), stale.path)
             return block is not None and block != stale.old and block.body == copies.body(stale.path, block.kind)
         return False
 
-    def _stage_block(self, git: Git, stale: Stale) -> None:
+    def _stage_block(self, git: Git, stale: StaleBlock) -> None:
         if (entry := staged_entry(git, stale.path)) and block_on_disk(entry[1], stale.path):
             stage(git, stale.path, with_block(entry[1], stale.path, stale.new), entry[0])
 
@@ -97,7 +97,7 @@ class _ManagedSaver(_HookSaver):
             self._changed.append(path)
             super().save(path, text)
 
-    def save_copy(self, stale: Stale) -> None:
+    def save_copy(self, stale: StaleBlock) -> None:
         self._copies_changed |= stale.counts
         super().save_copy(stale)
 

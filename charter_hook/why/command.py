@@ -10,9 +10,9 @@ from charter_hook.job import Errors, open_jobs
 from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import say_json
-from charter_hook.why.facts import account_of
-from charter_hook.why.report import in_words
-from charter_hook.why.subjects import Dossier, subjects_of
+from charter_hook.why.facts import facts_about
+from charter_hook.why.report import as_text
+from charter_hook.why.subjects import CharterDetails, subjects_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,18 +27,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> Exit:
-    workspace, errors, accounts = Workspace(), Errors(), []
-    dossiers = [Dossier(job) for job in open_jobs(workspace, named_charters(workspace, arguments.charter), errors)]
-    if not (dossiers or errors.raised):
+    workspace, errors, answers = Workspace(), Errors(), []
+    charters = [
+        CharterDetails(job) for job in open_jobs(workspace, named_charters(workspace, arguments.charter), errors)
+    ]
+    if not (charters or errors.raised):
         raise CharterError("No charter found.", "Name one with --charter, or list it in .charter-hook.yaml.")
-    for word in dict.fromkeys(arguments.subjects) if dossiers else ():
+    for word in dict.fromkeys(arguments.subjects) if charters else ():
         try:
-            accounts += [account_of(subject) for subject in subjects_of(word, dossiers)]
+            answers += [facts_about(subject) for subject in subjects_of(word, charters)]
         except CharterError as error:
             errors.add(error)
     if arguments.json:
-        say_json({"decisions": accounts, "errors": errors.as_json()})
-    elif accounts:
-        texts = "\n\n".join(map(in_words, accounts)).splitlines(keepends=True)
+        say_json({"decisions": answers, "errors": errors.as_json()})
+    elif answers:
+        texts = "\n\n".join(map(as_text, answers)).splitlines(keepends=True)
         line(*((text, Tone.STRONG if text.startswith("===") else Tone.PLAIN) for text in texts))
     return Exit.ERROR if errors.raised else Exit.OK

@@ -14,42 +14,42 @@ from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import Marks
 from charter_hook.summary.fields import kept_fields
 from charter_hook.why.routes import routes_of
-from charter_hook.why.subjects import Dossier, Span, Subject
+from charter_hook.why.subjects import CharterDetails, Span, Subject
 
 _PLAIN = re.compile(r"\w[\w./-]*")
 Facts = dict[str, Any]
 
 
-def account_of(subject: Subject) -> Facts:
-    dossier, entry, source, line = subject
-    facts: Facts = {"charter": dossier.job.target.path, "asked_line": None}
+def facts_about(subject: Subject) -> Facts:
+    details, entry, source, line = subject
+    facts: Facts = {"charter": details.job.target.path, "asked_line": None}
     if line:
-        facts["asked_line"] = {"source": source, "line": line, "text": dossier.text_at(source, line)}
-    return facts | (_of_entry(entry, dossier) if entry else _of_stray_line(source, line, dossier))
+        facts["asked_line"] = {"source": source, "line": line, "text": details.text_at(source, line)}
+    return facts | (_of_entry(entry, details) if entry else _of_stray_line(source, line, details))
 
 
-def _of_entry(entry: Entry, dossier: Dossier) -> Facts:
-    charter, span = dossier.job.charter, dossier.spans[entry]
+def _of_entry(entry: Entry, details: CharterDetails) -> Facts:
+    charter, span = details.job.charter, details.spans[entry]
     notices = [n for n in charter.notices if entry.id in n.about or (n.source == entry.source and span.holds(n.line))]
     reasons = [
         *sorted(entry.reasons, key=lambda reason: list(Aspect).index(reason.aspect)),
-        *_changes_by(entry, dossier),
+        *_changes_by(entry, details),
     ]
     facts = {
         **entry.as_json(),
         "end": span.last,
         "ignored": entry in charter.ignored,
-        "reasons": [_with_text(reason, dossier) for reason in dict.fromkeys(reasons)],
+        "reasons": [_with_text(reason, details) for reason in dict.fromkeys(reasons)],
         "notices": [notice._asdict() for notice in notices],
         "correction": entry.correction and {"source": FILE_NAME, **entry.correction._asdict()},
-        "to_correct": None if entry.correction else correction_for(entry, dossier.job),
+        "to_correct": None if entry.correction else correction_for(entry, details.job),
     }
-    return facts if facts["ignored"] else facts | _fate(entry, dossier)
+    return facts if facts["ignored"] else facts | _delivery(entry, details)
 
 
-def _changes_by(entry: Entry, dossier: Dossier) -> Iterator[Reason]:
+def _changes_by(entry: Entry, details: CharterDetails) -> Iterator[Reason]:
     """The reader keeps a link's reason with the older entry. Its evidence stands in one of the two, or elsewhere."""
-    for older in dossier.job.charter.entries:
+    for older in details.job.charter.entries:
         for verb, ids in (("replaces", older.superseded_by), ("amends", older.amended_by)):
             if entry.id in ids:
                 links = (reason for reason in older.reasons if reason.aspect is Aspect.LINK)
@@ -58,12 +58,12 @@ def _changes_by(entry: Entry, dossier: Dossier) -> Iterator[Reason]:
                 yield evidence._replace(rule=f"it {verb} {older.id}")
 
 
-def _with_text(reason: Reason, dossier: Dossier) -> Facts:
-    return {**reason._asdict(), "text": dossier.text_at(reason.source, reason.line)}
+def _with_text(reason: Reason, details: CharterDetails) -> Facts:
+    return {**reason._asdict(), "text": details.text_at(reason.source, reason.line)}
 
 
-def _fate(entry: Entry, dossier: Dossier) -> Facts:
-    job, summary = dossier.job, dossier.summary
+def _delivery(entry: Entry, details: CharterDetails) -> Facts:
+    job, summary = details.job, details.summary
     row, ways = job.placed.rows[entry.id], summary.appearances[entry.id]
     return {
         "rank": summary.ranked.index(entry.id) + 1 if entry.id in summary.ranked else None,
@@ -71,15 +71,15 @@ def _fate(entry: Entry, dossier: Dossier) -> Facts:
         "pending": row.pending,
         "review": job.marks(job.placed).get(entry.id, Marks())._asdict(),
         "shown": summary.shown(entry.id),
-        "why": dossier.placings[entry.id],
+        "why": details.summary_reasons[entry.id],
         "excerpts": ways.rule.excerpts,
-        "fields": list(_fields(entry, dossier, row.marks.restore)),
-        "routes": [route._asdict() for route in routes_of(entry, dossier)],
+        "fields": list(_fields(entry, details, row.marks.restore)),
+        "routes": [route._asdict() for route in routes_of(entry, details)],
         "successors": [other.id for other in job.charter.successors(entry) if other is not entry],
     }
 
 
-def _fields(entry: Entry, dossier: Dossier, restored: tuple[str, ...]) -> Iterator[Facts]:
+def _fields(entry: Entry, details: CharterDetails, restored: tuple[str, ...]) -> Iterator[Facts]:
     """Each with how much of it a quote of the rule holds."""
     is_dead = entry.status is Status.SUPERSEDED
     kept = set() if is_dead else {block for field in kept_fields(entry, restored) for block in field.blocks}
@@ -87,24 +87,24 @@ def _fields(entry: Entry, dossier: Dossier, restored: tuple[str, ...]) -> Iterat
         if field.kind in (Kind.ID, Kind.TITLE):  # they open every quote
             continue
         if field.blocks and not field.index_row:
-            count, span = sum(block in kept for block in field.blocks), dossier.span_in(entry, field)
+            count, span = sum(block in kept for block in field.blocks), details.span_in(entry, field)
             quoted = "whole" if count == len(field.blocks) else "part" if count else "none"
             yield {"label": field.label, "kind": field.kind, "line": span.first, "end": span.last, "quoted": quoted}
 
 
-def _of_stray_line(source: str, line: int, dossier: Dossier) -> Facts:
-    spans = [(span, entry.id) for entry, span in dossier.spans.items() if entry.source == source]
+def _of_stray_line(source: str, line: int, details: CharterDetails) -> Facts:
+    spans = [(span, entry.id) for entry, span in details.spans.items() if entry.source == source]
     before = max((each for each in spans if each[0].last < line), default=None)
     after = min((each for each in spans if each[0].first > line), default=None)
-    gap = Span(before[0].last + 1 if before else 0, after[0].first - 1 if after else len(dossier.lines(source)) + 1)
-    notices = [n for n in dossier.job.charter.notices if n.source == source and gap.holds(n.line)]
+    gap = Span(before[0].last + 1 if before else 0, after[0].first - 1 if after else len(details.lines(source)) + 1)
+    notices = [n for n in details.job.charter.notices if n.source == source and gap.holds(n.line)]
     return {
         "id": None,
         "after": before and before[1],
         "before": after and after[1],
         "reasons": [
-            _with_text(reason._replace(rule=f"{entry.id}: {reason.rule}"), dossier)
-            for entry in dossier.entries
+            _with_text(reason._replace(rule=f"{entry.id}: {reason.rule}"), details)
+            for entry in details.entries
             for reason in entry.reasons
             if (reason.source, reason.line) == (source, line)
         ],

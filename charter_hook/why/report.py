@@ -24,7 +24,7 @@ _WHERE_TO_PASTE = {
 }
 
 
-def in_words(facts: Facts) -> str:
+def as_text(facts: Facts) -> str:
     return "\n".join(_entry(facts) if facts["id"] else _stray_line(facts))
 
 
@@ -71,7 +71,7 @@ def _entry(facts: Facts) -> Iterator[str]:
         yield _evidence(asked, facts["source"])
     yield from _reading(facts, facts["source"])
     if not facts["ignored"]:
-        yield from _fate(facts)
+        yield from _delivery(facts)
     if correction := facts["correction"]:
         yield from _row("Corrected", f"at {FILE_NAME}:{correction['line']}, which has the last word")
     else:
@@ -87,7 +87,7 @@ def _fields(fields: Iterable[Facts], *extents: str) -> list[str]:
     return [f"{'part of ' * (f['quoted'] == 'part')}{_field(f)}" for f in fields if f["quoted"] in extents]
 
 
-def _fate(facts: Facts) -> Iterator[str]:
+def _delivery(facts: Facts) -> Iterator[str]:
     for key, verb in (("reversed_by", "reversed by"), ("narrowed_by", "narrowed by"), ("restore", "limited in")):
         if found := facts["review"][key]:
             yield from _row("Reviewer", f"says that it is {verb} {some(found)}")

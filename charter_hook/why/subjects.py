@@ -53,7 +53,7 @@ def _run_on(span: Span, starts: Sequence[int]) -> Span:
     return Span(span.first, starts[following] - 1) if following < len(starts) else span
 
 
-class Dossier:
+class CharterDetails:
     """One charter, with what the answers about it share."""
 
     def __init__(self, job: Job) -> None:
@@ -70,7 +70,7 @@ class Dossier:
         return Copies(self.job.workspace, {self.job.target.summary: self.summary.text}, [self.job.target])
 
     @cached_property
-    def placings(self) -> dict[str, str]:
+    def summary_reasons(self) -> dict[str, str]:
         return dict(reasons(self.summary))
 
     @cached_property
@@ -111,38 +111,38 @@ class Dossier:
 
 
 class Subject(NamedTuple):
-    dossier: Dossier
+    details: CharterDetails
     entry: Entry | None
     source: str = ""  # with `line`, where a line was asked about
     line: int = 0
 
 
-def subjects_of(word: str, dossiers: Sequence[Dossier]) -> list[Subject]:
+def subjects_of(word: str, charters: Sequence[CharterDetails]) -> list[Subject]:
     """An id may look like a place, so the very id is tried first."""
-    exact = [Subject(each, e) for each in dossiers for e in each.entries if e.id.casefold() == word.casefold()]
+    exact = [Subject(each, e) for each in charters for e in each.entries if e.id.casefold() == word.casefold()]
     if not exact and (place := _PLACE.fullmatch(word)):
-        return list(_at_line(place[1], int(place[2]), dossiers))
-    if found := exact or [Subject(each, entry) for each in dossiers for entry in each.directory.lookup(word)]:
+        return list(_at_line(place[1], int(place[2]), charters))
+    if found := exact or [Subject(each, entry) for each in charters for entry in each.directory.lookup(word)]:
         return found
-    hint = nearest(word, (entry.id for each in dossiers for entry in each.entries))
+    hint = nearest(word, (entry.id for each in charters for entry in each.entries))
     remedy = f"{hint}`charter-hook list` shows the ids. To ask about a line, write FILE:LINE."
     raise CharterError(f"no entry has the id '{word}'", remedy)
 
 
-def _at_line(typed: str, line: int, dossiers: Sequence[Dossier]) -> Iterator[Subject]:
-    source = dossiers[0].job.workspace.relative(typed)
-    if not any(_owns(each, source) for each in dossiers) and any(_owns(each, typed) for each in dossiers):
+def _at_line(typed: str, line: int, charters: Sequence[CharterDetails]) -> Iterator[Subject]:
+    source = charters[0].job.workspace.relative(typed)
+    if not any(_owns(each, source) for each in charters) and any(_owns(each, typed) for each in charters):
         source = typed  # a notice gives the path from the root, whichever folder the user is in
-    if not (owners := [each for each in dossiers if _owns(each, source)]):
-        hint = nearest(source, (name for each in dossiers for name in each.job.files))
+    if not (owners := [each for each in charters if _owns(each, source)]):
+        hint = nearest(source, (name for each in charters for name in each.job.files))
         remedy = f"{hint}Name its charter with --charter. For a source file, use `charter-hook for`."
         raise CharterError("this file is no part of a charter", remedy, path=typed)
-    for dossier in owners:
-        if (count := len(dossier.lines(source))) and not 1 <= line <= count:
+    for details in owners:
+        if (count := len(details.lines(source))) and not 1 <= line <= count:
             raise CharterError(f"there is no line {line}", f"The file has {counted(count, 'line')}.", path=source)
-        around = {entry: span for entry, span in dossier.spans.items() if entry.source == source and span.holds(line)}
-        yield Subject(dossier, max(around, key=around.__getitem__, default=None), source, line)
+        around = {entry: span for entry, span in details.spans.items() if entry.source == source and span.holds(line)}
+        yield Subject(details, max(around, key=around.__getitem__, default=None), source, line)
 
 
-def _owns(dossier: Dossier, source: str) -> bool:
-    return source in dossier.job.files or any(notice.source == source for notice in dossier.job.charter.notices)
+def _owns(details: CharterDetails, source: str) -> bool:
+    return source in details.job.files or any(notice.source == source for notice in details.job.charter.notices)

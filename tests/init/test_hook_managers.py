@@ -12,7 +12,7 @@ from support.outside import program
 from support.repos import CHARTER, PROJECT, SUMMARY, Repo, entry
 from support.setups import commit, init, needs_shell, path_without_the_tool, script, snapshot
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.init.hook_health import hook_health
 from charter_hook.repo.workspace import Workspace
 
@@ -67,7 +67,7 @@ def run(repo, line):
 
 def health(repo):
     workspace = Workspace(start=str(repo.path))
-    return hook_health(View(workspace), workspace.git)
+    return hook_health(FilesOnDisk(workspace), workspace.git)
 
 
 def refreshes(repo, *, theirs=False, **options):

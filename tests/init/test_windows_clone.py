@@ -8,7 +8,7 @@ from support.agent_events import REFUNDS, read, set_up
 from support.repos import CHARTER, LOCK, SUMMARY, Repo, entry
 from support.setups import commit, init, needs_shell, script
 
-from charter_hook.agents.instruction_files import View
+from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.init.hook_health import hook_health
 from charter_hook.repo.workspace import Workspace
 
@@ -82,8 +82,8 @@ def test_a_users_hook_that_pre_commit_cannot_start_is_reported_with_its_cure(rep
     assert repo.call("pre-commit", "install").code == 0
     assert "`/windows-has-no/sh` not found" in commit(repo, "--allow-empty").text
     workspace = Workspace(start=str(repo.path))
-    (problem,) = hook_health(View(workspace), workspace.git).problems
+    (problem,) = hook_health(FilesOnDisk(workspace), workspace.git).problems
     assert "pre-commit.legacy" in problem.cause
     repo.replace(".git/hooks/pre-commit.legacy", "#!/windows-has-no/sh", re.search("`(.*)`", problem.remedy)[1])
     assert commit(repo, "--allow-empty").code == 0
-    assert hook_health(View(workspace), workspace.git).problems == []
+    assert hook_health(FilesOnDisk(workspace), workspace.git).problems == []

@@ -1,1 +1,0 @@
-"""The MCP server, with which an agent looks up decisions."""
