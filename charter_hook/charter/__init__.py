@@ -1,1 +1,1 @@
-"""Reading a charter: its entries, their statuses and the links between them."""
+"""Parse a decision log (a "charter") into entries, with their statuses and the links between them."""

@@ -1,4 +1,4 @@
-"""The `corrections` setting: the last word on an entry's status and links, or on whether it is an entry at all."""
+"""Apply the `corrections` setting, with which a user overrides an entry's status or links, or ignores the entry."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from charter_hook.terminal import some
 
 
 class Corrector:
-    """Its steps stand between those of the reader, in the order in which they are written here."""
+    """Apply a user's corrections during reading. Call `before_links`, `after_links` and `unsettled` in that order."""
 
     def __init__(self, path: str, entries: Sequence[Entry], corrections: Mapping[str, Correction]) -> None:
-        """The entries have their ids already, so that ignoring one renames no other."""
+        """Check the corrections and drop ignored entries. Ids are assigned already, so no other entry is renamed."""
         self._path, self._by_id = path, {entry.id: entry for entry in entries}
         self._directory = Directory(entries if corrections else [])
         self._corrected: dict[Entry, Correction] = {}
@@ -37,7 +37,7 @@ class Corrector:
             _fail(self._corrected[self.ignored[0]], f"every entry of {path} is ignored", "List it under `exclude`.")
 
     def before_links(self) -> None:
-        """What an entry does to others depends on its status: a proposal replaces nothing."""
+        """Set the corrected statuses before links are followed, since a proposal, for one, replaces nothing."""
         for entry, correction in self._corrected.items():
             entry.status = correction.status or entry.status
         self._own_status = {entry: entry.status for entry in self.kept} if self._corrected else {}
@@ -49,7 +49,7 @@ class Corrector:
         self._open_circles()
 
     def unsettled(self, notices: Iterable[Notice]) -> Iterator[Notice]:
-        """A link has two ends, so correcting one settles its notice. Those on statuses leave out what is settled."""
+        """Drop the notices about links that a correction has settled. Correcting either end of a link is enough."""
         corrected = {entry.id for entry in self._corrected}
         settled, doubted = set(corrected), set[str]()
         for notice in notices:
@@ -76,7 +76,7 @@ class Corrector:
         return found[0]
 
     def _with_ids(self, entry: Entry, correction: Correction) -> Correction:
-        """The correction with each link spelled as the entry's own id."""
+        """Return the correction with each linked name, such as `7`, spelled as that entry's id, such as `ADR-007`."""
 
         def ids(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
             others = dict.fromkeys(self._named(name, correction) for name in names or ())
@@ -123,7 +123,10 @@ class Corrector:
         entry.reversed_rejection = bool(entry.superseded_by) and was_rejected
 
     def _revive(self, entry: Entry, line: int, *, misread: bool) -> None:
-        """It is again what it says of itself. If that is superseded, only a `misread` link revives it."""
+        """Restore the status that the entry gives itself, now that a correction has removed its successors.
+
+        One that calls itself superseded stays so, unless `misread` says that the successor only amends it.
+        """
         status = self._own_status[entry]
         if status is Status.SUPERSEDED and misread:
             status = Status.REJECTED if entry.reversed_rejection else Status.ACCEPTED
@@ -132,7 +135,7 @@ class Corrector:
         entry.reversed_rejection = False
 
     def _open_circles(self) -> None:
-        """A link that was read gives way where it runs against a corrected one, or all on the way would be dead."""
+        """Break loops such as "A replaces B, B replaces A" by removing the link that the user did not set."""
         given = {e.id: c.superseded_by for e, c in self._corrected.items() if c.superseded_by and not c.ignore}
         for circle in circles(given):
             cause = f"{some([older for older, _ in circle])} would supersede each other"
@@ -154,7 +157,7 @@ class Corrector:
 
 
 def circles(newer: Mapping[str, Iterable[str]]) -> Iterator[list[tuple[str, str]]]:
-    """The links, from older to newer, that lead back to where they began. Without them, no circle is left."""
+    """Yield each loop in a map of older id to newer ids, as (older, newer) pairs, until no loop is left."""
     left = {id_: sorted(set(newer[id_])) for id_ in sorted(newer)}
     while True:
         try:

@@ -1,4 +1,4 @@
-"""What a path alone says: whether it is a charter by convention, and where its summary goes.
+"""Judge a file by its path alone: is it named like a charter, and what are its summary and lock called?
 
 Every commit runs this, so it imports nothing slow.
 """
@@ -17,9 +17,9 @@ _SPELLINGS = {".markdown": "md", ".yml": "yaml", ".jsonl": "json", ".ndjson": "j
 _SPELLINGS |= {".asciidoc": "adoc", ".tsv": "csv"}
 FORMATS = {f".{name}": name for name in ("md", *modules_in("charter/formats"))} | _SPELLINGS
 SHEETS = (".csv", ".tsv")  # each is a whole charter; in a folder of records it is an attachment
-# Repositories hold such files for other ends, so one that only its name suggests is never an error.
+# These formats have many other uses, so a file found only by its name is skipped if it can't be read.
 TENTATIVE = (".adoc", ".asciidoc", *SHEETS)
-UNREADABLE = (".txt", ".org")  # records that we report rather than pass over
+UNREADABLE = (".txt", ".org")  # formats that we can't read; such a record gets a warning
 SUMMARY, LOCK = ".summary.md", ".summary.lock"
 
 WORDS = frozenset(
@@ -82,13 +82,13 @@ def suffix(path: str) -> str:
 
 
 def stem(charter: str) -> str:
-    """The path that a charter's summary and lock are named after."""
+    """Return the charter's path without its extension. Its summary and lock are named after this."""
     ending = suffix(charter)
     return charter[: -len(ending)] if ending in FORMATS or ending in UNREADABLE else charter
 
 
 def home(charter: str) -> str:
-    """The part of the repository that a charter speaks for: `pay/` for pay/docs/adr."""
+    """Return the folder whose code a charter governs: `pay/` for `pay/docs/adr`."""
     path = ""
     for folder in charter.split("/")[:-1]:
         if folder.lower() in _PAPERS or folder.startswith("."):
@@ -98,7 +98,7 @@ def home(charter: str) -> str:
 
 
 def depth_above(charter: str, path: str) -> int:
-    """The depth of the charter's home, or -1 if the path is outside it."""
+    """Measure how closely a charter governs a path: the length of its folder's path, or -1 if the path is outside."""
     return len(folder) if path.startswith(folder := home(charter)) else -1
 
 
@@ -107,17 +107,17 @@ def is_generated(path: str) -> bool:
 
 
 def is_document(path: str) -> bool:
-    """Whether its ending lets a file be a charter or a record."""
+    """Tell whether a file has an extension that a charter or record can have, and is not our summary or lock."""
     return (suffix(path) in FORMATS or suffix(path) in UNREADABLE) and not is_generated(path)
 
 
 def is_record(path: str) -> bool:
-    """Whether a file inside a folder of records is part of that charter."""
+    """Tell whether a file inside a folder of records is part of that charter, going by its extension."""
     return is_document(path) and suffix(path) not in SHEETS
 
 
 def is_data(path: str) -> bool:
-    """Programs write such files too, so a name says less than it does of a page."""
+    """Tell whether a file is JSON, YAML, TOML or CSV, which may be a program's data even if named "decisions"."""
     return FORMATS.get(suffix(path)) in ("json", "yaml", "toml", "csv")
 
 
@@ -133,12 +133,12 @@ def proposal_folders(paths: Iterable[str]) -> list[str]:
 
 
 def may_hold_copy(path: str) -> bool:
-    """Tell by its name whether a file is an agent's, which may have our block."""
+    """Tell whether a file is an agent's instruction file, such as AGENTS.md, that may hold a copy of the summary."""
     return path.rpartition("/")[2].startswith(_INSTRUCTIONS)
 
 
 def conventional_charter(path: str) -> str | None:
-    """The charter that the file is, or is a record of, going by names alone."""
+    """Return the charter that a file belongs to by its name: `docs/adr` for `docs/adr/0001.md`. Otherwise None."""
     if suffix(path) not in FORMATS or is_generated(path):
         return None
     *folders, name = path.lower().split("/")

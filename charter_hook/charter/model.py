@@ -1,4 +1,4 @@
-"""What a charter is made of, whatever its format."""
+"""Define the data that a charter is read into, whatever its format: entries, fields, statuses and notices."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class Status(StrEnum):
 
 
 class Kind(StrEnum):
-    """What a field holds. The vocabulary gives the labels of each kind."""
+    """Say what a field of an entry holds, such as its decision or its status. `text/languages/` lists the labels."""
 
     BODY = "body"  # no label
     OTHER = "other"  # a label that we don't know
@@ -53,7 +53,7 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A paragraph, heading, code block or table. Lists are flat: see `depth` and `marker`."""
+    """Hold one paragraph, heading, code block or table. Lists are not nested: `depth` and `marker` describe them."""
 
     form: Form
     text: str
@@ -67,7 +67,7 @@ class Block(NamedTuple):
 
     @property
     def outer_depth(self) -> int:
-        """How many list items enclose it, not counting one that it opens."""
+        """Count the list items that enclose this block, leaving out the item that it starts."""
         return self.depth - 1 if self.marker else self.depth
 
 
@@ -86,14 +86,14 @@ class Field:
 
 
 class Notice(NamedTuple):
-    """Something that was not understood, or not read."""
+    """Warn the user of a part of the charter that was not read, or not understood."""
 
     source: str
     line: int
     kind: str
     message: str  # what was seen, what was made of it, and the setting that would settle it
     about: tuple[str, ...] = ()  # the ids of the entries that it concerns
-    dismiss: tuple[str, ...] = ()  # its names in the setting of that name, where what it reports may be as intended
+    dismiss: tuple[str, ...] = ()  # the names that hide it when listed under `dismiss`; empty if it can't be hidden
 
     def __str__(self) -> str:
         return f"{self.source}:{self.line}: {self.message}"
@@ -106,7 +106,7 @@ class Aspect(StrEnum):
 
 
 class Reason(NamedTuple):
-    """The named rule behind one thing that was read."""
+    """Record why an entry got its boundaries, its status or a link, so that `why` can explain it."""
 
     aspect: Aspect
     rule: str  # in words for the user, such as "its heading starts with an id"
@@ -115,7 +115,7 @@ class Reason(NamedTuple):
 
 
 class Correction(NamedTuple):
-    """What the settings say of one entry. None leaves that part as it was read."""
+    """Hold the user's overrides for one entry, from `corrections`. None leaves a value as it was read."""
 
     line: int  # in the settings
     status: Status | None = None
@@ -130,7 +130,7 @@ class Correction(NamedTuple):
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Entry:
-    """One decision. A reader fills the first group; `read_charter` settles the rest."""
+    """Hold one decision. A format's reader fills the fields above `id`, and `read_charter` fills the rest."""
 
     source: str
     line: int
@@ -161,11 +161,11 @@ class Entry:
     correction: Correction | None = None  # already applied to the rest
 
     def because(self, aspect: Aspect, rule: str, line: int = 0, source: str = "") -> None:
-        """Keep the rule that fired. The evidence is the entry's first line, unless another is given."""
+        """Record a reason for `why` to show. It points at the entry's first line, unless another is given."""
         self.reasons.append(Reason(aspect, rule, source or self.source, line or self.line))
 
     def settle(self, status: Status, rule: str, line: int = 0, source: str = "") -> None:
-        """Set the status. Its reason takes the place of any that an earlier step gave."""
+        """Set the entry's status, and record why, replacing any earlier reason for its status."""
         self.status = status
         self.reasons = [reason for reason in self.reasons if reason.aspect is not Aspect.STATUS]
         self.because(Aspect.STATUS, rule, line, source)
@@ -189,7 +189,7 @@ class Charter:
         self.by_id = {entry.id: entry for entry in self.entries}
 
     def successors(self, entry: Entry) -> list[Entry]:
-        """The entry itself or, if it is superseded, the live entries that took its place."""
+        """Return the live entries that replaced an entry, following chains. If it is not superseded, return itself."""
         heirs, pending = self._successors, [(entry, False)]  # each answer is kept, so a chain is walked once
         while pending:
             link, is_ready = pending.pop()
@@ -203,7 +203,7 @@ class Charter:
 
 
 class Hints(NamedTuple):
-    """What the settings say about how to read a charter."""
+    """Hold the user's settings that affect how a charter is read, such as their own status words."""
 
     statuses: Mapping[str, str] = {}
     fields: Mapping[str, str] = {}

@@ -1,4 +1,4 @@
-"""From a charter's files to a `Charter`."""
+"""Read a charter's files into a `Charter`: find the entries, then set their ids, statuses and links."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _ID_LINE = re.compile(r"""(?:\n(?:#{1,6} |[-*] |\| ?)\**|id(?<!\wid)"?: ?["']?)(
 def read_charter(
     path: str, files: Mapping[str, bytes], hints: Hints | None = None, memo: Memo | None = None
 ) -> Charter:
-    """`files` holds the charter's one file under `path`, or the files of the folder at `path`."""
+    """Read the charter at `path`, a file or a folder. `files` maps the path of each of its files to their bytes."""
     hints = hints or Hints()
     reading = Reading(hints)
     if path in files:
@@ -77,7 +77,7 @@ def read_charter(
 
 
 def _entries_at_a_glance(text: str) -> int:
-    """A low estimate, as parsing a huge log takes a minute: its ids or, with none, its headings or else its items."""
+    """Estimate the entries by counting ids, headings or bullets, to refuse a huge log without a minute of parsing."""
     text = _UNREAD.sub("\n", f"\n{text}")  # a pattern that opens with `\n` is far quicker to find than one with `^`
     if ids := set(_ID_LINE.findall(text)):
         return len(ids)

@@ -1,1 +1,1 @@
-"""Compares the ways to write a summary, on the user's own charter. Nothing here writes a summary or a lock."""
+"""Run `charter-hook eval`, which compares ways to summarise a charter. It never writes a summary or a lock."""

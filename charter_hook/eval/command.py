@@ -1,4 +1,4 @@
-"""`charter-hook eval`: compares the ways to write a summary, on one charter."""
+"""Parse the flags of `charter-hook eval`, run the comparison and print its results."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def main(arguments: Namespace) -> Exit:
     if not 1 <= arguments.runs <= _MOST_RUNS:
         raise CharterError(f"--runs {arguments.runs} is out of range", f"Give a number from 1 to {_MOST_RUNS}.")
     if arguments.budget is not None and arguments.budget < 1:
-        raise CharterError(f"--budget {arguments.budget} is no size", "Give it in characters, such as 6000.")
+        raise CharterError(f"--budget {arguments.budget} is too small", "Give it in characters, such as 6000.")
     workspace = Workspace()
     team = choose_team(
         workspace.settings, ranker=arguments.ranker, reviewer=arguments.reviewer, offline=arguments.offline

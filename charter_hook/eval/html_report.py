@@ -1,4 +1,4 @@
-"""Fills `html_report.html`, a report that needs no other file. All that a charter or a model wrote is escaped."""
+"""Write the results of `eval` as one self-contained HTML page, escaping all text from a charter or a model."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _HOW = {
 
 
 def destination(typed: str) -> str:
-    """The full path for the report, which may replace only an earlier report."""
+    """Return the full path for `--html`. Refuse to overwrite any file that is not an earlier report."""
     path = os.path.realpath(typed)
     if os.path.splitext(path)[1].lower() not in (".html", ".htm"):
         raise CharterError("--html needs a file that ends in .html", "Try `--html report.html`.", path=typed)
@@ -72,7 +72,7 @@ def _chart(results: Results) -> str:
 
 
 def _panel(title: str, hint: str, bars: Mapping[Strategy, Spread | None], least: float) -> str:
-    """The scale runs from zero to `least`, or to the largest value."""
+    """Draw one bar chart as SVG, with a bar for each strategy. Its scale ends at `least` or the largest value."""
     top = max([least, *(spread.max for spread in bars.values() if spread)])
     shapes = []
     for row, (strategy, spread) in enumerate(bars.items()):

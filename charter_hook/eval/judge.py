@@ -1,4 +1,4 @@
-"""What the judge is asked, and what is taken from its untrusted replies: only ids and lines that exist."""
+"""Build the prompts for the model that scores summaries, and validate its replies against real ids and lines."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _REMEDY = "Run again, or choose a more capable judge."
 
 
 def judged_lines(summary: str) -> list[str]:
-    """What the judge sees: the summary less its opening comment, which says what generated it."""
+    """Return the lines of a summary to show the judge, without the opening comment that says what generated it."""
     return re.sub(r"\A\s*<!--.*?-->", "", summary, flags=re.DOTALL).strip().splitlines()
 
 
@@ -58,12 +58,12 @@ class Ids:
         return {*spelled, *(each.entries[0].id for each in references)}
 
     def invented_in_text(self, text: str) -> list[str]:
-        """Words shaped like this charter's ids that it has nowhere, not even as a dangling reference."""
+        """Return the ids that a model's summary cites but that appear nowhere in the charter."""
         own = {name for entry in self.charter.entries for name in self._dangling(entry.text)}
         return sorted(set(self._dangling(text)) - own)
 
     def invented_in_reply(self, reply: Json) -> list[str]:
-        """Of a ranking or a review."""
+        """Return the ids in a model's ranking or review that are not in the charter."""
         names = list(_listed(reply, "ranking"))
         for key, fields in _ID_KEYS.items():
             names += [point.get(field) for point in _listed(reply, key) if isinstance(point, dict) for field in fields]
@@ -75,7 +75,7 @@ class Ids:
 
 
 def _pattern(id_: str) -> str:
-    """An id that could be any number or word counts only where it is set off as a label."""
+    """Build a pattern that finds an id in a summary. An id such as `7` counts only as a label: `**7**` or `#7`."""
     name = re.escape(id_)
     if id_.isalpha() or re.fullmatch(r"[1-9][\d.]*", id_):
         return rf"\*\*{name}[.:]?\*\*|[\[(`]{name}[\])`]|#{name}\b|(?m:^[-*] +{name}:)"
@@ -104,7 +104,7 @@ class Verdict:
 
 
 def read_critical(reply: Json, ids: Ids) -> dict[str, str]:
-    """The harm of breaking each critical decision, by its id."""
+    """Parse the judge's list of critical decisions into a map from id to the harm of breaking that decision."""
     critical: dict[str, str] = {}
     for item in _listed(reply, "critical"):
         point = item if isinstance(item, dict) else {"id": item}
@@ -118,7 +118,7 @@ def read_critical(reply: Json, ids: Ids) -> dict[str, str]:
 def read_verdict(
     reply: Json, ids: Ids, lines: Sequence[str], critical: Collection[str], named: Collection[str]
 ) -> Verdict:
-    """`named` holds the ids that the summary is known to name, whatever the judge says."""
+    """Parse and validate the judge's verdict on a summary. Ids in `named` are never counted as absent."""
     score = reply.get("score")
     if isinstance(score, bool) or not isinstance(score, int | float) or not 0 <= score <= 10:
         raise ModelError("the reply holds no score from 0 to 10", _REMEDY)
@@ -169,6 +169,6 @@ def _listed(reply: Json, key: str) -> list[object]:
 
 
 def _plain(value: object, most: int = 600) -> str:
-    """A model's words as one printable line."""
+    """Collapse a value from a model's reply to one line of at most `most` characters."""
     text = " ".join(str("" if value is None else value).split()).encode("utf-8", "replace").decode()
     return text if len(text) <= most else f"{text[:most]}…"

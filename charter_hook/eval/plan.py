@@ -1,4 +1,4 @@
-"""What a study will do and what it starts from, settled before anything is sent."""
+"""Choose the strategies and models that `eval` will compare, and load the charter, before any model is called."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Plan:
 
     @property
     def roles(self) -> dict[str, str | None]:
-        """The models that this study uses."""
+        """Return the names of the models that will be used as ranker, reviewer and judge."""
         ranker = self.team.ranker if self.strategies != [Strategy.OFFLINE] else None
         reviewer = self.team.reviewer if Strategy.REVIEWED in self.strategies else None
         models = {"ranker": ranker, "reviewer": reviewer, "judge": self.judge}
@@ -46,7 +46,7 @@ class Plan:
 
     @property
     def most_calls(self) -> int:
-        """Retries aside. `reviewed` starts from the answer that `rank` got."""
+        """Count the most model calls needed, without retries. `reviewed` reuses the first call of `rank`."""
         calls = 1 if Strategy.REWRITE in self.strategies else 0
         if Strategy.REVIEWED in self.strategies:
             calls += 3  # rank, review, rerank
@@ -89,6 +89,8 @@ def choose_judge(spec: str | None, *, offline: bool) -> Model | None:
 
 
 class Baseline:
+    """Hold the charter, the budget and the offline ranking from which every strategy starts."""
+
     def __init__(self, workspace: Workspace, target: Target, *, budget: int | None, fresh: bool) -> None:
         self.charter = charter = read_target(workspace, target)
         self.budget, self._pins = budget or target.options.budget, target.options.pin
@@ -96,7 +98,7 @@ class Baseline:
             remedy = "`charter-hook list` shows how its entries were read."
             raise CharterError("no decision is in force, so there is nothing to compare", remedy, path=charter.path)
         hashes = entry_hashes(charter)
-        # Kept with the answers, or any edit to the code would change the prompts and spoil the resuming.
+        # Cache the counts, or any code edit would change the prompts and an interrupted run could not resume.
         citations = None if fresh else workspace.cache.get("eval-citations", charter.path, hashes)
         if citations is None:
             citations = dict(count_citations(charter, workspace.git))

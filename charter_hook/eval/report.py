@@ -1,4 +1,4 @@
-"""A study's results as a table and as JSON."""
+"""Format the results of `eval` as a text table or as JSON."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def caption(results: Results) -> str:
 
 
 def rows(results: Results) -> list[list[str]]:
-    """A row a figure and a column a strategy, under a row of their names."""
+    """Return the results as table cells, with a column for each strategy and a row for each measurement."""
     plan = results.plan
     columns = [(results.of(strategy), spreads(results, strategy)) for strategy in plan.strategies]
     table = [["", *plan.strategies]]

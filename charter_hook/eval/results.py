@@ -1,4 +1,4 @@
-"""What a study found: its trials, and the figures drawn from them."""
+"""Hold the results of `eval`, and compute each strategy's measurements, such as size, score and tokens."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ COUNTED = {
 
 @dataclass(frozen=True)
 class Draft:
-    """One strategy's summary. It is plain text, so that nothing can save it as a `Summary`."""
+    """Hold the summary that one strategy produced, as plain text, so that it can't be saved as the real one."""
 
     text: str
     named: set[str]  # the entries that it shows in any way
@@ -47,7 +47,7 @@ class Draft:
 
 @dataclass
 class Trial:
-    """One run of one strategy. With a failure it lacks its summary, or else its verdict."""
+    """Hold one run of one strategy: its summary and the judge's verdict, or the failure that prevented either."""
 
     strategy: Strategy
     run: int
@@ -104,7 +104,7 @@ def labels(results: Results) -> dict[str, str]:
 
 
 def cost(answers: Sequence[Answer]) -> dict[str, float | None]:
-    """As it was when the calls were made. A provider that reports no tokens leaves them unknown, not zero."""
+    """Total the calls, seconds and tokens of some model answers. Tokens are None if a provider reported none."""
     reported = all(answer.input_tokens for answer in answers)
     return {
         "calls": len(answers),
@@ -139,7 +139,7 @@ def figures(results: Results, trial: Trial) -> dict[str, float | None]:
 
 
 def spreads(results: Results, strategy: Strategy) -> dict[str, Spread | None]:
-    """Each figure over the runs that have it. A failed run adds nothing, not a zero."""
+    """Return the mean and range of each measurement over a strategy's runs. Failed runs are left out."""
     runs = [figures(results, trial) for trial in results.of(strategy)]
     values = {key: [value for run in runs if (value := run[key]) is not None] for key in runs[0]}
     return {key: Spread(round(fmean(v), 3), min(v), max(v), len(v)) if v else None for key, v in values.items()}

@@ -1,4 +1,4 @@
-"""Runs the study: each strategy writes its summaries, and then the judge reads them. A failure stops only itself."""
+"""Write a summary with each strategy, then have the judge score them. One failed step does not stop the others."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _REWRITE_SCHEMA = object_schema(summary={"type": "string"})
 
 
 class _Failed(Exception):
-    """A step gave no usable answer."""
+    """Signal that a model gave no usable answer for one step of the comparison."""
 
 
 class Study:

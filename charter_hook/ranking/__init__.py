@@ -1,1 +1,1 @@
-"""Puts the entries of a charter in order, with models or without, and keeps that order in the lock."""
+"""Order a charter's entries by importance, with or without models, and store that order in the lock file."""

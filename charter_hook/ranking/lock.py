@@ -1,4 +1,4 @@
-"""The lock: what was decided about each entry, in a file that git can merge, and how its rows are ranked.
+"""Read, write and merge the lock file, which stores each entry's rank and what the reviewing model found.
 
 Lines are in the order of their ids' hashes, and ranks are sparse, so that two branches that each add an
 entry touch different parts of the file.
@@ -56,7 +56,7 @@ class Lock(NamedTuple):
         return [id_ for id_, row in self.rows.items() if row.pending]
 
     def unseen(self, hashes: Mapping[str, str]) -> list[str]:
-        """The entries that are new, or whose rule, status or correction changed."""
+        """Return the ids of entries that are not in the lock, or whose rule, status or correction has changed."""
         return [id_ for id_, hash_ in hashes.items() if id_ not in self.rows or self.rows[id_].hash != hash_]
 
     def dump(self) -> str:
@@ -74,7 +74,7 @@ def digest(text: str) -> str:
 
 
 def entry_hashes(charter: Charter) -> dict[str, str]:
-    """Of each entry's status, rule and correction. Its rationale, its place and its line wrapping don't count."""
+    """Hash each entry's status, rule and correction. Edits to its reasons, position or line wrapping don't count."""
     return {entry.id: _hash(entry) for entry in charter.entries}
 
 
@@ -91,7 +91,7 @@ def is_generated_lock(text: str) -> bool:
 
 
 def parse_lock(text: str, path: str, hashes: Mapping[str, str]) -> tuple[Lock, list[int]]:
-    """The lock, and the numbers of lines that made no sense. Both sides of a conflict are read."""
+    """Parse a lock file, and return it with the numbers of unreadable lines. Both sides of a conflict are read."""
     rows: dict[str, LockRow] = {}
     names = {"ranker": OFFLINE, "reviewer": NO_REVIEWER}
     broken = []
@@ -134,13 +134,13 @@ def _row(line: str) -> tuple[str, LockRow] | None:
 
 
 def _better(one: LockRow, other: LockRow, current: str | None) -> LockRow:
-    """Of two sides' lines for one entry: the current one, then a model's, then the more critical."""
+    """Choose between two rows for one entry: prefer the up-to-date one, then a model's, then the higher ranked."""
     best = min(one, other, key=lambda row: (row.hash != current, row.pending, row.rank))
     return best._replace(marks=one.marks | other.marks)
 
 
 def merged_lock(base: Lock, ours: Lock, theirs: Lock) -> Lock:
-    """Each side's changes, entry by entry."""
+    """Merge two branches' locks against their common ancestor, entry by entry."""
     rows = {}
     for id_ in {**ours.rows, **theirs.rows}:
         old, one, other = (lock.rows.get(id_) for lock in (base, ours, theirs))
@@ -153,7 +153,7 @@ def merged_lock(base: Lock, ours: Lock, theirs: Lock) -> Lock:
 
 
 def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]) -> Lock:
-    """A row for each entry and no others. Known entries keep their rank; new ones are placed offline."""
+    """Update a lock to have exactly the charter's entries. Known ones keep their rank; new ones are ranked offline."""
     lock = lock._replace(rows=under_own_ids(lock.rows, hashes))
     orphans = {row.hash: row for id_, row in lock.rows.items() if id_ not in hashes}
     rows: dict[str, LockRow] = {}
@@ -166,7 +166,7 @@ def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[
 
 
 def with_order(lock: Lock, order: Sequence[str]) -> Lock:
-    """The lock after a model ranked it. Entries that kept their places keep their ranks, and their lines."""
+    """Store a model's order in the lock, changing as few ranks as possible to keep the diff small."""
     old = [lock.rows[id_].rank for id_ in order]
     first_time = all(row.pending for row in lock.rows.values())
     ranks = dict(zip(order, (not first_time and _fewest_changes(old)) or _redistributed(old), strict=True))
@@ -175,7 +175,7 @@ def with_order(lock: Lock, order: Sequence[str]) -> Lock:
 
 
 def _redistributed(old: Sequence[int]) -> list[int]:
-    """The same ranks, handed out anew. They stay on the offline scale, where later entries are placed."""
+    """Sort the existing ranks to hand them out in a new order. They stay comparable with later offline ranks."""
     ranks: list[int] = []
     for rank in sorted(old):
         ranks.append(max(rank, ranks[-1] + 16) if ranks else rank)
@@ -183,7 +183,7 @@ def _redistributed(old: Sequence[int]) -> list[int]:
 
 
 def _fewest_changes(old: Sequence[int]) -> list[int] | None:
-    """New ranks for the fewest entries, or None if a gap is too narrow for those that move into it."""
+    """Make the ranks ascend by changing as few as possible. Return None if there is no room between those kept."""
     kept, ranks = _longest_rise(old), list(old)
     for left, right in pairwise([-1, *kept, len(old)]):
         steps = right - left
@@ -198,7 +198,7 @@ def _fewest_changes(old: Sequence[int]) -> list[int] | None:
 
 
 def _longest_rise(values: Sequence[int]) -> list[int]:
-    """The positions of a longest strictly rising subsequence."""
+    """Return the positions of a longest strictly increasing subsequence."""
     ends: list[int] = []
     previous = []
     for position, value in enumerate(values):
@@ -212,11 +212,11 @@ def _longest_rise(values: Sequence[int]) -> list[int]:
     return rise[::-1]
 
 
-# A decision that is superseded hands its rank to the one that takes its place.
-
-
 def with_ranks_inherited(lock: Lock, stored: Lock, charter: Charter) -> Lock:
-    """Only in the run that first sees the change to either of the two, so that a later ranking has the last word."""
+    """Give a decision the rank of the one that it supersedes, if that is better.
+
+    This happens only in the run that first sees the change, so that a later ranking by a model is not overridden.
+    """
     rows = dict(lock.rows)
     changed = set(stored.unseen({id_: row.hash for id_, row in rows.items()}))
     for older in charter.entries if changed else ():

@@ -1,4 +1,4 @@
-"""The ranker that needs no model. It scores an entry once, and the lock keeps the result.
+"""Rank entries without a model, by their wording and how often they are cited. The lock keeps the result.
 
 Age is no signal: founding rules are often the oldest. Only sums, products and square roots are used, so
 every machine computes the same ranks.
@@ -29,7 +29,7 @@ _SHORT = 20  # words added to every length, so that one word can't make a tiny e
 
 
 def offline_ranks(charter: Charter, ids: Iterable[str], citations: Mapping[str, int]) -> dict[str, int]:
-    """`citations` counts the source files that name each id."""
+    """Rank the given entries without a model; lower is more critical. `citations` counts the files citing each id."""
     # An entry that is named only to be corrected is no more important for that.
     references = Counter(
         id_ for entry in charter.entries for id_ in entry.refers_to if entry.id not in charter.by_id[id_].amended_by
@@ -42,7 +42,7 @@ def offline_ranks(charter: Charter, ids: Iterable[str], citations: Mapping[str, 
 
 
 def _score(entry: Entry, references: int, citations: int) -> float:
-    """Each signal is capped or damped, so that no long entry wins by length alone."""
+    """Score how critical an entry looks. Each signal is capped or damped, so that none wins by length alone."""
     quoted = " ".join(whole_rule(entry).excerpts)[:_LONGEST]
     rule, title = words(quoted), words(entry.title[:_LONGEST])
     kinds = {field.kind for field in entry.fields}
@@ -61,7 +61,7 @@ def _score(entry: Entry, references: int, citations: int) -> float:
 
 
 def _harm(text: Words) -> float:
-    """Distinct words for money, security, safety, data loss and contracts, less those for looks and process."""
+    """Score a text by its words about money, security, safety, data loss and contracts, less those about style."""
     found = {(text[start][:6], subject) for subject, start, _ in phrases("subject").find(text)}
     return sum(-0.5 if subject == "minor" else 1 for _, subject in found) / sqrt(len(text) + _SHORT)
 
@@ -75,7 +75,7 @@ def count_citations(charter: Charter, git: Git | None) -> Counter[str]:
 
 
 def citing_files(charter: Charter, git: Git | None) -> dict[str, list[str]]:
-    """For each id, the source files in the charter's part of the repository that cite it."""
+    """Return, for each entry's id, the source files that cite it, within the folder that the charter governs."""
     if git is None:
         return {}
     names = defaultdict[str, dict[int, int]](dict)

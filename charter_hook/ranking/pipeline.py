@@ -1,4 +1,4 @@
-"""Rank, paste, review, rerank. Whichever step fails, what the earlier ones decided stands."""
+"""Rank a charter with models: rank, draft a summary, review it, rank again. If a step fails, keep the last result."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ Paste = Callable[[Lock], Summary]
 
 
 def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
-    """Who would get what, for a dry run."""
+    """Describe, for a dry run, what would be sent to each model and about how many tokens it would take."""
     to_rank = "to rank, and again to rerank if the review finds anything" if team.reviewer else "to rank"
     steps = (
         (team.ranker, to_rank, rank_task(draft, [], [])),
@@ -54,12 +54,12 @@ def forecast(charter: Charter, draft: Summary, team: Team) -> Iterator[str]:
 
 
 def _recorded(model: Model) -> str:
-    """A lock holds no brackets. In `sonnet[1m]` they give only the size of the context."""
+    """Return a model's name as the lock stores it, without a suffix such as `[1m]`, which is only a context size."""
     return model.name.partition("[")[0]
 
 
 def _without_doubtful_marks(lock: Lock, changed: set[str]) -> Lock:
-    """A mark between two entries must be found again once either has changed."""
+    """Drop the reviewer's "reversed by" and "narrowed by" findings where either entry has changed since."""
 
     def still(id_: str, newer: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(other for other in newer if not {id_, other} & changed)
@@ -84,7 +84,7 @@ class Pipeline:
         self.charter, self.paste, self.team, self.caller = charter, paste, team, caller
 
     def run(self, lock: Lock, *, afresh: bool = False) -> Ranked:
-        """`lock` has a row for every entry. `afresh` hides the earlier order and drops the earlier marks."""
+        """Rank and review the entries of a complete lock. `afresh` ignores the earlier order and review findings."""
         ranker, reviewer = self.team.ranker, self.team.reviewer
         assert ranker
         ranked = Ranked(lock)
@@ -121,7 +121,9 @@ class Pipeline:
         try:
             self.paste(marked := ranked.lock._replace(rows=rows, reviewer=_recorded(reviewer)))
         except CharterError:
-            error = ModelError("its marks leave the pinned decisions no room", "Raise `budget`, then run with --force.")
+            error = ModelError(
+                "its findings push the pinned decisions over the budget", "Raise `budget`, then run with --force."
+            )
             ranked.failure = Failure("review", reviewer.name, error)
             return ranked
         ranked.lock = marked

@@ -1,4 +1,4 @@
-"""What the ranker and the reviewer are asked, and what is taken from their replies, which are untrusted."""
+"""Build the prompts for the ranking and reviewing models, and validate their replies, which are untrusted."""
 
 from __future__ import annotations
 
@@ -43,14 +43,14 @@ class Swap(NamedTuple):
 class Review:
     swaps: list[Swap]
     marks: dict[str, Marks]
-    dead: list[str]  # by their own words, with no entry that a mark could point to
+    dead: list[str]  # entries that the reviewer thinks are dead, though it names no successor
 
     def __bool__(self) -> bool:
         return bool(self.swaps or self.marks)
 
 
 def rank_task(draft: Summary, previous: Sequence[str], changed: Sequence[str], review: Review | None = None) -> str:
-    """The task of the rank step or, given a review, of the rerank."""
+    """Write the prompt that asks a model to rank the entries or, given a review, to rank them again."""
     in_force = set(draft.ranked)
     shown = [draft.shown(id_) for id_ in draft.ranked if id_ in draft.lines]
     room = draft.budget - len(draft.text) + sum(draft.lines[id_].cost for id_ in draft.ranked if id_ in draft.lines)
@@ -126,7 +126,7 @@ def _points(review: Review) -> str:
 
 
 def read_ranking(reply: Json, charter: Charter, fallback: Sequence[str]) -> list[str]:
-    """Unknown and repeated ids are dropped, and missing ones follow in the order of `fallback`."""
+    """Parse a model's ranking. Drop unknown and repeated ids, and append missing ones in the order of `fallback`."""
     directory, in_force = Directory(charter.entries), set(fallback)
     listed = reply.get("ranking")
     if not isinstance(listed, list):
@@ -172,13 +172,13 @@ def read_review(reply: Json, charter: Charter) -> Review:
 
 
 def _restorable(entry: Entry) -> list[Field]:
-    """The fields that quoting leaves out, and that could hold a condition."""
+    """Return the fields that a summary omits, such as "Why", which the reviewer may ask to have quoted."""
     kinds = {*EXPLANATION, Kind.METADATA, Kind.FILES}
     return [field for field in entry.fields if field.kind in kinds and field.label and field.blocks]
 
 
 def entry_named(name: object, charter: Charter, directory: Directory) -> Entry | None:
-    """The one entry that a model means by an id, however it spelled it."""
+    """Return the entry that a model means by an id, however it spelled it, or None unless exactly one fits."""
     if not isinstance(name, str | int) or isinstance(name, bool):
         return None
     found = [charter.by_id[name]] if name in charter.by_id else directory.lookup(str(name).strip()[:200])

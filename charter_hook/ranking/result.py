@@ -1,4 +1,4 @@
-"""What came of ranking a charter: its lock, what that cost, and the step that failed."""
+"""Hold the outcome of ranking a charter with models: the new lock, the tokens used, and any step that failed."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""From a charter and a ranking to the text of its summary. Everything here is a pure function."""
+"""Build the text of a summary from a charter and its ranking. Nothing here reads or writes a file."""

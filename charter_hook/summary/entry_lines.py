@@ -1,4 +1,4 @@
-"""The ways in which one entry can appear in a summary, from its whole rule down to its id."""
+"""Format one entry for the summary at each length: its whole rule, its title alone, or only its id."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ _CUT_COST = len(f" {MORE} ")  # a cut that saves no more than its own mark is no
 
 
 class Marks(NamedTuple):
-    """What a reviewer found about one entry."""
+    """Hold the reviewing model's findings on an entry: what reversed or narrowed it, and extra fields to quote."""
 
     reversed_by: tuple[str, ...] = ()
     narrowed_by: tuple[str, ...] = ()
     restore: tuple[str, ...] = ()
 
     def in_words(self) -> list[tuple[str, str]]:
-        """The id of each newer entry, and what it did to this one."""
+        """Return each newer entry's id with a phrase such as "reversed by D-9 (says the reviewer)"."""
         found = (("reversed", self.reversed_by), ("narrowed", self.narrowed_by))
         return [(id_, f"{verb} by {id_} (says the reviewer)") for verb, ids in found for id_ in ids]
 
@@ -46,7 +46,7 @@ class Choice(NamedTuple):
 
 
 def may_follow(charter: Charter, entry: Entry, newer_id: str) -> bool:
-    """Whether a stale mark can be true: the newer entry exists, is in force and is not provably older."""
+    """Tell whether `newer_id` could have changed this entry: it exists, is in force and is not known to be older."""
     newer = charter.by_id.get(newer_id)
     if newer is None or newer is entry or newer.status is not Status.ACCEPTED:
         return False
@@ -54,7 +54,7 @@ def may_follow(charter: Charter, entry: Entry, newer_id: str) -> bool:
 
 
 def valid_marks(charter: Charter, marks: Mapping[str, Marks]) -> dict[str, Marks]:
-    """The marks that count. Reversals that run in a circle contradict each other, so none of them does."""
+    """Keep only the reviewer's findings that can be true. Entries that reverse each other in a loop lose theirs."""
     standing = {
         id_: _possible(charter, charter.by_id[id_], own)
         for id_, own in marks.items()
@@ -68,7 +68,7 @@ def valid_marks(charter: Charter, marks: Mapping[str, Marks]) -> dict[str, Marks
 
 
 def _possible(charter: Charter, entry: Entry, marks: Marks) -> Marks:
-    """A correction has the last word on what it speaks of: whether the entry holds, or what amends it."""
+    """Drop the reviewer's findings on an entry that are impossible, or that the user's corrections overrule."""
     said = entry.correction or Correction(0)
     reversed_by = marks.reversed_by if said.status is None and said.superseded_by is None else ()
     narrowed_by = marks.narrowed_by if said.amended_by is None else ()
@@ -81,6 +81,8 @@ def _possible(charter: Charter, entry: Entry, marks: Marks) -> Marks:
 
 
 class EntryLines:
+    """Offer the lines by which one entry can appear in a summary, for the packer to choose from."""
+
     def __init__(self, entry: Entry, charter: Charter, marks: Marks) -> None:
         self.entry, self._restored = entry, marks.restore
         frame = frame_for(charter.language)
@@ -109,7 +111,7 @@ class EntryLines:
 
     @cached_property
     def named(self) -> Line | None:
-        """The decision by its title alone. A first sentence is no title: it would pass for the whole rule."""
+        """Return the line that gives only the title. None if it has none: a first sentence would look like the rule."""
         if not self.entry.titled:
             return None
         title = title_only(self.entry)
@@ -119,13 +121,13 @@ class EntryLines:
 
     @property
     def part(self) -> list[Line]:
-        """Its title, opening paragraphs and exceptions, marked as a part, if they are short enough."""
+        """Return a line with a long entry's title, first paragraphs and exceptions, marked as incomplete."""
         part = part_of(self.entry, self._restored)[0] if self.entry.titled else None
         return [self._line(part._replace(whole=False))._replace(section=Group.NAMED)] if part else []
 
     @property
     def worded(self) -> list[Line]:
-        """Every line that gives this entry's words."""
+        """Return every form of this entry's line that shows its words, which is all but the bare id."""
         return [self.quoted, *([self.named] if self.named else []), *self.listings]
 
     @cached_property
@@ -134,7 +136,7 @@ class EntryLines:
 
     @cached_property
     def listings(self) -> list[Line]:
-        """The ways to list a rejection or a proposal with its text, shortest first."""
+        """Return the lines that can describe a rejected or proposed entry, shortest first."""
         if self.entry.status is Status.SUPERSEDED:
             return []
         title = title_only(self.entry)

@@ -1,4 +1,4 @@
-"""Keeps a charter's text inert in a Markdown file that agents load."""
+"""Escape a charter's text so that, in the summary, it can't import a file (`@path`), hide text or break the layout."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def _inert(match: re.Match[str]) -> str:
 
 
 def around_stray_ticks(text: str) -> list[str]:
-    """The runs of a text that `escaped` changes by backslashes alone."""
+    """Split a text at its unmatched backticks, which `escaped` replaces, so that each piece is quoted verbatim."""
     ticks = [match for match in _ACTIVE.finditer(text) if match["tick"]] if not _PLAIN.fullmatch(text) else []
     edges = zip([0, *(tick.end() for tick in ticks)], [*(tick.start() for tick in ticks), len(text)], strict=True)
     return [run for start, end in edges if (run := text[start:end].strip())]
@@ -48,12 +48,12 @@ def around_stray_ticks(text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def escaped_name(name: str) -> str:
-    """An id or a path, which is never Markdown."""
+    """Escape an id or a path so that Markdown shows it literally."""
     return re.sub(r"[\\*`<>\[\]]|(?<![^\W_])[@_]|_(?![^\W_])", r"\\\g<0>", harmless(" ".join(name.split())))
 
 
 def at_line_start(text: str) -> str:
-    """The text, kept from opening a heading, a list or a fence."""
+    """Escape a leading `#`, `-` or the like, so that the text does not start a heading, a list or a fence."""
     if not (match := _OPENS_BLOCK.match(text)):
         return text
     at = len(match["digits"] or "")
@@ -64,12 +64,9 @@ def fence_for(code: str) -> str:
     return max(["```", *(f"{run}`" for run in re.findall("`+", code))], key=len)
 
 
-# Keeps Prettier off the lists that it would rewrite. We can't write them its way: they are the charter's words.
-
-
 @lru_cache(maxsize=4096)
 def is_fragile(item: str) -> bool:
-    """Whether it holds any markup but that which Prettier is known to leave as it is."""
+    """Tell whether Prettier might reformat a list item. Its list then needs a `prettier-ignore` comment."""
     return bool(_UNSETTLED.search(_OWN_LINE.sub(" ", _BOLD.sub("x", _SETTLED.sub("x", item)))))
 
 

@@ -29,7 +29,7 @@ _REMARK = 3  # words beyond its status and links that make a status field worth 
 
 
 def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
-    """`restored` holds the labels of dropped fields in which a reviewer found a condition."""
+    """Return the fields of an entry to quote. `restored` names omitted fields that the reviewer wants quoted too."""
     stating = stating_field(entry)
     wanted = {words(label) for label in restored}
     chosen = _chosen_option(entry)
@@ -62,7 +62,7 @@ def is_dropped(field: Field) -> bool:
 
 
 def _without_praise(field: Field) -> Field:
-    """MADR's "Good, because ..." argues for the decision, unless its wording binds."""
+    """Drop MADR's "Good, because ..." bullets from the consequences, unless they hold a rule such as "must"."""
 
     def is_praise(block: Block, following: Block | None) -> bool:
         said = words(block.text)
@@ -83,7 +83,7 @@ def _chosen_option(entry: Entry) -> Words:
 
 
 def _description_of(option: Words, field: Field) -> list[Field]:
-    """What the list of options, or the option's own section, says that the chosen one is."""
+    """Return the description of the chosen option, from a MADR record's list of options or the option's section."""
     if not option:
         return []
     if words(field.label)[: len(option)] == option:
@@ -103,7 +103,7 @@ def _description_of(option: Words, field: Field) -> list[Field]:
 
 @lru_cache(maxsize=256)  # most entries have the same status line
 def beyond_bookkeeping(text: str) -> Words:
-    """What a text says, less its statuses, links and dates."""
+    """Return the words of a text that are not statuses, links, ids or dates."""
     said = words(_LINK_OR_ID.sub(" ", undated(inline.unstruck(text))))
     for name in ("link", "status", "grammar.filler"):
         said = phrases(name).without(said)
@@ -111,7 +111,7 @@ def beyond_bookkeeping(text: str) -> Words:
 
 
 def _has_remark(field: Field) -> bool:
-    """Whether it limits the rule, as "Accepted for the app only" does and "Accepted, amends D-3" does not."""
+    """Tell whether a status is worth quoting, as "Accepted for the app only" is and "Accepted, amends D-3" is not."""
     said = beyond_bookkeeping(field.text)
     limits = any(has(name, said) for name in ("grammar.extent", "grammar.negation", "prose.limit", "prose.scoping"))
     return len(said) > _REMARK or (len(said) > 1 and limits)
@@ -135,11 +135,8 @@ def _is_bookkeeping(block: Block, label: str) -> bool:
     return not said or has("field.metadata", words(label)[-1:])
 
 
-# Find the conditions that writers slip into a rationale or a context, such as "It holds only for web orders".
-
-
 def conditions_in(blocks: Sequence[Block]) -> list[Block]:
-    """Return the text that says where a rule holds, with any list that it introduces."""
+    """Return the conditions hidden in a rationale, such as "It holds only for web orders", with any list they start."""
     kept: dict[int, Block] = {}
     for at, block in enumerate(blocks):
         if text := _condition(block):
@@ -149,9 +146,9 @@ def conditions_in(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _condition(block: Block) -> str:
-    """Return a paragraph that limits the rule, whole: "Kiosks have no reader. They are exempt."
+    """Return a paragraph if it limits the rule, as "Kiosks have no reader. They are exempt." does, or else "".
 
-    Two kinds of sentence name their own subject, so a long paragraph's story is not needed for them. It is quoted from
+    A long paragraph is shortened where the condition makes sense without what precedes it. It is quoted from
     "Photos wait for wifi, unless the user asks" to its end, and "This also applies to migrations" is quoted alone.
     """
     if block.form is not Form.TEXT:
@@ -183,7 +180,7 @@ def _has_own_subject(sentence: str) -> bool:
 
 
 def _applies(sentence: Words, how: str) -> bool:
-    """Whether a verb such as "applies" has a word of the list `how` near it."""
+    """Tell whether a verb such as "applies" has a word from the vocabulary list `how`, such as "only", near it."""
     verbs = phrases("condition.applies").find(sentence)
     return any(has(how, sentence[max(start - _NEAR, 0) : end + _NEAR]) for _, start, end in verbs)
 

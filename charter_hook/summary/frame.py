@@ -1,4 +1,4 @@
-"""The only words of a summary that are not the charter's, and how to find our way in a written one."""
+"""Provide the summary's header and section titles, and recognise a generated summary and the items in it."""
 
 from __future__ import annotations
 
@@ -29,15 +29,15 @@ def frame_for(language: str) -> Frame:
 
 
 def is_generated_summary(text: str) -> bool:
-    """Whether we wrote the file. A conflict marker or a stray line may have pushed the header down."""
+    """Tell whether charter-hook wrote a file, by finding its header comment in the first few lines."""
     return bool(_HEADER.search("\n".join(text.split("\n", _HEADER_LINES)[:_HEADER_LINES])))
 
 
 def items_in(summary: str) -> list[str]:
-    """The text of each entry that has an item of its own, with the lines indented under it."""
+    """Return the text of each entry's bullet in a summary, with the lines indented under it."""
     return re.findall(r"^- \*\*.*(?:\n+  .*)*", summary, re.MULTILINE)
 
 
 def ids_in(summary: str) -> list[str]:
-    """The ids that have a line of their own in a summary."""
+    """Return the ids of the entries that have their own bullet in a summary."""
     return [id_.replace("\\", "") for id_ in re.findall(r"^- \*\*((?:\\.|[^*\\\n])+)\*\*", summary, re.MULTILINE)]

@@ -1,4 +1,4 @@
-"""Fit a ranked charter into its budget: pins, rejections, whole decisions in rank order, and then titles."""
+"""Choose what fits in the summary's budget: pinned entries, rejections, decisions in rank order, then titles."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ class _Packer:
     def place_pins(self) -> None:
         self.page.says_more = bool(self.rejections or self.proposals)  # until they are all listed
         if self.page.size > self.budget:
-            cause = f"a budget of {self.budget:,} characters is too small: the frame alone takes {self.page.size:,}"
+            cause = f"a budget of {self.budget:,} characters is too small: the header alone takes {self.page.size:,}"
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
         pins = [self.forms[id_].quoted for id_ in self.pinned]
         if not self.page.put(pins, self.budget):
@@ -87,7 +87,7 @@ class _Packer:
                     break
 
     def explain(self, listed: list[EntryLines], limit: int) -> None:
-        """Add words to bare ids, the shortest first. Every entry gets a short form before any gets a longer one."""
+        """Replace bare ids with descriptions while they fit. Every entry gets a short one before any gets a longer."""
         for step in () if self.page.says_more else (0, 1):
             lines = (line for forms in listed for line in forms.listings[step : step + 1])
             for line in sorted(lines, key=lambda line: line.cost):
@@ -110,7 +110,7 @@ class _Packer:
             for forms in self.decisions:
                 self.page.put([forms.bare], self.budget)
         if not self.page.lines:
-            cause = f"a budget of {self.budget:,} characters is too small: no decision fits beside the frame"
+            cause = f"a budget of {self.budget:,} characters is too small: no decision fits after the header"
             raise CharterError(cause, "Raise `budget` in .charter-hook.yaml.", path=self.charter.path)
 
     def _all_fit(self) -> bool:
@@ -123,7 +123,7 @@ class _Packer:
             self.page.put([forms.named], self.budget)
 
     def _quote(self, forms: EntryLines, longest: int) -> bool:
-        """Quote a decision, with those that changed it: whole if they fit, else by title, else in its mark alone."""
+        """Quote a decision if it fits, adding the entries that amend it: in full if there is room, or else by title."""
         old = self.page.lines.get(forms.entry.id)
         if forms.rule.size > min(longest, self.budget - self.page.size + (old.cost if old else 0)):
             return False
@@ -133,7 +133,7 @@ class _Packer:
         return any(self.page.put([forms.quoted, *lines], self.budget) for lines in ([*titles, *whole], titles, []))
 
     def _quote_at_least_one(self) -> None:
-        """Where every decision is long, titles alone would show an agent no rule at all."""
+        """If only titles fitted, make room to quote one decision, so that the summary shows at least one rule."""
         if self.page.cost_of(Group.DECIDED):
             return
         self.page.drop(forms.entry.id for forms in self.decisions)

@@ -1,4 +1,4 @@
-"""A summary under construction: its lines by section, and its exact size at every step."""
+"""Lay out the summary's lines by section, tracking its exact size as lines are added and removed."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Group(IntEnum):
 
 
 class Line(NamedTuple):
-    """How one entry appears. With no passage and no marks it is a bare id, and shares a line with others."""
+    """Hold one entry's line in the summary. With no text and no marks it is a bare id, listed with others."""
 
     id: str
     section: Group
@@ -74,7 +74,7 @@ class Page:
         return size
 
     def put(self, lines: Iterable[Line], limit: int) -> bool:
-        """Add or replace the lines, all or none, if the page then keeps to `limit`."""
+        """Add or replace all the lines if the summary then stays within `limit` characters. Return whether it did."""
         before = [(line.id, self._set(line.id, line)) for line in lines]
         if fits := self.size <= limit:
             return fits

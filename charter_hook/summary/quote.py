@@ -1,4 +1,4 @@
-"""An entry's own words as Markdown: the whole rule, its title, or its opening sentences."""
+"""Quote an entry's own words as Markdown: its whole rule, its title, its opening, or a part of a long rule."""
 
 from __future__ import annotations
 
@@ -25,11 +25,11 @@ _INDENT = "  "
 _IMAGES_ONLY = re.compile(r"(?:!\[[^][]*\]\([^()]*\)\s*)+")
 _STOPS = ".!?:;,。！？：—–"
 _TERSE = 45  # a rejection this short is an absolute that its next sentence often limits
-_TERSE_SENTENCES = 2  # so that one comes along
+_TERSE_SENTENCES = 2  # sentences to quote of such a rejection
 
 
 class Passage(NamedTuple):
-    """`lines[0]` follows the id; the others are indented under it."""
+    """Hold quoted text as Markdown lines. The first follows the entry's id, and the others are indented under it."""
 
     lines: tuple[str, ...]
     excerpts: tuple[str, ...]
@@ -53,7 +53,7 @@ def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
 
 
 def written(entry: Entry, fields: Iterable[Field | None]) -> Passage:
-    """None stands where text was left out."""
+    """Format an entry's title and the given fields as Markdown. A None among the fields is shown as "[…]"."""
     writer, from_rationale = _Writer(entry), []
     for field in fields:
         start = len(writer.excerpts)
@@ -77,7 +77,7 @@ def title_only(entry: Entry) -> Passage:
 
 
 def opening(entry: Entry) -> Passage:
-    """The title or first sentence, and every sentence up to the last one that limits it."""
+    """Quote an entry's title or first sentence, and its text up to the last sentence with a limit such as "unless"."""
     said = list(sentences(statement(entry)))
     lead = 0 if entry.heading else 1
     limits = [n + 1 for n, sentence in enumerate(said) if n >= lead and has("prose.limit", words(sentence))]
@@ -103,7 +103,7 @@ class _Writer:
             self.lines.append(title)
 
     def paste(self, text: str) -> str:
-        """The one way that charter text enters a passage."""
+        """Escape a piece of the charter for the summary, and record it so that `verify` can check it is verbatim."""
         runs = [
             inline.joined(inline.balanced(inline.unlinked(run)).replace("\\\n", "\n"))
             for run in inline.visible_runs(text)
@@ -182,18 +182,18 @@ def _has_content(block: Block) -> bool:
 
 
 def _as_opening(text: str) -> str:
-    """Bold straight after the bold id would hide where the id ends, and a dash would lead nowhere."""
+    """Remove bold, struck text and dashes from the start of a rule, so that it reads clearly after the bold id."""
     if inline.is_struck(text):
         text = inline.CUT.join(inline.visible_runs(text)).lstrip("—–:;, \n")
     lead = inline.bold_lead(text) if text.startswith("**") else None
     return lead[0] + lead[1] if lead else text
 
 
-# Whole passages from a rule that is too long to give in full: its opening, and its exceptions.
-
-
 def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | None, bool]:
-    """The part, unless even the first passage is too long; and whether an exception had to stay out of it."""
+    """Quote the opening and the exceptions of a rule that is too long to give in full.
+
+    Return that passage, or None if even the first paragraph is too long, and whether an exception did not fit.
+    """
     fields = kept_fields(entry, restored)
     blocks = [(field, block) for field in fields for block in field.blocks]
     decided = next((field for field in fields if field.kind is Kind.DECISION), None) or stating_field(entry)

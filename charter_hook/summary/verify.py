@@ -1,4 +1,4 @@
-"""Checks a summary against its charter before it is written, without trusting the code that made it."""
+"""Check that a summary quotes its charter faithfully and fits its budget, before it is written."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""One reader a format. A reader finds entries and their fields, and decides nothing else."""
+"""Find where each entry starts and ends, in Markdown, tables, YAML, JSON or a folder. Statuses are decided later."""

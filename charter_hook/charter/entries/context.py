@@ -1,4 +1,4 @@
-"""What the readers share while they work on one charter."""
+"""Hold what all entry readers share: the user's settings, the notices so far, and common thresholds."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ from charter_hook.settings import FILE_NAME
 
 _NAME_WORDS, _NAME_LENGTH = 6, 60  # enough to tell a passage from the others
 GLANCE = 300  # characters or rows that a rule looks at; it only bounds time
-MAJORITY = 1 / 2  # the share of its peers that shows what a heading or item is
+MAJORITY = 1 / 2  # a pattern counts if this share of the neighbouring headings or items has it
 CLEAR_MAJORITY = 2 / 3  # the same, for weak signs such as bold type
-HABIT = 3  # a shape that comes twice may be chance
+HABIT = 3  # repeats that make a pattern; two may be chance
 LABEL_WORDS = 3  # more words make a sentence
 NAME_WORDS = 4  # the longest name of a section or a group
 SHORT_LINE = 60  # characters; more than a label and its value take
@@ -55,15 +55,14 @@ def apply_head(entry: Entry, head: Head) -> Entry:
     return entry
 
 
-# The `dismiss` setting: notices of things that are as their authors meant them. It changes nothing that is read.
-
-
 def name_of(text: str) -> str:
-    """What the setting calls a passage: its first words, which stay the same when its line moves."""
+    """Return a passage's first words, by which the `dismiss` setting names it even after it moves to another line."""
     return " ".join(inline.plain(text[:GLANCE]).replace("`", "").split()[:_NAME_WORDS])[:_NAME_LENGTH].strip() or "…"
 
 
 class DismissedNotices:
+    """Hide the notices that the user listed under `dismiss`. This never changes how a charter is read."""
+
     def __init__(self, names: Iterable[str]) -> None:
         self._names = set(map(fold, names))
 
@@ -71,7 +70,7 @@ class DismissedNotices:
         return fold(name) in self._names
 
     def left(self, notices: Iterable[Notice]) -> Iterator[Notice]:
-        """The notices that are not dismissed. Each that can be says how."""
+        """Yield the notices that are not dismissed, adding to each message how to dismiss it, where that is allowed."""
         for notice in notices:
             if not notice.dismiss:
                 yield notice

@@ -1,4 +1,4 @@
-"""Finds the entries of a YAML, JSON or JSON Lines file: mappings in a list, or keyed by their ids."""
+"""Find the entries of a YAML, JSON or JSON Lines file: mappings in a list, or mappings keyed by their ids."""
 
 from __future__ import annotations
 
@@ -50,21 +50,21 @@ class _Finder:
         return _with_events_applied(self._search(Node(1, children=documents), None, is_log=named))
 
     def _kinds(self, node: Node) -> set[Kind | None]:
-        """The kinds of a mapping's fields. A key that holds a list of mappings is no field."""
+        """Return the kinds of field (decision, status...) that a mapping has. Keys that hold mappings don't count."""
         children = node.children or [] if node.is_mapping else []
         kinds = ((self.reading.labels.kind(child.key), child) for child in children if not _holds_mappings(child))
         # `decided: D-4` points at a decision, and states none.
         return {kind for kind, child in kinds if not (kind is Kind.DECISION and _is_pointer(child))}
 
     def _is_record(self, node: Node) -> bool:
-        """Whether a mapping is one decision, even with no others beside it."""
+        """Tell whether a mapping is a decision by itself: it has a decision, and an id, status, date or reason."""
         kinds = self._kinds(node)
         if self._groups_entries(node):
             return False
         return Kind.DECISION in kinds and bool(kinds & {Kind.ID, Kind.STATUS, Kind.DATE, *EXPLANATION})
 
     def _groups_entries(self, node: Node) -> bool:
-        """Whether a key such as `decisions` holds entries here. Beside an id, a list of sentences is one rule."""
+        """Tell whether the mapping contains entries, under a key such as `decisions`, instead of being one."""
         has_id = Kind.ID in self._kinds(node)
         return any(
             self._names_entries(child) and (_holds_mappings(child) or (child.key.endswith("s") and not has_id))
@@ -98,7 +98,7 @@ class _Finder:
                 yield self._entry(child, node, status, rule)
 
     def _entry_rule(self, node: Node, *, is_log: bool, alike: bool) -> str:
-        """Why it is an entry, if it is. `alike` says that the mappings beside it have much the same keys."""
+        """Say why this node is an entry, or return "". `alike` means that its siblings have mostly the same keys."""
         if not node.is_mapping or self._groups_entries(node):
             return ""
         kinds = self._kinds(node)
@@ -162,7 +162,7 @@ class _Finder:
         return entry
 
     def _flags(self, node: Node) -> Iterator[Field]:
-        """Statuses given as `rejected: true`, `active: false` or `type: rejected`."""
+        """Yield a status field for keys such as `rejected: true`, `active: false` or `type: rejected`."""
         for child in node.children or []:
             key, value = label_words(child.key), words((child.text or "")[:GLANCE])
             if phrases("flag.yes").exactly(value) and phrases("flag.status").exactly(key):
@@ -195,7 +195,7 @@ class _Finder:
         return fields
 
     def _unnested(self, node: Node) -> Iterator[Node]:
-        """A mapping's values, with the id, status and links lifted out of wrappers such as `meta` and `links`."""
+        """Yield a mapping's children, lifting the id, status and links out of wrappers such as `meta`."""
         for child in node.children or []:
             if not child.children or self.reading.labels.kind(child.key) is not Kind.METADATA:
                 yield child
@@ -227,7 +227,7 @@ class _Finder:
 
 
 def _typed_link(node: Node) -> Node:
-    """`{type: supersedes, id: D-1}` as `supersedes: D-1`. Any other node as it is."""
+    """Turn `{type: supersedes, id: D-1}` into `supersedes: D-1`. Return any other node unchanged."""
     if node.is_mapping and len(node.children or []) == 2:
         for relation, target in permutations(node.children or []):
             if relation.text and phrases("link").exactly(label_words(relation.text[:GLANCE])):
@@ -241,7 +241,7 @@ def _is_pointer(node: Node) -> bool:
 
 
 def _with_events_applied(entries: Iterable[Entry]) -> list[Entry]:
-    """In a log that only grows, a later line with the same id and no rule of its own changes the entry's status."""
+    """Merge status updates into their entries: a later `{id: D-1, status: rejected}` changes the earlier D-1."""
     kept, by_id = [], dict[str, Entry]()
     for entry in entries:
         id_ = next((field.text for field in entry.fields if field.kind is Kind.ID), "")
@@ -262,7 +262,7 @@ def _holds_mappings(node: Node) -> bool:
 
 
 def _outline(node: Node, indent: str = "") -> Iterator[str]:
-    """The node as plain indented text, the same for YAML and JSON."""
+    """Format a node as indented `key: value` lines, which look the same for YAML and JSON."""
     lead = f"{indent}{node.key}:" if node.key else f"{indent}-" if indent else ""
     if node.text is not None:
         yield re.sub(r"\n(?=.)", f"\n{indent}  ", f"{lead} {node.text}" if lead else node.text)

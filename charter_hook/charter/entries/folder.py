@@ -1,4 +1,4 @@
-"""The entries of a folder of records, whose files may differ in format."""
+"""Read a folder of decision records, such as `docs/adr`, whose files may differ in format."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from charter_hook.errors import CharterError
 
 
 class _RecordFile(NamedTuple):
-    """All that the reading of one file depends on, beside the settings. The memo knows it by this alone."""
+    """Hold everything, apart from the settings, that affects how one file is read. It is the file's cache key."""
 
     source: str
     content: bytes
@@ -48,7 +48,7 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Me
     in_prose = any(suffix(source) in FORMATS and is_markup(source) for source in names)
     for source, name in names.items():
         if name is None:
-            message = "this file only accompanies a record, and was not read. Rules belong in the record."
+            message = "this file is an attachment to a record, and was not read. Put any rules in the record."
             reading.report(source, 1, "unread record", message, source)
             continue
         if suffix(source) not in FORMATS:
@@ -98,7 +98,7 @@ def _entries_in(file: _RecordFile, reading: Reading) -> list[Entry]:
 
 
 def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[Entry]:
-    """Only entries that state a decision count, and a file that can't be read is presumably not for us."""
+    """Read a YAML or JSON file among Markdown records. It may be site config, so keep only clear decisions."""
     told = len(reading.notices)
     try:
         entries = read_data(decode(content, source), source, reading)
@@ -111,7 +111,10 @@ def _data_beside_prose(content: bytes, source: str, reading: Reading) -> list[En
 def apply_index_and_subfolders(
     entries: Sequence[Entry], folder: str, files: Mapping[str, bytes], reading: Reading
 ) -> None:
-    """A record that states its own status keeps it: indexes go stale, and an archive may hold live rules."""
+    """Give records with no status the one in the README's table, or of their subfolder, such as `rejected/`.
+
+    A record that states its own status keeps it: indexes go stale, and an archive may hold live rules.
+    """
     silent = [entry for entry in entries if not status_fields(entry)]
     rows = [row for row in _index_rows(files, reading) if silent or _says_superseded(row[1], reading)]
     if not silent and not rows:
@@ -141,7 +144,7 @@ def _says_superseded(status: str, reading: Reading) -> bool:
 
 
 def _index_rows(files: Mapping[str, bytes], reading: Reading) -> Iterator[tuple[tuple[str, ...], str, str, int]]:
-    """The cells that may name a record, the status, the file and the line of each row in an index."""
+    """Yield each row of the status tables in a README or index page, as (first cells, status, file, line)."""
     for source in sorted(files):
         if PurePosixPath(source).stem.lower() not in FRONT_PAGES:
             continue

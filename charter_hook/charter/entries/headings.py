@@ -1,4 +1,4 @@
-"""Lines that serve as headings without being any: bold lines, and the names of lists."""
+"""Repair a log's heading structure: treat bold lines as headings, and nest sections whose levels mislead."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def with_implied_headings(blocks: Sequence[Block], heads: HeadReader, reading: R
 
 
 def _with_bold_titles(blocks: Sequence[Block], reading: Reading) -> list[Block]:
-    """A bold line is a title where a "Decision" follows it, or a list in a file that has no other titles."""
+    """Turn bold lines into headings where "Decision:" follows them, or where a list does in a file without headings."""
     is_flat = sum(block.form is Form.HEADING for block in blocks) <= 1
     titles = set()
     for block, following in pairwise(blocks):
@@ -48,7 +48,7 @@ def _with_bold_titles(blocks: Sequence[Block], reading: Reading) -> list[Block]:
 
 
 def _one_entry_a_line(block: Block, heads: HeadReader) -> list[Block]:
-    """Lines that each open as "D-1:" does are one paragraph to Markdown. A wrapped "D-2 says" is not such a line."""
+    """Split a paragraph whose lines start "D-1:", "D-2:" into one block for each entry."""
     first = _OPENING.match(block.text) if block.form is Form.TEXT and not block.depth else None
     if not first or not any(first.groups()):
         return [block]
@@ -67,7 +67,7 @@ def _one_entry_a_line(block: Block, heads: HeadReader) -> list[Block]:
 
 
 def _with_group_headings(blocks: Sequence[Block], heads: HeadReader, reading: Reading) -> Iterator[Block]:
-    """ "**Rejected**", "Payments:" or an outer bullet heads the list of entries that follows it."""
+    """Turn a line such as "**Rejected**" or "Payments:" into a heading, if a list of entries follows it."""
     lifting = False
     for block, following in pairwise([*blocks, None]):
         assert block
@@ -96,7 +96,7 @@ def _names_group(block: Block, following: Block, heads: HeadReader, reading: Rea
 
 
 def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[Block]:
-    """A bold line with an id or a date heads an entry as well as a heading does."""
+    """Turn a bold line with an id or a date, such as "**D-1: Use UTC**", into a heading."""
     for block in blocks:
         first, _, rest = block.text.partition("\n")
         lead = inline.bold_lead(first) if block.form is Form.TEXT and not block.depth else None
@@ -109,10 +109,8 @@ def _with_bold_headings(blocks: Sequence[Block], heads: HeadReader) -> Iterator[
             yield block
 
 
-# Which section stands inside which, where the levels of the headings do not tell.
-
-
 def nest(sections: Sequence[Section]) -> None:
+    """Build the tree of sections. Heading levels decide, except that "## Context" after "## ADR-3" goes inside it."""
     stack = [sections[0]]
     last_id = max((at for at, section in enumerate(sections) if section.head.identified), default=0)
     parts = {section.words for section in sections[:last_id] if not section.head.identified}
@@ -135,7 +133,7 @@ def nest(sections: Sequence[Section]) -> None:
 
 
 def _goes_on(section: Section, entry: Section) -> bool:
-    """An entry whose "Context" stands at its own level has its other headings there too."""
+    """Tell whether a heading such as "## Rollout" continues an entry whose "## Context" was at its own level too."""
     if not entry.head.identified or not entry.children or section.head.identified or section.head.date:
         return False
     return entry.children[-1].level <= min(entry.level, section.level) and not lists_entries(section)
@@ -146,7 +144,7 @@ def lists_entries(section: Section) -> bool:
 
 
 def _flat_titles(sections: Sequence[Section]) -> set[Section]:
-    """Titles with no id, where each is followed by the same field, such as "Context", at its own level."""
+    """Find the entry titles in a log where titles have no id and fields such as "Context" share their level."""
     first = next((s for s in sections if is_field(s)), None)
     before = [title for title, field in pairwise(sections) if first and field.words == first.words]
     titles = {t for t in before if first and t.level == first.level and not (t.kind or t.status or t.head.identified)}
@@ -155,7 +153,7 @@ def _flat_titles(sections: Sequence[Section]) -> set[Section]:
 
 
 def _is_field_of(section: Section, entry: Section) -> bool:
-    """Some logs put "## Context" at the level of "## ADR-3", or above it."""
+    """Tell whether a section is a field of the entry before it, as "## Context" is after "## ADR-3"."""
     return entry.head.identified and is_field(section)
 
 

@@ -1,4 +1,4 @@
-"""Finds the entries of one Markdown file: headings, list items, paragraphs or table rows.
+"""Find the entries of one Markdown file: headings, list items, paragraphs or table rows.
 
 Strong signs (an id, fields, a date) are enough anywhere. Weak ones (a plain heading or bullet) count only
 under a heading that gives a status, or in a file that has no strong ones and presents itself as a log.
@@ -47,7 +47,7 @@ def find_entries(blocks: Sequence[Block], text: str, source: str, reading: Readi
 
 
 def _best_walk(signs: Signs, builder: EntryBuilder, text: str, source: str) -> Walk | None:
-    """Try the strong signs, then ever weaker ones. None if the file is no log."""
+    """Look for entries with ids, dates or fields; if few, try plain headings and bullets. None means no log."""
     strong = Walk(signs, builder)
     decided = sum(entry.section_status in (None, Status.ACCEPTED) for entry in strong.entries)
     covered = sum(len(entry.text) for entry in strong.entries)
@@ -82,7 +82,7 @@ def _is_named_a_log(signs: Signs, source: str) -> bool:
 
 
 def _presents_as_log(signs: Signs, text: str, source: str) -> bool:
-    """A governance charter has sections and bullets too. A log says "decisions", or lists rejected options."""
+    """Tell a decision log from, say, a governance charter: it is called "decisions" or lists rejected options."""
     if _is_named_a_log(signs, source):
         return True
     if any(part.status is Status.REJECTED and has("status.rejected", part.words) for part in signs.top.children):

@@ -1,4 +1,4 @@
-"""A Markdown file as a tree of sections, each with what suggests that it is an entry."""
+"""Parse a Markdown file into a tree of sections, noting each one's id, labelled fields and `<details>` box."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def outline(boxes: DetailsBoxes, reading: Reading) -> tuple[Section, HeadReader]
 
 
 def _section_status(heading: str, reading: Reading) -> Status | None:
-    """ "Decisions and rejected options" heads both, so it gives its status to neither."""
+    """Return the status that a heading gives its entries. A mixed "Decisions and rejected options" gives none."""
     first, *others = _JOINED.split(heading[:GLANCE])
     # Not "Decisions considered and rejected".
     two_things = others and (has("heading.log", words(first)[-1:]) or len(words(others[-1])) > 1)
@@ -68,7 +68,7 @@ def _section_status(heading: str, reading: Reading) -> Status | None:
 
 
 def _without_repeated_labels(sections: Sequence[Section]) -> list[Section]:
-    """Headings "Decision", "Why", "Decision", "Why" are the labels of several entries that have no titles."""
+    """Turn a run of headings "Decision", "Why", "Decision", "Why" into inline labels of untitled entries."""
     kept: list[Section] = []
     for (is_label, _), group in groupby(sections, lambda s: (bool(s.kind) and not lists_entries(s), s.level)):
         run = list(group)
@@ -85,7 +85,7 @@ def _without_repeated_labels(sections: Sequence[Section]) -> list[Section]:
 
 
 def _drop_cited_ids(sections: Sequence[Section]) -> None:
-    """ "New wording (D-4)" only cites D-4, if another heading opens with that id."""
+    """Remove the id from a heading such as "New wording (D-4)" if another heading is the real D-4."""
     cites = {s for s in sections if s.heading and s.head.id and s.heading.text.endswith(f" ({s.head.id})")}
     owned = {section.head.id for section in sections if section not in cites}
     for section in cites:
@@ -93,7 +93,7 @@ def _drop_cited_ids(sections: Sequence[Section]) -> None:
 
 
 def _questions_as_titles(title: Section) -> None:
-    """Under a log's title, a run of "Why Postgres?" and "Why no ORM?" is a run of entries, not of reasons."""
+    """Treat a run of headings such as "Why Postgres?" and "Why no ORM?" as entries, instead of as reasons."""
     if title.level > 1 or title.head.identified or any(child.kind is Kind.DECISION for child in title.children):
         return
     reasons = [child for child in title.children if child.kind is Kind.CONTEXT and len(child.words) > 1]
@@ -118,15 +118,14 @@ def _openings(blocks: Sequence[Block]) -> Iterator[str]:
             yield block.text
 
 
-# The `<details>` boxes of a Markdown file. What one says of its entries holds to its end, and no further.
-
-
 class Box(NamedTuple):
     line: int  # of its summary
     status: Status
 
 
 class DetailsBoxes:
+    """Find `<details>` boxes whose summary is a status, such as "Rejected". It applies only until `</details>`."""
+
     def __init__(self, blocks: Sequence[Block], text: str, reading: Reading) -> None:
         self._blocks, self._reading = blocks, reading
         self._summaries: dict[int, Box] = {}  # those that give a status, by line
@@ -156,7 +155,7 @@ class DetailsBoxes:
             self.around = {number: box for number, box in self.around.items() if number < opened[0][0]}
 
     def without_summaries(self) -> list[Block]:
-        """The blocks, less each summary that speaks of the headings under it rather than of the entry before it."""
+        """Return the blocks without the `<summary>` lines that head a group of entries, so that none is quoted."""
         return [
             block
             for block, following in pairwise([*self._blocks, None])
@@ -164,7 +163,7 @@ class DetailsBoxes:
         ]
 
     def closed(self, blocks: Sequence[Block]) -> Iterator[Block]:
-        """The blocks, with a nameless heading to end each section of a status that opened inside a box."""
+        """Yield the blocks, adding an empty heading at `</details>` to end any "Rejected" section opened in the box."""
         starts = sorted(self._ends, reverse=True)
         ends: list[int] = []
         waiting: list[Block] = []

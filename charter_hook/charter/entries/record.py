@@ -1,4 +1,4 @@
-"""One file of a folder of records: Nygard, adr-tools, MADR, log4brains and their relatives."""
+"""Read one file as one architecture decision record, in the style of Nygard, adr-tools, MADR or log4brains."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ _TEMPLATE = re.compile(
 def record_names(
     sources: Sequence[str], folder: str, decides: Callable[[str], bool]
 ) -> Iterator[tuple[str, str | None]]:
-    """Each file with the name that identifies it as a record, or None if it only accompanies one.
+    """Yield each file of a folder with the name that gives its id, or with None if it is only an attachment.
 
     Indexes and templates are left out. `decides` tells whether a file states a status or a decision.
     """
@@ -71,7 +71,7 @@ def record_names(
 def _main_file(
     folder: PurePosixPath, files: Sequence[PurePosixPath], decides: Callable[[str], bool]
 ) -> PurePosixPath | None:
-    """The record, where a record has a numbered folder to itself."""
+    """Pick the file that is the record in a subfolder such as `0007-cache/`. The others are its attachments."""
     if not is_serial(folder.name):
         return None
     serials = [file for file in files if is_serial(file.stem)]
@@ -98,7 +98,7 @@ def is_serial(name: str) -> bool:
 
 
 def name_entry(entry: Entry, name: str) -> Entry:
-    """The file's name gives the id, unless the record spells that same number with a prefix."""
+    """Set a record's id from its file name, such as `0007`. If its title says `ADR-7`, keep that spelling."""
     entry.aliases.append(name)
     if " " in name and is_serial(former := name.partition(" ")[2]):
         entry.aliases.append(former)  # links still use the name from before "superseded " was put in front
@@ -162,7 +162,7 @@ def read_record(text: str, source: str, name: str, reading: Reading, *, among_se
 
 
 def _is_label(first: Block, titles: Sequence[Block], reading: Reading) -> bool:
-    """Whether the first heading is already a field, as when the title is in the front matter."""
+    """Tell whether the first heading is a field such as "Context" and no title, as when front matter has the title."""
     has_peers = any(other.level <= first.level for other in titles[1:])
     return bool(reading.labels.kind(inline.plain(first.text))) and (first.level > 1 or has_peers)
 
@@ -184,7 +184,7 @@ def _front_fields(front: str, source: str, reading: Reading) -> list[Field]:
 
 
 def _banner(entry: Entry, reading: Reading) -> None:
-    """A lone "Accepted" among the first fields is a status without its label."""
+    """Treat a lone word such as "Accepted" near the top of a record as its status, although it has no label."""
     for field in entry.fields[:_BANNER_FIELDS]:
         if field.kind is Kind.BODY and len(field.blocks) == 1 and len(field.text) < SHORT_LINE:
             said = reading.statuses.opening(field.text)

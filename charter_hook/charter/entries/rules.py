@@ -1,6 +1,6 @@
-"""Whether a heading or a list item shows itself to be an entry.
+"""Decide whether a Markdown heading or list item is an entry.
 
-Strong signs are an id, fields or a date. A plain heading or bullet has only weak ones.
+An id, a date or labelled fields ("Status:") are strong signs of an entry. A plain heading or bullet is a weak one.
 """
 
 from __future__ import annotations
@@ -28,11 +28,11 @@ from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import is_unspaced, words
 
 BY_SETTING = "it has a shape that `entries` names in .charter-hook.yaml"
-_GROUP_INTRO = 300  # characters; with more text of its own, a heading above other ids is an entry too
+_GROUP_INTRO = 300  # characters; a heading with more text than this above other ids is an entry too
 _TOPIC_INTRO = 400  # the same, for a plain heading above plain subheadings
-_SHORTEST_SERIES = 4  # numbered or dated headings
+_SHORTEST_SERIES = 4  # numbered or dated headings that make a series
 _BLANK = re.compile(r"<[^<>]{1,60}>|\[[^][]{1,60}\](?!\()|YYYY|\.\.\.|…")
-_UNSPACED_WORD = 1 / 2  # what a Chinese or Japanese character counts as
+_UNSPACED_WORD = 1 / 2  # of a word, for each Chinese or Japanese character
 
 
 class Signs:
@@ -48,7 +48,7 @@ class Signs:
         self.tables = cache(self._tables)
 
     def _strong_sign(self, section: Section) -> str:
-        """The sign of its own that makes the heading an entry, in the user's words. Empty if it has none."""
+        """Say why a heading is clearly an entry, such as "its heading has an id". Return "" if it is not."""
         head = section.head
         if section is self.root or section.is_boilerplate or section.is_nameless:
             return ""
@@ -73,14 +73,14 @@ class Signs:
         return "its heading has a date" if head.date and head.text and not self.holds_strong(section) else ""
 
     def _is_one_record(self, top: Section) -> bool:
-        """Whether the whole file is one decision. "Decisions" beside "Rejected" are two lists instead."""
+        """Tell whether the whole file is a single decision, with one "Decision" section and its reasons."""
         if top.names_log or any(child.names_log and child.head.text.endswith("s") for child in top.children):
             return False
         explained = EXPLANATION & top.kinds.keys()
         return top.kinds[Kind.DECISION] == 1 and bool(explained) and not self.holds_strong(top)
 
     def _groups_other_ids(self, section: Section) -> bool:
-        """A heading "M2: Checkout" above D-14 and D-15 is a milestone, and "D1" above D1.1 a topic."""
+        """Tell whether a heading with an id only groups entries, as the milestone "M2" does above D-14 and D-15."""
         inner = [child.head.id for child in section.children if child.head.identified]
         inner = [id_ for id_ in inner if not _numbers_a_clause(id_, section.head.id)]
         if len(inner) > 1 and not section.has_fields and _size(section) < _GROUP_INTRO:
@@ -134,7 +134,7 @@ class Signs:
         return not (self.is_field(item) and len(item.head.text) < SHORT_LINE)
 
     def may_be_entry(self, section: Section) -> bool:
-        """Whether nothing shows a plain heading to be something else."""
+        """Tell whether a plain heading could be an entry: it is not the file's title, an index, a status or a group."""
         if section is self.top or section.is_boilerplate or section.status or section.names_log or section.is_nameless:
             return False
         if self.holds_strong(section) or repeats_fields(section) or section.kind in EXPLANATION:
@@ -142,7 +142,7 @@ class Signs:
         return bool(section.blocks or section.children or len(section.words) > LABEL_WORDS)
 
     def is_topic(self, section: Section) -> bool:
-        """Whether the headings or bullets under a plain heading are the entries, rather than the heading."""
+        """Tell whether a plain heading such as "Payments" is a topic, whose subheadings or bullets are the entries."""
         if self.reading.labels.kind(section.head.text) is Kind.CONTEXT:
             return False  # the points under "Why Postgres?" are its reasons
         if any(not child.kind for child in section.children) and (
@@ -156,7 +156,7 @@ class Signs:
         return _is_list(section) and (_is_short(section) or mostly_bold)
 
     def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
-        """Where most numbered or dated headings are entries, so are the others, whatever parts they have."""
+        """Return the remaining numbered or dated headings, which count as entries if most of their siblings do."""
         series = [peer for peer in peers if (peer.head.numbered or peer.head.date) and peer.head.text]
         rest = [peer for peer in series if peer not in entries]
         taken = len(series) - len(rest)
@@ -165,9 +165,9 @@ class Signs:
         return {peer for peer in rest if not (peer.status or peer.names_log or self._holds_entries(peer))}
 
     def named_like_boilerplate(self, siblings: list[Section], entries: set[Section]) -> list[Section]:
-        """Between two entries, "Template engine" and "3. License" are decisions. "Entry template" is not.
+        """Return headings such as "Template engine" or "3. License" that sound like boilerplate but are decisions.
 
-        Before the first and after the last, only a heading that names a subject is one.
+        Those between two entries count. Before the first entry or after the last, they must name a subject.
         """
         places = [at for at, sibling in enumerate(siblings) if sibling in entries]
         if not places or self.reading.shapes or any(entry.head.identified or entry.head.date for entry in entries):
@@ -182,7 +182,10 @@ class Signs:
         ]
 
     def noted_among_entries(self, peers: list[Section], entries: list[Section]) -> list[Section]:
-        """Headings such as "Fax (decided against)". Beside ids, only dead ones count: "Plan (draft)" is none."""
+        """Return headings that count as entries because their title gives a status, as in "Fax (decided against)".
+
+        Beside entries with ids, only rejected or superseded ones count, so "Plan (draft)" does not.
+        """
         if self.reading.shapes or not entries:
             return []
         wanted = (Status.REJECTED, Status.SUPERSEDED) if any(e.head.identified for e in entries) else tuple(Status)
@@ -194,7 +197,7 @@ class Signs:
         ]
 
     def above_a_stray_entry(self, peers: list[Section], entries: set[Section]) -> list[Section]:
-        """Where most headings are entries, one with text of its own is too, though the next stands under it."""
+        """Return entries that look like groups only because the next entry was put under them, a level too deep."""
         if self.reading.shapes or len(entries) <= len(peers) * MAJORITY or any(e.head.identified for e in entries):
             return []
         dated = all(entry.head.date for entry in entries)
@@ -208,14 +211,14 @@ class Signs:
         ]
 
     def _holds_entries(self, section: Section) -> bool:
-        """Whether the parts of a section are decisions beyond doubt."""
+        """Tell whether a section clearly contains several decisions, such as subheadings or bullets with ids."""
         heads = [child.head for child in section.children] + [item.head for item in section.items]
         deciding = sum(bool(child.kinds[Kind.DECISION]) for child in section.children)
         several = deciding > 1 or repeats_fields(section) or (not section.has_fields and _has_bold_points(section))
         return several or any(head.identified for head in heads) or any(t.is_log for t in self.tables(section))
 
     def lists_decisions(self, section: Section, *, among_groups: bool) -> bool:
-        """Whether a plain list beside stronger entries holds more of them: by its heading, or by its numbers."""
+        """Tell whether a plain list beside full entries holds more decisions, as under "Smaller decisions"."""
         if section is self.top or section.children or section.is_boilerplate or len(section.items) <= 1:
             return False
         if section.kind not in (None, Kind.DECISION) or self.holds_strong(section):
@@ -232,7 +235,7 @@ class Signs:
         return among_groups and numbered and not self.has_id_headings and _is_list(section, share=MAJORITY)
 
     def stands_alone(self, child: Section, parent: Section) -> bool:
-        """Whether a subsection is a later decision that was filed under this one by mistake."""
+        """Tell whether a subsection is a separate decision, nested by mistake, such as "### D-5" in "## D-4"."""
         if self.reading.shapes or child.head.is_template:
             return f"h{child.level}" in self.reading.shapes
         if child.head.identified:
@@ -250,14 +253,14 @@ class Signs:
 
 
 def repeats_fields(section: Section) -> bool:
-    """Whether several decisions, each with its own reasons, share one heading."""
+    """Tell whether one heading holds several decisions, each with its own "Decision:" and "Why:" labels."""
     explained = sum(section.kinds[kind] for kind in EXPLANATION) + sum(item.has_fields for item in section.items)
     fresh = not section.head.id and section.kinds[Kind.STATUS] != 1 and not section.children
     return fresh and 1 < max(section.decisions.values(), default=0) <= explained
 
 
 def _numbers_a_clause(id_: str, owner: str) -> bool:
-    """Under ADR-4, "Decision 2" is a part of that record."""
+    """Tell whether an id only numbers a part of a record, as "Decision 2" does under ADR-4."""
     mine, theirs = key_of(id_), key_of(owner)
     if not mine or not theirs or mine.prefix == theirs.prefix:
         return False
@@ -265,7 +268,7 @@ def _numbers_a_clause(id_: str, owner: str) -> bool:
 
 
 def _names_a_subject(section: Section) -> bool:
-    """ "Template engine" does. "Template for new entries" and a form to fill in are about the log."""
+    """Tell a decision titled "Template engine" from boilerplate such as "Template for new entries"."""
     name = words(re.split(r"[(（:/&—–]| - ", section.head.text[:GLANCE])[0])
     if len(name) <= 1 or name[0] not in phrases("heading.ambiguous") or section.children:
         return False
@@ -275,7 +278,7 @@ def _names_a_subject(section: Section) -> bool:
 
 
 def _has_bold_points(section: Section) -> bool:
-    """Whether it is a run of paragraphs or bullets that each open with a bold sentence."""
+    """Tell whether most of a section's paragraphs or bullets start with a bold sentence."""
     openings = [block for block in section.blocks if block.form is Form.TEXT and not block.outer_depth]
     leads = [lead[0] for block in openings if (lead := inline.bold_lead(block.text))]
     sentences = [lead for lead in leads if len(words(lead)) > LABEL_WORDS and not lead.endswith(":")]
@@ -283,7 +286,7 @@ def _has_bold_points(section: Section) -> bool:
 
 
 def _lists_points(section: Section) -> bool:
-    """Whether it is headed "Decisions", and lists several that each open in bold."""
+    """Tell whether a section is headed "Decisions" and lists several bullets that start in bold."""
     is_plural = has("heading.log", section.words[:1]) and section.words[0].endswith("s")
     return is_plural and _is_list(section) and _has_bold_points(section)
 

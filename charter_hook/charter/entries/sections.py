@@ -1,4 +1,4 @@
-"""The nodes of an outline: a section and its items, each with what suggests that it is an entry."""
+"""Define the sections and list items of a Markdown outline, and count the labels ("Status:") in each."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ TELLING = frozenset({Kind.DECISION, Kind.STATUS, Kind.CONSEQUENCE, *EXPLANATION}
 
 @dataclass(eq=False)
 class Item:
-    """A top-level list item, or a paragraph that opens with an id, with the blocks that belong to it."""
+    """Hold a top-level list item, or a paragraph that starts with an id, with the blocks that belong to it."""
 
     blocks: list[Block]
     head: Head
@@ -69,7 +69,7 @@ class Section:
 
     @cached_property
     def is_boilerplate(self) -> bool:
-        """Whether the section is about the log: its index, its template, how to use it."""
+        """Tell whether the section is about the log itself: its index, its template or how to use it."""
         if self.head.is_template:
             return True
         table = phrases("heading.boilerplate")
@@ -83,12 +83,12 @@ class Section:
 
     @property
     def is_nameless(self) -> bool:
-        """Whether it is only what follows a `<details>` box."""
+        """Tell whether this is the empty heading that we insert at the end of a `<details>` box."""
         return bool(self.heading and not self.heading.text)
 
     @cached_property
     def names_log(self) -> bool:
-        """Whether the heading says "decisions" and little else."""
+        """Tell whether the heading says "decisions" and little else, as in "Architecture decisions"."""
         return has("heading.log", self.words) and len(phrases("heading.filler").without(self.words)) <= _LOG_NAME_WORDS
 
     def walk(self) -> Iterator[Section]:
@@ -97,11 +97,8 @@ class Section:
             yield from child.walk()
 
 
-# The items of a section, and the labels that it and they hold.
-
-
 def indent_series(section: Section, heads: HeadReader) -> None:
-    """Where what follows "1." runs up to "2.", or "- D-1" to "- D-2", it belongs there though nobody indented it."""
+    """Attach unindented text between list items "1." and "2.", or "- D-1" and "- D-2", to the item above it."""
     if section.head.id or section.head.date:
         return
     blocks = section.blocks
@@ -121,7 +118,7 @@ def indent_series(section: Section, heads: HeadReader) -> None:
 
 
 def drop_versions(section: Section) -> None:
-    """Among plain bullets, "V1.2: ..." or "M2: ..." says in which release or milestone, and is no id."""
+    """Stop "V1.2: ..." or "M2: ..." among plain bullets from being read as ids. They name a release or milestone."""
     plain = sum(not item.head.identified for item in section.items)
     if plain:
         for item in section.items:
@@ -131,6 +128,7 @@ def drop_versions(section: Section) -> None:
 
 
 def collect_items(section: Section, heads: HeadReader, reading: Reading) -> None:
+    """Fill in a section's items, and count the labels that the section and each item hold."""
     item: Item | None = None
     for block in section.blocks:
         labels = [label for label, _ in reading.fields.pieces(block)] if block.form is Form.TEXT else [None]
@@ -168,7 +166,7 @@ def collect_items(section: Section, heads: HeadReader, reading: Reading) -> None
 
 
 def _leads_entry(block: Block, head: Head, label: Label | None, section: Section) -> bool:
-    """Whether a paragraph opens as an entry does. Under a subheading, a plain date opens an update instead."""
+    """Tell whether a paragraph starts an entry, by an id or a date. Under a subheading, a plain date does not."""
     if section.head.identified and runs_on_from_id(block.text, head.id, head.text):
         return False
     if head.identified or (head.date and block.text.startswith(("**", "["))):
@@ -178,7 +176,7 @@ def _leads_entry(block: Block, head: Head, label: Label | None, section: Section
 
 
 def runs_on_from_id(written: str, id_: str, rest: str) -> bool:
-    """ "D-4 set the direction" cites an entry, and opens none."""
+    """Tell whether an id is only the subject of a sentence, as in "D-4 set the direction", and starts no entry."""
     return rest[:1].islower() and written.startswith(f"{id_} {rest[:1]}")
 
 

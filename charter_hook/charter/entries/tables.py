@@ -1,4 +1,4 @@
-"""Tables that hold one entry a row."""
+"""Read decisions from Markdown tables and from CSV or TSV files, one entry for each row."""
 
 from __future__ import annotations
 
@@ -130,10 +130,8 @@ def _entry(table: Table, row: Row, source: str, heads: HeadReader) -> Entry | No
     return apply_head(entry, head)
 
 
-# The entries of a spreadsheet: one a row, under a header that titles and notes may precede.
-
-
 def read_register(rows: Sequence[Row], source: str, reading: Reading) -> list[Entry]:
+    """Read the entries of a CSV or TSV file, skipping any title rows above its header."""
     if not rows:
         return []
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
@@ -163,7 +161,7 @@ def _filled(row: Row) -> int:
 
 
 def _split(rows: Sequence[Row], heads: HeadReader, reading: Reading) -> tuple[Row, list[Row]]:
-    """The header and the rows below it. It has the most labels that we know, or else is the first full row."""
+    """Split a sheet into its header and the rows below. The header is the full row with the most known labels."""
     usual = median_low(map(_filled, rows[-GLANCE:]))
     top = rows[:_TITLE_ROWS]
     opening = (next(filter(None, row.cells)) for row in top)
@@ -185,7 +183,7 @@ def _is_id(cell: str, heads: HeadReader) -> bool:
 
 
 def _states_decisions(table: Table) -> bool:
-    """In a data set, a "decision" is a code or one of a few verdicts. In a register, each is a phrase of its own."""
+    """Tell a decision register, whose rows are distinct phrases, from a data set with a "decision" column of codes."""
     rows = table.block.rows[1:]
     columns = {table.statement, *(n for n, kind in enumerate(table.kinds) if kind is Kind.TITLE)}
     said = {tuple(row.cells[n] for n in columns) for row in rows}
@@ -196,7 +194,7 @@ def _states_decisions(table: Table) -> bool:
 
 
 def _with_verdicts(table: Table, reading: Reading) -> Table:
-    """Where "Decision" holds only "Approved" or "Rejected", it is the status of what another column says."""
+    """Treat a "Decision" column as the status column if it holds only words such as "Approved" or "Rejected"."""
     kinds = list(table.kinds)
     for column in (n for n, kind in enumerate(kinds) if kind is Kind.DECISION and Kind.STATUS not in kinds):
         said = [reading.statuses.opening(cell) for row in table.block.rows[1:GLANCE] if (cell := row.cells[column])]
@@ -236,7 +234,7 @@ def _is_name(cell: str) -> bool:
 
 
 def _group(row: Row, table: Table, heads: HeadReader, reading: Reading) -> str:
-    """The name in a row that only heads those below it."""
+    """Return the text of a row that is only a section heading, such as "Rejected". Return "" for any other row."""
     name = row.cells[0]
     if _filled(row) > 1 or not _is_name(name) or name.isdigit() or _is_id(name, heads):
         return ""

@@ -1,4 +1,4 @@
-"""What is in a Markdown file besides its entries: indexes of them, and text that belongs to none."""
+"""Handle Markdown that is not an entry: drop index tables, and warn of text that belongs to no entry."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from charter_hook.charter.text.words import words
 
 LARGE_STRETCH = 1000  # bytes of unread text that could hold a few decisions
 _LARGE_PREAMBLE = 2500  # a log may introduce itself at some length
-_PREAMBLES = 2  # the stretches before and under the title
-_RESTARTED = 1.2  # entries for each number, above which repeats are no slips
+_PREAMBLES = 2  # stretches of text that introduce the log: one above its title and one below
+_RESTARTED = 1.2  # entries for each list number; above this, the numbering restarts in each section
 _STOCK_TITLE = 10  # characters; a title as short as "Logging" repeats by chance
 
 
 def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[Entry]:
-    """A row or bullet that repeats a heading's id or title is its index line, and may know its status."""
+    """Drop rows and bullets that only repeat a heading's id or title, and pass their status on to that entry."""
     full = {name: entry for entry in entries if entry in headed for name in _names(entry)}
     targets = {e: full[name] for e in entries if e not in headed for name in _names(e)[::-1] if name in full}
     second_series = _second_series(targets)
@@ -40,7 +40,7 @@ def drop_indexes(entries: Sequence[Entry], headed: Collection[Entry]) -> list[En
 
 
 def _second_series(targets: Mapping[Entry, Entry]) -> set[Entry]:
-    """An index repeats titles. Rows that spell the ids another way and speak of other things are a second series."""
+    """Find rows that share a number with a heading but are about something else, so are entries and no index."""
     sections = defaultdict(list)
     for row, target in targets.items():
         if target.heading and row.written_id not in ("", target.written_id):
@@ -71,7 +71,7 @@ def _names(entry: Entry) -> list[object]:
 
 
 def report_fenced(blocks: Sequence[Block], source: str, reading: Reading) -> None:
-    """A fence that lost its end runs on to the next one, and takes the entries between for code."""
+    """Warn of a code block that holds several entry headings, which suggests that its closing fence is missing."""
     for block in blocks:
         headings = re.findall(r"(?m)^#{2,4} +[A-Z]+-?\d+\b", block.text) if block.form is Form.CODE else []
         if len(headings) >= HABIT:
@@ -98,7 +98,7 @@ def report_unread(stretches: Sequence[Sequence[Block]], source: str, reading: Re
 
 
 def report_passed_over(sections: Sequence[Section], source: str, reading: Reading) -> None:
-    """One notice for the sections that stand among the entries, and are too short to have had their own."""
+    """Give one warning for all the short sections between entries that were not read as entries."""
     told = {notice.line for notice in reading.notices if notice.source == source}
     filled = [
         s

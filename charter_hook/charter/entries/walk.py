@@ -1,4 +1,4 @@
-"""One pass over an outline, which takes its entries and keeps what is left unread."""
+"""Go through a Markdown outline, build an entry from each section, item or row that is one, and keep the rest."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
 
-_PEER_SHARE = 1 / 3  # of the headings; enough to make entries of the rest, once they are a habit
+_PEER_SHARE = 1 / 3  # if this share of sibling headings are entries, and three or more, so are the rest
 _STATING = frozenset({Kind.DECISION, Kind.STATUS, Kind.LINK, Kind.DATE, *EXPLANATION})
 
 
 class _Place(NamedTuple):
-    """What an entry inherits from the sections around it."""
+    """Hold what an entry inherits from the sections around it, such as the status of a "Rejected" heading."""
 
     status: Status | None = None
     section: str = ""
@@ -35,12 +35,12 @@ class _Place(NamedTuple):
 
     @property
     def listing(self) -> str:
-        """Why plain headings, items and rows count here."""
+        """Explain, for `why`, what makes plain headings, items and rows count as entries in this section."""
         return "in a section that gives a status" if self.status else "in a file or section that lists decisions"
 
 
 def _opens_point(block: Block, *, is_first: bool) -> bool:
-    """Whether a plain paragraph is neither the log's preamble, nor a turn or exception in the one before it."""
+    """Tell whether a paragraph starts a new entry, unlike the log's introduction or a follow-up such as "But..."."""
     said = words(block.text[:GLANCE])
     if is_first:
         return not block.depth and not has("heading.log", said)
@@ -50,13 +50,13 @@ def _opens_point(block: Block, *, is_first: bool) -> bool:
 
 
 def _is_stray(child: Section, parent: Section) -> bool:
-    """Whether a subheading has a title or signs of its own, unlike "Details"."""
+    """Tell whether a subheading looks like an entry of its own, unlike a one-word part such as "Details"."""
     has_signs = child.head.id or child.head.date or child.has_fields
     return child in parent.children and not child.kind and bool(has_signs or len(child.words) > 1)
 
 
 class Walk:
-    """One pass over the outline, which takes the entries that have signs of a given strength."""
+    """Collect the entries of an outline. By default each needs an id, date or fields; `weak` admits plain ones."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class Walk:
         self.entries.sort(key=lambda entry: entry.line)
 
     def _group(self, section: Section, place: _Place) -> None:
-        """Look for entries in a section that is not one."""
+        """Look for entries among the items, tables and subsections of a section that is not itself an entry."""
         if section is not self.signs.root:
             place = self._inside(section, place)
         taken = self._own_entries(section, place)
@@ -133,13 +133,13 @@ class Walk:
         )
 
     def _noted_status(self, section: Section) -> Status | None:
-        """What a topic such as "Fax (decided against)" says against the points under it."""
+        """Return the status that a topic such as "Fax (decided against)" gives to the bullets under it."""
         said = (self.reading.statuses.read(note) for note in section.head.notes)
         noted = next((each.status for each in said if each and each.status is not Status.ACCEPTED), None)
         return noted or (Status.SUPERSEDED if section.head.struck else None)
 
     def _heading_rule(self, section: Section, place: _Place, *, among_entries: bool) -> str:
-        """Why the heading is an entry. Empty if it is none."""
+        """Say why a heading is an entry, in words for the user. Return "" if it is not one."""
         if sign := self.signs.strong_sign(section):
             return sign if section.head.identified or not place.aside else ""
         allowed = among_entries or (place.weak and self.weak_headings)
@@ -159,7 +159,7 @@ class Walk:
         return f"it is a list item {place.listing if place.weak else 'among others that have ids, dates or fields'}"
 
     def _own_entries(self, section: Section, place: _Place) -> set[int]:
-        """Take the items and rows that are entries. Returns the lines of the blocks taken."""
+        """Add the section's list items and table rows that are entries, and return the lines on which they start."""
         taken: set[int] = set()
         by_paragraph = not place.aside and (self.paragraphs or (repeats_fields(section) and not self.reading.shapes))
         for item in (
@@ -179,7 +179,7 @@ class Walk:
         return taken
 
     def _with_their_fields(self, entries: list[Item], section: Section) -> list[Item]:
-        """After "- Decision:", an "- Exception:" in the same list is a field of that entry."""
+        """Join bullets such as "- Exception:" to the "- Decision:" bullet before them, to make one entry."""
         chosen, joined = set(entries), list[Item]()
         takes_fields = False
         for item in section.items:
@@ -207,7 +207,7 @@ class Walk:
         return weak if place.status or not self.bold_leads or bold >= len(weak) * MAJORITY else strong
 
     def _paragraph_items(self, section: Section) -> Iterator[Item]:
-        """Entries with no heading of their own: each "Decision:" label, or else bold lead, starts the next."""
+        """Split a section's paragraphs into entries: each "Decision:" label or bold opening starts a new one."""
         item: Item | None = None
         leading = self._leading_kind(section)
         for block in section.blocks:
@@ -223,7 +223,7 @@ class Walk:
                 item.blocks.append(block)
 
     def _leading_kind(self, section: Section) -> Kind:
-        """The kind of label that starts each entry: the first, such as "Date:", if every decision has one."""
+        """Return the label that starts each entry here: "Decision:", or one such as "Date:" that always precedes it."""
         labels = (self.reading.fields.label(b.text) for b in section.blocks if b.form is Form.TEXT and b.depth <= 1)
         kinds = [label.kind for label in labels if label and label.kind]
         return kinds[0] if kinds and 1 < kinds.count(kinds[0]) == section.kinds[Kind.DECISION] else Kind.DECISION
@@ -235,7 +235,7 @@ class Walk:
         return "it is a paragraph in a log without headings or lists" if self.plain else "it opens in bold"
 
     def _row_rule(self, table: Table, section: Section, place: _Place) -> str:
-        """Why the table's rows are entries. Empty if they are none."""
+        """Say why a table's rows are entries, in words for the user. Return "" if they are not."""
         if self.reading.shapes:
             return BY_SETTING if "row" in self.reading.shapes and (table.has_ids or not place.aside) else ""
         if self.signs.has_id_headings and not (place.status or _STATING & set(table.kinds)):
@@ -266,10 +266,9 @@ class Walk:
         self.entries.append(entry)
 
 
-# Makes an entry of a section or an item that was found to be one.
-
-
 class EntryBuilder:
+    """Build an `Entry`, with its text and fields, from a Markdown section or list item."""
+
     def __init__(self, text: str, source: str, reading: Reading, boxes: DetailsBoxes) -> None:
         self.boxes = boxes
         self.lines, self.source, self.reading = text.split("\n"), source, reading
@@ -289,7 +288,7 @@ class EntryBuilder:
         return apply_head(entry, item.head)
 
     def of_section(self, section: Section, stands_alone: Callable[[Section, Section], bool]) -> list[Entry]:
-        """The section's entry, then those of any subsections that stand alone."""
+        """Return the section's entry, followed by any separate entries that were nested under it by mistake."""
         assert section.heading
         blocks, nested = list(section.blocks), []
         pending = section.children[::-1]
@@ -320,5 +319,5 @@ class EntryBuilder:
 
 
 def _anchor(heading: str) -> str:
-    """The fragment that GitHub gives a heading."""
+    """Return the link fragment that GitHub gives a heading: "D-1 Use UTC" becomes `d-1-use-utc`."""
     return re.sub(r"[^\w -]", "", inline.unlinked(heading).lower()).strip().replace(" ", "-")

@@ -1,4 +1,4 @@
-"""One module a format, named after its file ending.
+"""Parse each file format, in a module named after its extension.
 
 Markup offers `as_markdown(text)`, which keeps each line on its number. Data offers `documents(text, source, report)`,
 which gives a tree of nodes. A sheet offers `rows(text, source)`. The readers find the entries in each.
@@ -13,7 +13,7 @@ from charter_hook.charter.filenames import FORMATS, suffix
 
 
 def format_of(source: str) -> ModuleType:
-    """A file with an unknown ending is taken for Markdown."""
+    """Return the module that parses a file, by its extension. An unknown extension is read as Markdown."""
     return import_module(f"{__name__}.{FORMATS.get(suffix(source), 'md')}")
 
 

@@ -1,4 +1,4 @@
-"""Markdown text to a flat list of blocks, with their line numbers."""
+"""Parse Markdown into a flat list of paragraphs, headings, code blocks and tables, with their line numbers."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ _ALERT = re.compile(r"^\[![A-Z]+\]\s*")
 
 
 def take_footnotes(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, Block]]:
-    """The blocks that are no footnotes, and the footnotes by name."""
+    """Separate footnote definitions from the other blocks. Return the other blocks, and the footnotes by name."""
     rest, notes = [], {}
     for block in blocks:
         if block.form is Form.TEXT and _DEFINITION.match(block.text):
@@ -63,7 +63,7 @@ def attach_footnotes(entries: Iterable[Entry], notes: Mapping[str, Block]) -> No
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
-    """The front matter and the rest, each padded so that line numbers still hold."""
+    """Split a file into its front matter and its body, each padded with blank lines to keep its line numbers."""
     if not (match := _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)):
         return "", text
     before = "\n" * text.count("\n", 0, match.start(1))
@@ -72,7 +72,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Only comments are HTML blocks: any other tag would swallow the heading on its next line."""
+    """Parse only comments as HTML blocks. Any other tag would make the parser swallow a heading on the next line."""
     return state.src.startswith("<!--", state.bMarks[start] + state.tShift[start]) and html_block(
         state, start, end, silent
     )
@@ -132,7 +132,7 @@ def parse_blocks(text: str, source: str, report: Report) -> list[Block]:
 
 
 def _is_heading(opening: Token, text: str, uses_hashes: bool) -> bool:
-    """A rule right under a paragraph makes it a heading, which writers of `##` headings never mean."""
+    """Tell whether a heading is meant as one. Prose with `---` right below it is a heading only by accident."""
     if opening.type != "heading_open":
         return False
     prose = "\n" in text or text.endswith((".", "|", "**")) or ": " in text or ":*" in text
@@ -140,7 +140,7 @@ def _is_heading(opening: Token, text: str, uses_hashes: bool) -> bool:
 
 
 def _paragraph(text: str, line: int, previous: Block | None) -> list[Block]:
-    """Text, and the tables in it. We split rows ourselves: the parser drops cells past the header's."""
+    """Split a paragraph into text and tables. We parse tables ourselves, as markdown-it drops surplus cells."""
     if summary := _SUMMARY_TAG.match(text):
         rest = _paragraph(text[summary.end() :].strip(), line + summary[0].count("\n") + 1, None)
         return [Block(Form.TEXT, f"**{inline.unbold(summary[1].strip())}**", line, line), *rest]
@@ -195,7 +195,7 @@ def _table(header: Row, lines: list[str], line: int) -> list[Block]:
 
 
 def _row_end(lines: list[str], start: int, width: int) -> int:
-    """Where the next row starts. One that an editor wrapped runs on to the pipe that closes its last cell."""
+    """Return the line after a table row. A row that an editor wrapped continues to the pipe that ends its last cell."""
     first, end = lines[start], start + 1
     pipes = _pipes(first)
     if not first.startswith("|") or pipes > width:

@@ -1,4 +1,4 @@
-"""Bytes as they were saved, to the text that every reader sees."""
+"""Decode a file's bytes to clean text, and refuse unclear encodings and merge conflict markers."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def _characters(content: bytes, path: str) -> str:
 
 
 def _refuse_conflict(text: str, path: str) -> None:
-    """Markers that open and close inside one code fence are an example, not a conflict."""
+    """Raise an error at merge conflict markers, unless they are an example inside a code fence."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return
     fenced, opened = False, None

@@ -1,4 +1,4 @@
-"""A tree of text with line numbers. Nothing is coerced: `010` stays "010"."""
+"""Represent YAML and JSON as a tree of strings with line numbers. Nothing is converted: `010` stays "010"."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ Report = Callable[[int, str], None]  # tells of text that was not read, by its l
 
 @dataclass(slots=True)
 class Node:
-    """Text, a list or a mapping. The children of a mapping have keys."""
+    """Hold one YAML or JSON value: a string, a list or a mapping. The children of a mapping have keys."""
 
     line: int
     text: str | None = None

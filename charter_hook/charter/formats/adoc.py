@@ -1,4 +1,4 @@
-"""AsciiDoc, respelled line for line as Markdown. Python's AsciiDoc parsers are converters, or still in alpha."""
+"""Convert AsciiDoc to Markdown, keeping line numbers. Python's own AsciiDoc parsers only render, or are in alpha."""
 
 from __future__ import annotations
 
@@ -107,7 +107,7 @@ class _Converter:
         return ""
 
     def _attribute(self, name: str, value: str) -> str:
-        """One that names a field, as `:status:` does, is that field. The others only steer the converter."""
+        """Convert an attribute such as `:status: accepted` to a labelled field. Drop those such as `:toc:`."""
         value = self.markup.define(name, value)
         label = re.sub("[-_]", " ", _SITE_PREFIX.sub("", name))
         is_field = self.labels.kind(label) in (BOOKKEEPING - {Kind.TITLE, Kind.ID}) | {Kind.SCOPE}
@@ -133,7 +133,10 @@ class _Converter:
         return self.margin + respelled(line)
 
     def _item(self, indent: str, marker: str) -> str:
-        """A list nests by a change of marker, or as in Markdown by its indent."""
+        """Return the Markdown indent and marker for a list item.
+
+        In AsciiDoc, a new marker such as `**` nests a list.
+        """
         kind = indent + ("." if marker[0].isdigit() else marker)
         depth = next((n for n, (open_, _) in enumerate(self.lists) if open_ == kind), len(self.lists))
         count = self.lists[depth][1] + 1 if depth < len(self.lists) else 1
@@ -141,10 +144,9 @@ class _Converter:
         return _INDENT * depth + (f"{marker} " if marker[0].isdigit() else f"{count}. " if "." in marker else "- ")
 
 
-# AsciiDoc's inline markup as Markdown's: attributes, links, bold and struck text.
-
-
 class InlineMarkup:
+    """Convert AsciiDoc's inline markup to Markdown: `{attributes}`, links, bold and struck text."""
+
     def __init__(self) -> None:
         self._values = {"nbsp": " ", "sp": " ", "empty": "", "plus": "+"}
         self._room = MAX_ALIASED_CHARACTERS
@@ -154,7 +156,7 @@ class InlineMarkup:
         return value
 
     def _value(self, reference: re.Match[str]) -> str:
-        """Past the limit a reference stays as written: attributes that cite each other can double with each line."""
+        """Expand an `{attribute}`, up to a total limit, as attributes that cite each other can explode in size."""
         value = self._values.get(reference[1].lower(), reference[0])
         self._room -= len(value)
         return value if self._room > 0 else reference[0]
@@ -174,9 +176,6 @@ def _phrase(match: re.Match[str]) -> str:
     return mark + outside_code(_PHRASE, _phrase, match["struck"] or match["bold"] or match["styled"] or "") + mark
 
 
-# An AsciiDoc table as a Markdown one, each row on the line of its first cell.
-
-
 class _Cell(NamedTuple):
     line: int
     parts: list[str]
@@ -185,7 +184,7 @@ class _Cell(NamedTuple):
 
 
 def table_lines(body: Sequence[str], style: str, separator: str, respelled: Callable[[str], str]) -> list[str]:
-    """As many lines as the table had. The header moves up to the opening one, which makes room for its rule."""
+    """Convert an AsciiDoc table to a Markdown one with the same number of lines, so that line numbers hold."""
     out = [NO_ROW] * (len(body) + 1)
     cells = list(_comma_cells(body) if separator == "," or "format=csv" in style else _cells(body))
     if not cells:
@@ -231,7 +230,7 @@ def _cells(body: Sequence[str]) -> Iterator[_Cell]:
 
 
 def _rows(cells: Sequence[_Cell], width: int) -> Iterator[tuple[int, list[str]]]:
-    """A cell that spans rows is said again in each."""
+    """Group a table's cells into rows. A cell that spans several rows is repeated in each."""
     spans: dict[int, list[str]] = {}
     at = 0
     while at < len(cells):

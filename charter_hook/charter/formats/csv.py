@@ -1,4 +1,4 @@
-"""CSV and TSV as spreadsheets save them."""
+"""Parse CSV and TSV files as spreadsheets save them, with commas, semicolons, tabs or pipes."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SAMPLE = 100_000  # characters that show the separator; less than the longest c
 
 
 def rows(text: str, source: str) -> list[Row]:
-    """The rows that hold anything, each with the line on which it starts."""
+    """Return the rows of a CSV file that are not empty, each with the line on which it starts."""
     stated = _STATED_SEPARATOR.match(text)
     text = text[stated.end() :] if stated else text
     separator = stated[1] if stated else max(_SEPARATORS, key=lambda sign: _fit(text[:_SAMPLE], sign))
@@ -35,6 +35,6 @@ def rows(text: str, source: str) -> list[Row]:
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How many rows it cuts into the same number of cells, and that number."""
+    """Score a separator: return how many rows it splits into the same number of cells, and that number."""
     widths = Counter(map(len, csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)))
     return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as a tree of nodes."""
+"""Parse JSON and JSON Lines into a tree of nodes with line numbers."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]"]+')
 
 
 def documents(text: str, source: str, _: Report) -> list[Node]:
-    """One value, or several in a row as in JSON Lines. `json` checks the syntax but keeps no positions."""
+    """Parse one JSON value, or several as in JSON Lines. We tokenise it ourselves, as `json` gives no line numbers."""
     builder, line, seen = TreeBuilder(source), 1, 0
     _check_json(text, source)
     for token in _JSON_TOKEN.finditer(text):

@@ -1,4 +1,4 @@
-"""Markdown, with what Obsidian adds to it respelled: comments, wiki links and `key:: value`."""
+"""Convert Obsidian's comments, wiki links and `key:: value` to plain Markdown. Other converters share the helpers."""
 
 from __future__ import annotations
 
@@ -43,25 +43,22 @@ def _respelled(match: re.Match[str]) -> str:
     return link(match, match["shown"], target) if match["shown"] else f"[{match['page'].lstrip('#')}]({target})"
 
 
-# What the formats that are respelled as Markdown share.
-
-
 def outside_code(pattern: str, replace: Callable[[re.Match[str]], str], text: str) -> str:
-    """As `re.sub`, but fences, code spans and escaped signs stay as they are."""
+    """Substitute like `re.sub`, but leave code fences, code spans and backslash escapes unchanged."""
     either = re.compile(rf"(?P<code>{_FENCED}|{CODE}|\\[^\n])|{pattern}", re.MULTILINE)
     return either.sub(lambda match: match["code"] or replace(match), text)
 
 
 def _cut(match: re.Match[str]) -> str:
-    """At the start of a line there is nothing to keep apart, and the mark would open a block of HTML."""
+    """Return the marker for removed text, or "" at the start of a line, where it would open an HTML block."""
     return "" if _OPENS_LINE.search(match.string[max(match.start() - _MARGIN, 0) : match.start()]) else CUT
 
 
 def left_out(match: re.Match[str]) -> str:
-    """What stands for the match, so that later lines keep their numbers."""
+    """Return the replacement for removed text: a marker, and its newlines, so that later lines keep their numbers."""
     return _cut(match) + "\n" * match[0].count("\n")
 
 
 def link(match: re.Match[str], text: str, target: str) -> str:
-    """A link whose target was written before its text."""
+    """Write a Markdown link for syntax that puts the target before the text, such as `[[page|text]]`."""
     return f"{_cut(match)}[{text}]({target})"

@@ -1,4 +1,4 @@
-"""MDX, less its comments, imports and the tags of its components."""
+"""Convert MDX to Markdown by removing its comments, imports and component tags."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def as_markdown(text: str) -> str:
 
 
 def _unindented(text: str) -> str:
-    """MDX has no indented code, so writers indent what a component holds."""
+    """Remove the indentation inside MDX components, which Markdown would take for a code block."""
     lines, margins = text.split("\n"), [0]
     for at, line in enumerate(lines):
         indent = len(line) - len(line.lstrip(" "))

@@ -1,4 +1,4 @@
-"""reStructuredText, respelled line for line as Markdown so that one parser serves both."""
+"""Convert reStructuredText to Markdown, keeping line numbers, so that one parser serves both."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _block_end(lines: list[str], start: int) -> int:
 
 
 def _directive(match: re.Match[str], lines: list[str], out: list[str], start: int) -> int:
-    """Code stays code, a note becomes plain text, and comments and link targets go."""
+    """Convert one directive and return where it ends. Code stays code, a note becomes text, a comment is dropped."""
     margin, name, end = match[1], match[2], _block_end(lines, start)
     body = ["" if _FIELD.match(line.lstrip() + " ") else line for line in lines[start + 1 : end]]
     depth = min((_indent(line) for line in body if line.strip()), default=0)

@@ -1,4 +1,4 @@
-"""YAML as a tree of nodes. PyYAML is slow to import, so import this module only when there is YAML to read."""
+"""Parse YAML into a tree of nodes. PyYAML is slow to import, so import this only when there is YAML to read."""
 
 from __future__ import annotations
 

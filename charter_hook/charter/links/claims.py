@@ -1,7 +1,7 @@
-"""What a sentence claims about entries: that one replaces another, or changes a part of it.
+"""Find claims in a sentence that one entry replaces another, or changes a part of it.
 
-A claim is whole only in its plain form, "[This] supersedes D-3". Any word that might limit it makes it
-partial, which leaves the older rule in force with a pointer.
+Only the plain form, "[This] supersedes D-3", claims the whole entry. Any word that might limit it ("for invoices")
+makes the claim partial, which leaves the older rule in force with a pointer to the newer.
 """
 
 from __future__ import annotations
@@ -44,7 +44,7 @@ _SELF_WITHIN = 2  # from a verb to the "this" that is its object
 _DEAD_SENTENCE = 10  # the longest sentence that only says "D-1 is now obsolete"
 # Counts of the words that say something: see `content`.
 _FEWEST_NAME_WORDS = 2  # in the name of a successor; one is a placeholder, such as "TBD"
-_OWN_SUBJECT = 6  # may go with "we" or "this", and leave the whole entry as the subject
+_OWN_SUBJECT = 6  # a subject with "we" or "this" and up to this many other words still means the whole entry
 
 
 class Claim(NamedTuple):
@@ -52,7 +52,7 @@ class Claim(NamedTuple):
     other_is_newer: bool
     whole: bool
     spares: bool = False  # it says outright that a part of the older entry lives on
-    if_rejected: bool = False  # it is whole against a rejection, which has no rule to lose
+    if_rejected: bool = False  # it ends the other entry only if that is a rejection, where no rule can be lost
     formal: bool = False  # a status or a link field says it
     missing: bool = False  # its successor should be an entry of this charter, and is not
 
@@ -61,7 +61,7 @@ class Claim(NamedTuple):
 
 
 def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) -> Iterator[Claim]:
-    """`formal` text is a status or link field: its subject is the entry, and a bare number is an id."""
+    """Yield the claims in a text. `formal` marks a status or link field, where a bare number counts as an id."""
     text = unescaped(text)
     if _telling_words().isdisjoint(words(text)) or not _may_claim(text, entry, directory):
         return
@@ -82,7 +82,7 @@ def claims_in(text: str, entry: Entry, directory: Directory, *, formal: bool) ->
 
 
 def unnamed_successor(text: str) -> Iterator[Claim]:
-    """A paragraph that opens "Superseded by the platform handbook" names a successor that we cannot look up."""
+    """Yield a claim for "Superseded by the platform handbook", whose successor is not an entry of this charter."""
     for opening in _SUPERSEDED_BY.finditer(inline.unstruck(text)) if "eded by" in text.lower() else ():
         name = inline.plain(opening["name"]).strip(" *_:.])")
         said = words(name)
@@ -92,7 +92,7 @@ def unnamed_successor(text: str) -> Iterator[Claim]:
 
 
 def _may_claim(text: str, entry: Entry, directory: Directory) -> bool:
-    """A claim's verb and its reference share a paragraph, and most long texts have none with both."""
+    """Check quickly whether any paragraph has both a verb such as "supersedes" and a reference to an entry."""
     if len(paragraphs := inline.unstruck(text).split("\n\n")) == 1:
         return True
     return any(not _telling_words().isdisjoint(words(each)) and directory.find_from(entry, each) for each in paragraphs)
@@ -100,7 +100,7 @@ def _may_claim(text: str, entry: Entry, directory: Directory) -> bool:
 
 @cache
 def _telling_words() -> frozenset[str]:
-    """Every claim holds one of these, and they are quicker to find than references."""
+    """Return one word from each phrase such as "superseded by", to skip quickly any text that has none of them."""
     spelled = (words(phrase) for name in ("link", "split_link", "status.superseded") for phrase, _ in listed(name))
     return frozenset(max(phrase, key=len) for phrase in spelled)
 
@@ -113,7 +113,7 @@ class _Verb(NamedTuple):
 
 
 class _Claims:
-    """The claims of one sentence."""
+    """Iterate over the claims that one sentence makes, such as "This supersedes D-1 and amends D-2"."""
 
     def __init__(self, sentence: Sentence, entry: Entry, formal: bool) -> None:
         self.sentence, self.tokens, self.entry, self.formal = sentence, sentence.tokens, entry, formal
@@ -128,7 +128,7 @@ class _Claims:
             yield from list(self._of_verb(_Verb(*verb, stop))) or self._recalled(_Verb(*verb, stop))
 
     def _declared_dead(self) -> Reference | None:
-        """The subject of a sentence that says no more than "D-1 is now obsolete"."""
+        """Return the reference to D-1 in a sentence that says no more than "D-1 is now obsolete"."""
         if len(self.sentence.references) != 1 or len(self.tokens) > _DEAD_SENTENCE or SIGNS.intersection(self.tokens):
             return None
         ((at, reference),) = self.sentence.references.items()
@@ -197,13 +197,13 @@ class _Claims:
         return is_single and (has("grammar.keeping", following) or self._spares_something(verb))
 
     def _is_this_entry(self, start: int) -> bool:
-        """Whether the words from here on open with this entry's own id."""
+        """Tell whether the words from position `start` begin with the id of the entry that is being read."""
         at = start + first_of(self.tokens[start : start + REACH], {MARK})
         named = self.sentence.references.get(at)
         return bool(named and self.entry in named.entries and not named.loose and not content(self.tokens[start:at]))
 
     def _recalled(self, verb: _Verb) -> Iterator[Claim]:
-        """ "We refused this in D-1 and are now undoing that" names the entry first, and then acts on it."""
+        """Yield the claim in "We refused this in D-1 and are now undoing that", where the id precedes the verb."""
         if verb.relation != "supersedes" or not phrases("grammar.recalling").exactly(self.tokens[verb.end :]):
             return
         before = self.tokens[: verb.start]
@@ -213,7 +213,7 @@ class _Claims:
                 yield Claim(older, False, False, if_rejected=not has("grammar.extent", before))
 
     def _agent(self, start: int, verb: int) -> int | None:
-        """Where a word stands that marks the entry right after it as the one that acts."""
+        """Find the position of a word like "by" (Chinese 被) that puts the replacing entry before the verb."""
         for _, at, end in phrases("grammar.agent").find(self.tokens[start:verb]):
             following = phrases("grammar.filler").without(self.tokens[start + end : verb])
             if following[:1] == (MARK,) or phrases("grammar.self").at(following):
@@ -221,7 +221,7 @@ class _Claims:
         return None
 
     def _with_agent_first(self, opening: int, agent: int, verb: int, *, plain: bool) -> Iterator[Claim]:
-        """ "[X] 被 Y 取代" says that Y replaces X. Either may be this entry, and X may be only a part of one."""
+        """Yield the claim of a sentence in Chinese word order: "X 被 Y 取代" says that Y replaces X."""
         older, newer = self._other_entry(opening, agent), self._other_entry(agent, verb)
         says_more = bool(content(self.tokens[opening:agent], statuses=True))
         if newer and (says_more or not older):
@@ -230,7 +230,7 @@ class _Claims:
             yield Claim(older, False, plain and not says_more)
 
     def _is_aside_on_another(self, opening: int) -> bool:
-        """In "see D-2 (replaced by D-3)", the bracket speaks of D-2."""
+        """Tell whether a clause is about another entry, as the bracket is about D-2 in "see D-2 (replaced by D-3)"."""
         other = self.sentence.references.get(opening - 2)  # before the sign that opens the clause
         opens = other and self.tokens[opening - 1] in ("(" if self.formal else "(:—–")
         return bool(other and opens and not other.loose and self.entry not in other.entries)
@@ -245,12 +245,12 @@ class _Claims:
         return max(verb - WINDOW, 0)
 
     def _other_entry(self, start: int, end: int) -> Reference | None:
-        """The last reference in the span that is not to this entry."""
+        """Return the last reference between two positions that is not to the entry being read."""
         found = (self.sentence.references.get(at) for at in reversed(range(start, end)))
         return next((other for other in found if other and self.entry not in other.entries), None)
 
     def _spares_something(self, verb: _Verb) -> bool:
-        """Whether the sentence goes on to say that something still stands."""
+        """Tell whether a sentence keeps a part of the old rule, as in "Supersedes D-1; the limit still stands"."""
         following = self.tokens[verb.end : verb.end + WINDOW]
         end = first_of(following[1:], {";"}) + 1
         next_is_about_it = MARK not in following[end:] and has(
@@ -259,7 +259,7 @@ class _Claims:
         return not self.formal and (has("grammar.survival", following[:end]) or next_is_about_it)
 
     def _is_about_a_part(self, opening: int, before: Words, *, passive: bool) -> bool:
-        """ "We use Postgres, which replaces D-3" is the entry speaking. "The ranges are replaced by D-3" is a part."""
+        """Tell whether the verb's subject is only a part of the entry, as in "The ranges are replaced by D-3"."""
         subject = content(before, statuses=self.formal)
         if opening and not before and passive and not self.formal:
             # In "the cache (replaced by D-9)", the subject stands before the bracket.
@@ -281,27 +281,27 @@ def _is_denied(before: Words) -> bool:
 
 
 def _is_instruction(before: Words) -> bool:
-    """ "To change it, supersede D-1" replaces nothing. "To change that, this record supersedes D-1" does."""
+    """Recognise advice such as "To change it, supersede D-1", which replaces nothing."""
     return bool(phrases("grammar.instruction").at(before)) and not phrases("grammar.self").at(_since_comma(before))
 
 
 def _limits_verb(lead: Words) -> bool:
-    """Whether the words between a verb and its entry limit it, as "in part" and "(section 2) by" do."""
+    """Tell whether the words between a verb and an id limit the verb, as in "superseded in part by D-2"."""
     aside = lead[1 : first_of(lead, {")"})] if lead[:1] == ("(",) else ()
     return has("grammar.extent", lead) or "§" in aside or names_a_part(aside)
 
 
 def _closes_statement(before: Words) -> bool:
-    """As in "Images move to a CDN, which reverses X-1", but not "For images, this reverses X-1"."""
+    """Tell whether the verb follows a full statement, as in "Images move to a CDN, which reverses X-1"."""
     return "," in before and not content(_since_comma(before)) and not has("grammar.scope", before[:1])
 
 
 def _is_only_needed(before: Words) -> bool:
-    """ "That needs a record replacing D-1" replaces nothing. "It needs TLS and replaces D-1" does."""
+    """Recognise "That needs a record replacing D-1", which replaces nothing, unlike "It needs TLS and replaces D-1"."""
     since_joiner = tuple(takewhile(lambda token: not is_joiner(token), reversed(before)))[::-1]
     return has("grammar.needed", since_joiner)
 
 
 def _continues_list(before: Words) -> bool:
-    """In "amends D-1 and supersedes D-2", the earlier reference is an object, not this verb's subject."""
+    """Tell whether the verb continues a list, so that in "amends D-1 and supersedes D-2", D-1 is not its subject."""
     return has("link", before) and is_joiner(before[-1])

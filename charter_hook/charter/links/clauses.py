@@ -1,4 +1,4 @@
-"""The numbered parts of a record. In "Decision 2 of ADR-5", the 2 is no record's, and ADR-5 is named only in part."""
+"""Recognise references to a part of a record: "Decision 2 of ADR-5" means a part of ADR-5, and not record 2."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _ACRONYM_ID = re.compile(r"[A-Z]{2,}[- ]?\d")
 
 @cache
 def _clause() -> re.Pattern[str]:
-    """ "§2", "§Decision 2", "decisions 1, 2 and 4". A padded number in the list is a record again."""
+    """Build the pattern for numbered parts of a record, such as "§2", "§Decision 2" and "decisions 1, 2 and 4"."""
     word = rf"(?:{any_of('grammar.section')}|{any_of('grammar.item')})\s"
     joiner = rf"(?:,?\s(?:{any_of('grammar.and')}|{any_of('grammar.range')}|&)\s|,\s|[–/-])"
     return re.compile(rf"(?i)(?:§\s?(?:{word})?|\b(?P<word>{word})){_NUMBER}(?:{joiner}(?:{word})?(?!0){_NUMBER})*")
@@ -45,13 +45,13 @@ def _clauses_in(text: str) -> Iterator[re.Match[str]]:
 
 
 def is_clause(label: str) -> bool:
-    """Whether a heading inside a record opens a numbered part of it: "Decision 2", "§2" or "D2"."""
+    """Tell whether a heading inside a record starts a numbered part of it, such as "Decision 2", "§2" or "D2"."""
     is_update = has("field.amendment", words(label[:GLANCE])[:1])  # which may speak of the whole record
     return bool(_clause().match(label) or _SHORT_CLAUSE.match(label)) and not is_update
 
 
 def without_clauses(text: str, references: list[Reference], speaker: Entry, directory: Directory) -> list[Reference]:
-    """The references less the numbers of clauses, with each record marked that is named only for a clause."""
+    """Fix the references in "Decision 2 of ADR-5": drop the one to 2, and mark the one to ADR-5 as partial."""
     starts = [reference.start for reference in references]
     numbers: set[int] = set()
     records: set[int] = set()
@@ -81,7 +81,7 @@ def without_clauses(text: str, references: list[Reference], speaker: Entry, dire
 
 
 def _owners(text: str, clause: re.Match[str], references: list[Reference], before: int, after: int) -> Iterator[int]:
-    """The position of the record that the clause is a part of."""
+    """Yield the index of the reference that a clause belongs to: ADR-5 in "§2 of ADR-5" or in "ADR-5 §2"."""
     if after < len(references) and _before_record().fullmatch(text, clause.end(), references[after].start):
         yield after
     elif before >= 0 and _AFTER_RECORD.fullmatch(text, references[before].end, clause.start()):
@@ -89,14 +89,14 @@ def _owners(text: str, clause: re.Match[str], references: list[Reference], befor
 
 
 def _narrows_link(clause: re.Match[str], link: Reference) -> bool:
-    """[ADR-5 §2](0005.md) names a part. [Decision 5](0005.md) names the record, and so do the words of its title."""
+    """Tell whether a link names a part of a record, like `[ADR-5 §2](0005.md)` but not `[Decision 5](0005.md)`."""
     rest = link.written.replace(clause[0], "")
     in_title = any(fold(clause[0]) in fold(entry.title[:GLANCE]) for entry in link.entries)
     return not in_title and (not clause["word"] or any(map(str.isdigit, rest)))
 
 
 def _is_own(clause: re.Match[str], speaker: Entry) -> bool:
-    """A record that numbers its own decisions means those by "Decision 2"."""
+    """Tell whether a record has its own headings such as "Decision 2", so that those words mean a part of itself."""
     return bool(_own_numbering(clause["word"].lower()).search(speaker.text, speaker.text.find("\n") + 1))
 
 

@@ -1,4 +1,7 @@
-"""Which entries replace or amend which, gathered from both ends. In doubt, a rule stays in force."""
+"""Combine what the older and the newer entry each say into `superseded_by` and `amended_by`.
+
+In doubt, keep the rule.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +40,7 @@ _Place = tuple[str, int]  # a file and a line
 
 @dataclass
 class _Link:
-    """What each end says: True for whole, False for partial, None for nothing."""
+    """Record what the older and the newer entry say of their link: True (replaced), False (amended), None (nothing)."""
 
     older: bool | None = None
     newer: bool | None = None
@@ -101,13 +104,13 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
 
 
 def _may_hold(entry: Entry) -> bool:
-    """Whether the entry is not struck out, filed among the dead or ended by a correction."""
+    """Tell whether an entry could be in force: not struck out, under a heading such as "Rejected", or corrected."""
     is_corrected = entry.correction and entry.correction.status is Status.SUPERSEDED
     return not (entry.struck or is_corrected) and entry.section_status in (None, Status.ACCEPTED)
 
 
 def _keep_in_force(entry: Entry, cause: str) -> bool:
-    """Undo a "superseded" whose successor does not bind, unless something else ends the entry. True if it holds."""
+    """Put a "superseded" entry back in force as its successor is missing or undecided. Return whether it is live."""
     if entry.status is Status.SUPERSEDED and not entry.superseded_by and _may_hold(entry):
         entry.settle(Status.ACCEPTED, f"it says that it is superseded, but {cause}, so it is kept in force")
     return entry.status is Status.ACCEPTED
@@ -129,7 +132,7 @@ def _supersede(older: Entry, newer: Entry, link: _Link) -> None:
 
 
 def _evidence(newer: Entry, link: _Link) -> tuple[str, _Place]:
-    """The strongest thing that either end says, as a reason of the older entry."""
+    """Return the strongest statement behind a link, and its place, for `why` to show on the older entry."""
     if link.older:
         return f"it says that {newer.id} replaces it", link.older_at
     if link.newer:
@@ -163,7 +166,7 @@ def _claims(entry: Entry, directory: Directory) -> Iterator[tuple[_Place, Claim]
 
 
 def _is_missing(claim: Claim, field: Field) -> bool:
-    """Tell "Superseded by D-99", with no such entry, from a successor elsewhere: "by the platform's D-99"."""
+    """Tell whether "Superseded by D-99" names a missing entry, unlike an outside one: "by the platform's D-99"."""
 
     def named(text: str) -> Words:
         return content(words(CLAUSE.split(undated(inline.unlinked(text[:GLANCE])).replace(":", ";"))[0]), statuses=True)
@@ -174,19 +177,22 @@ def _is_missing(claim: Claim, field: Field) -> bool:
 
 
 def _line_of(claim: Claim, field: Field) -> int:
-    """Where the field's first paragraph that names the other entry begins."""
+    """Return the line of the field's first paragraph that names the linked entry."""
     naming = (block.line for block in field.blocks[:_SEARCHED_BLOCKS] if claim.other.written in block.text)
     return next(naming, field.line or field.blocks[0].line)
 
 
 def _amends(field: Field) -> bool:
-    """Whether it has a verb of amending that is no status too, as the "subsumed" of "subsumed by" is."""
+    """Tell whether a status field has a verb such as "amended", which means that only a part was changed."""
     verbs = phrases("link").find(said := words(field.text))
     return any(relation.startswith("amend") and not has("status.superseded", said[a:b]) for relation, a, b in verbs)
 
 
 def _by_name(field: Field, entry: Entry, directory: Directory) -> Iterator[Claim]:
-    """A link field that gives a one-word id or a title, a dead entry's "see D-9", or an unknown "softened by D-9"."""
+    """Yield claims from status and link fields that the sentence rules miss, such as "Supersedes: Use MySQL".
+
+    Others are "see D-9" in a superseded entry, and an unknown verb, as in "softened by D-9".
+    """
     if field.kind is Kind.STATUS:
         text = unescaped(field.text)
         mentioned = [r for r in directory.find(text, entry.source) if not r.loose and entry not in r.entries]
@@ -223,12 +229,12 @@ def _note(links: dict[tuple[Entry, Entry], _Link], entry: Entry, claim: Claim, p
 
 
 def _takes_effect(older: Entry, newer: Entry, link: _Link) -> bool:
-    """A proposal or a rejected option changes nothing, unless the older entry says that it did."""
+    """Tell whether a link counts. One from a proposed or rejected entry does only if the older entry confirms it."""
     return link.older is not None or newer.status in (Status.ACCEPTED, Status.SUPERSEDED)
 
 
 def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses, undecided: set[Entry]) -> str:
-    """What keeps the link from ending the older entry, or nothing."""
+    """Say why a link does not end the older entry, such as "D-2 is only proposed". Return "" if it does end it."""
     if not (link.older or link.newer):
         return "neither says that all of it is replaced"
     if newer in undecided and older.status in (Status.ACCEPTED, Status.SUPERSEDED) and _may_hold(older):
@@ -249,7 +255,7 @@ def _doubt(older: Entry, newer: Entry, link: _Link, statuses: Statuses, undecide
 
 
 def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entry], _Link]) -> Iterator[Notice]:
-    """Entries that supersede each other would all vanish. Keep them all, pointing at each other."""
+    """Keep entries that supersede each other in force, and warn. Otherwise they would all vanish."""
     successors: dict[Entry, list[Entry]] = defaultdict(list)
     for older, newer in links:
         if (older, newer) in whole:
@@ -263,7 +269,7 @@ def _break_cycles(whole: set[tuple[Entry, Entry]], links: dict[tuple[Entry, Entr
 
 
 def _cycles(successors: dict[Entry, list[Entry]]) -> Iterator[set[Entry]]:
-    """The groups of entries that can each be reached from the others (Kosaraju, without recursion)."""
+    """Yield each group of entries that supersede each other in a loop (Kosaraju's algorithm, without recursion)."""
     finished: list[Entry] = []
     seen: set[Entry] = set()
     predecessors: dict[Entry, list[Entry]] = defaultdict(list)

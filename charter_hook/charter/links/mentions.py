@@ -1,4 +1,4 @@
-"""The sentences that name an entry, as words and references in one word order."""
+"""Split text into the sentences that mention an entry, as tokens with the verb before its object in any language."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Sentence(NamedTuple):
 
 
 def citing_sentences(text: str, speaker: Entry, directory: Directory, *, by_line: bool) -> Iterator[Sentence]:
-    """Questions are left out. With `by_line`, a line that opens with a capital starts a sentence."""
+    """Yield the sentences, except questions, that mention an entry. `by_line` also splits at capitalised lines."""
     text = inline.unstruck(text).replace(MARK, " ")
     if not (references := directory.find_from(speaker, text)):
         return
@@ -67,7 +67,7 @@ def _tokens(sentence: str) -> list[str]:
 
 @cache
 def _split_verbs() -> dict[str, dict[str, Words]]:
-    """For the first word of each split verb, its last words, each with a plain verb of the same meaning."""
+    """Map two-part verbs such as German "durch ... ersetzt" to English ones: {first word: {last word: verb}}."""
     verbs: dict[str, dict[str, Words]] = {}
     for phrase, relation in listed("split_link"):
         first, last = words(phrase)
@@ -89,7 +89,7 @@ def _verbs_first(tokens: list[str]) -> Words:
 
 
 def content(tokens: Words, *, statuses: bool = False) -> Words:
-    """The words that say something: no signs, articles or ways of saying "this decision"."""
+    """Return the meaningful words, without punctuation, articles, link verbs or phrases such as "this decision"."""
     rest = tuple(token for token in tokens if token not in SIGNS and token != MARK)
     for name in ("grammar.self", "grammar.entirety", "grammar.filler", "link"):
         rest = phrases(name).without(rest)
@@ -97,7 +97,7 @@ def content(tokens: Words, *, statuses: bool = False) -> Words:
 
 
 def first_of(tokens: Words | list[str], wanted: Container[str]) -> int:
-    """The position of the first wanted token, or the length."""
+    """Return the position of the first token that is in `wanted`, or the number of tokens if none is."""
     return next((at for at, token in enumerate(tokens) if token in wanted), len(tokens))
 
 

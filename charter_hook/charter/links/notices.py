@@ -1,4 +1,4 @@
-"""The links that the reader cannot settle: what it saw, what it made of that, and the setting that would settle it."""
+"""Write the warnings for unclear links. Each says what was found, how it was read and which setting corrects it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _SETTING = "add under this charter's `corrections` in .charter-hook.yaml:"
 
 
 def dangling_notice(entry: Entry, claim: Claim, place: tuple[str, int]) -> Notice:
-    """An entry that stays in force although it names a successor becomes doubtful."""
+    """Warn of a link to an entry that does not exist. A live entry that names such a successor becomes doubtful."""
     name = claim.other.written
     what = "too long a range to follow" if is_range(name) else "no entry of this charter"
     seen = f"{entry.id} links to '{name}', which is {what}"

@@ -1,4 +1,4 @@
-"""Which passages of an entry can state a link, and how far each can reach."""
+"""Pick the text of an entry in which to look for links, leaving out code, alternatives and unticked tasks."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ class LinkText(NamedTuple):
     field: Field
     text: str
     formal: bool = False  # see `claims_in`
-    only_points: bool = False  # it speaks for a row or a part, so it ends no entry
-    heading: str = ""  # over a field that has a label of its own
+    only_points: bool = False  # it is about a table row or a part, so it can amend an entry but not end it
+    heading: str = ""  # the heading above the field, if the field also has its own label
 
 
 def passages(entry: Entry) -> Iterator[LinkText]:
@@ -52,7 +52,7 @@ def _is_still_to_do(block: Block) -> bool:
 
 
 def _spelled_out(field: Field, blocks: list[Block]) -> LinkText:
-    """The text after its label, if that is a link's verb. "Supersedes (partial)" reads as "partial supersedes"."""
+    """Join a field's label and text into a sentence, so that "Supersedes:" and "D-1" read "Supersedes D-1"."""
     text = (", " if field.kind is Kind.LINK else "\n\n").join(block.text for block in blocks)
     formal = field.kind in (Kind.STATUS, Kind.LINK)
     text = text if formal else _CODE_SPAN.sub(_unless_example, text)
@@ -67,12 +67,12 @@ def _spelled_out(field: Field, blocks: list[Block]) -> LinkText:
 
 
 def _unless_example(span: re.Match[str]) -> str:
-    """Drop a link that a sentence only cites, as in "a `superseded by D-2` line"."""
+    """Blank out a code span that only shows the syntax of a link, as in "add a `superseded by D-2` line"."""
     return "example" if span[2] and " " in span[1] and has("link", words(span[1])) else span[0]
 
 
 def _verb_of_heading(heading: str) -> str:
-    """The verb of "Replaces", "What this reverses" or "Decisions amended by this record", with this as its subject."""
+    """Return the link verb in a heading such as "What this reverses", which applies to the ids listed under it."""
     said = words(heading[:GLANCE])
     if len(verbs := phrases("link").find(said)) != 1 or content(phrases("grammar.what").without(said)):
         return ""
@@ -85,7 +85,7 @@ def _verb_of_heading(heading: str) -> str:
 
 
 def _in_table(field: Field, table: Block) -> Iterator[LinkText]:
-    """Each row stands alone. A heading's verb governs the first column, and a header's verb its own column."""
+    """Yield a table's text to search for links. A verb in a header, such as "Replaces", applies to its column."""
     header, *rows = table.rows
     yield LinkText(field, "\n\n".join(" ".join(row.cells) for row in table.rows))
     verbs = [_verb_of_heading(cell) for cell in header.cells]
@@ -96,7 +96,7 @@ def _in_table(field: Field, table: Block) -> Iterator[LinkText]:
 
 
 def is_note_on_a_part(passage: LinkText, entry: Entry) -> bool:
-    """Whether the "Superseded by D-2" of this passage speaks only of the section, row or struck words beside it."""
+    """Tell whether a "Superseded by D-2" note applies only to the section, row or struck words next to it."""
     field = passage.field
     if field.kind is Kind.STATUS:
         return False

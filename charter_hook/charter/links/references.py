@@ -1,4 +1,4 @@
-"""Where a text names entries of the charter: by id, by link, by date, by title or by position."""
+"""Find where a text refers to entries: by id, Markdown link, date, quoted title or "the entry above"."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ _SIGN_OF_RANGE = re.compile(r"\d(?:[-–.…]| \S{1,8} )[-A-Za-z .]{0,13}\d")  #
 
 
 def _word_before(text: str, hint: re.Match[str]) -> int:
-    """Where the word before the hint's own begins, as in "decision 7"."""
+    """Return where the word before a match starts, so that finding "7" leads to reading "decision 7"."""
     floor = max(hint.start() - GLANCE, 0)
     return max(text.rfind(" ", floor, max(text.rfind(" ", floor, hint.start()), floor)), floor)
 
@@ -66,7 +66,7 @@ class Reference(NamedTuple):
     entries: tuple[Entry, ...]  # none if it dangles; several if ids collide
     loose: bool = False  # a bare number or a date, which is a reference only where one is expected
     in_part: bool = False  # it is named only for one of its clauses or sections
-    glossed: bool = False  # the words after it may describe it, or name a part of it
+    glossed: bool = False  # the words after it may name only a part, as in "D-3: the retry rule"
     mismatched: bool = False  # a link whose text names the first of its entries, and whose target is the last
 
     @property
@@ -75,7 +75,7 @@ class Reference(NamedTuple):
 
 
 def unescaped(text: str) -> str:
-    """Exporters put a backslash before each sign in an id."""
+    """Remove the backslashes that export tools put before punctuation, such as the hyphen in an id."""
     return _ESCAPE.sub("", text)
 
 
@@ -85,7 +85,7 @@ def is_range(written: str) -> bool:
 
 @cache
 def _ways_to_say_above() -> list[tuple[str, re.Pattern[str]]]:
-    """Each after its last word, which is quicker to look for."""
+    """Return patterns for phrases such as "the entry above", each with its last word for a quick first check."""
     spellings = (phrase.split() for phrase, _ in listed("grammar.above"))
     return [(said[-1], re.compile(r"\s+".join(map(re.escape, said)) + r"\b")) for said in spellings]
 
@@ -99,7 +99,7 @@ def _has_digits(entry: Entry, digits: str) -> bool:
 
 
 def _is_anchor_of_section(fragment: str, entry: Entry) -> bool:
-    """As in 0005-api.md#retries. The anchors of its title and its status stand for all of it."""
+    """Tell whether a link such as `0005-api.md#retries` points at one section, and not at the whole record."""
     said = words(fragment)
     is_its_own = fold(fragment) in map(fold, entry.aliases) or has("field.status", said)
     own = {*words(entry.written_id), *words(entry.title[:GLANCE])}
@@ -107,7 +107,7 @@ def _is_anchor_of_section(fragment: str, entry: Entry) -> bool:
 
 
 class Directory:
-    """Looks entries up by every name that they go by."""
+    """Look up entries by id, number, file name, title or date, and find references to them in text."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._names: dict[str, list[Entry]] = defaultdict(list)
@@ -141,7 +141,7 @@ class Directory:
         self.prefixes = {key.prefix for key in self._keys}
 
     def lookup(self, name: str) -> list[Entry]:
-        """The entries that a user means by an id: `ADR-7`, `7` and `0007` all find record 0007."""
+        """Return the entries that a user means by an id: `ADR-7`, `7` and `0007` all find record 0007."""
         if entry := self._by_id.get(fold(name)):
             return [entry]
         return self._named(name) or (
@@ -152,7 +152,7 @@ class Directory:
         return self._titles.get(words(text[:GLANCE]), []) if text else []
 
     def find(self, text: str, source: str = "") -> Iterator[Reference]:
-        """`source` is the file that holds the text, from which its links start."""
+        """Yield each reference to an entry in a text. Relative links are resolved from the file `source`."""
         at = 0
         while (hint := self._hint.search(text, at)) and (
             match := _CANDIDATE.search(text, max(at, _word_before(text, hint)))
@@ -168,7 +168,7 @@ class Directory:
                 at = match.end()
 
     def find_from(self, speaker: Entry, text: str) -> list[Reference]:
-        """As `find`, in the text of an entry, which can also name its neighbour by position."""
+        """Return the references in an entry's own text, including "the entry above"."""
         found = list(self.find(text, speaker.source))
         if (above := self._above.get(speaker)) and (match := _entry_above(text)):
             at = sum(reference.start < match.end() for reference in found)
@@ -177,7 +177,7 @@ class Directory:
         return found
 
     def _leads_away(self, target: str, source: str, reference: Reference) -> bool:
-        """Whether a relative link leads into another log, whose ids may be spelled as ours are."""
+        """Tell whether a relative link leads into another log, whose ids may look like this one's."""
         path = unquote(target).partition("#")[0]
         if not reference.entries or ":" in path or path.startswith("/") or not _EXTENSION.search(path):
             return False
@@ -190,7 +190,7 @@ class Directory:
         return not is_inside or conventional_charter(file) not in (None, conventional_charter(source))
 
     def _by_date(self, match: re.Match[str], group: str) -> Reference | None:
-        """An entry without an id goes by its date and title, or by its date alone if no other has it."""
+        """Resolve a date to an entry that has no id. If several share the date, its title must follow."""
         found, (start, end) = self._dates.get(match[group], []), match.span(group)
         following = words(match.string[end : end + GLANCE]) if found else ()
         titles = ((entry, words(entry.title[:GLANCE])) for entry in found)
@@ -267,7 +267,7 @@ class Directory:
         return [entry for entry in numbered if (own := key_of(entry.written_id)) and names_decisions(own.prefix)]
 
     def _is_ours(self, name: str) -> bool:
-        """Whether the name has the shape of this charter's ids."""
+        """Tell whether a name looks like an id of this charter, as "D-99" does in a log of D-1 and D-2."""
         key = key_of(name)
         if not key or not key.prefix:
             return False
@@ -280,7 +280,7 @@ class Directory:
 
 
 def with_ranges_listed(text: str, directory: Directory) -> str:
-    """The text with "D-1, D-2, D-3" in place of a range, if both its ends are entries."""
+    """Expand a range such as "D-1 to D-3" to "D-1, D-2, D-3", if both of its ends are entries."""
 
     def listed(match: re.Match[str]) -> str:
         numbers = range(int(match["first"]), int(match["last"]) + 1)

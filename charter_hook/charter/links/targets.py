@@ -1,4 +1,4 @@
-"""The entries that a link's verb acts on, and whether the words around each limit the link."""
+"""Find the entries that follow a verb such as "supersedes", and whether words such as "for invoices" limit each."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Targets(NamedTuple):
     formal: bool
 
     def between(self, start: int, stop: int) -> list[tuple[Reference, bool]]:
-        """Each entry named in the span, with whether it is named plainly."""
+        """Return each entry named between two positions, with True if no words around it limit the link."""
         tokens = self.sentence.tokens
         found: list[tuple[Reference, bool, bool]] = []
         gap: Words = ()
@@ -79,7 +79,7 @@ class Targets(NamedTuple):
         return [(reference, plain and (entire or not limits_all)) for reference, plain, entire in found]
 
     def _qualifier(self, start: int, stop: int, reference: Reference) -> tuple[int, Words]:
-        """Where the words that follow a reference end, and those words, unless they only repeat its title."""
+        """Return the end and the words of the phrase after a reference, or no words if they only repeat its title."""
         tokens, at, depth = self.sentence.tokens, start, 0
         while at < min(stop, start + WINDOW):
             token = tokens[at]
@@ -109,7 +109,7 @@ class Targets(NamedTuple):
 
 
 def _narrows_after_pause(qualifier: Words) -> bool:
-    """A pause ends the link, unless what follows is ", section on refunds", ": D2" or ", where they conflict"."""
+    """Tell whether words after a comma or colon still limit a link, as in "Supersedes D-1, where they conflict"."""
     if has("grammar.section", qualifier[:_SECTION_WITHIN]) or _CLAUSE_ID.fullmatch("".join(qualifier[1:2])):
         return True
     rest = phrases("grammar.entirety").without(qualifier[1:])
@@ -118,7 +118,7 @@ def _narrows_after_pause(qualifier: Words) -> bool:
 
 
 def _may_name_a_part(qualifier: Words) -> bool:
-    """ "D-3 — the retry rule" may say what D-3 is, or which of its rules is meant. "— the queue was slow" says why."""
+    """Tell whether the words after an id may name one part of it, as in "Supersedes D-3 — the retry rule"."""
     if not qualifier or qualifier[0] not in _DASHES or not phrases("grammar.article").at(qualifier, 1):
         return False
     phrase = qualifier[1 : 1 + first_of(qualifier[1:], SIGNS)]
@@ -127,7 +127,7 @@ def _may_name_a_part(qualifier: Words) -> bool:
 
 
 def _reaches(gap: Words, reference: Reference, *, is_first: bool) -> bool:
-    """Whether the verb still governs a reference that comes after these words."""
+    """Tell whether a verb still applies to a reference after the words in `gap`. It does not after "but not"."""
     between = content(gap)
     if has("grammar.negation", gap) or (not is_first and has("grammar.apart", gap)):
         return False

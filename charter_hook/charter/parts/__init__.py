@@ -1,1 +1,1 @@
-"""The parts of one entry: its id, date, title, fields and status."""
+"""Read the parts of one entry: its id, date, title, fields and status."""

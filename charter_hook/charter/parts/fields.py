@@ -1,4 +1,4 @@
-"""From the blocks of one entry to its fields: which label each passage stands under."""
+"""Split an entry's text into labelled fields, such as "Decision", "Why" and "Status"."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _TIME_IN_WORDS = 2  # words; "last spring" is a date, and more with no digit is 
 
 class FieldReader(LabelReader):
     def split(self, blocks: Sequence[Block], *, base_depth: int = 0) -> list[Field]:
-        """`base_depth` is the list depth of the entry's own text: 1 for an entry that is a list item."""
+        """Split an entry's blocks into fields. `base_depth` is 1 if the entry is itself a list item, or else 0."""
         splitter = _Splitter(self)
         for block in blocks:
             splitter.add(block._replace(depth=max(block.depth - base_depth, 0)) if base_depth else block)
@@ -25,7 +25,7 @@ class FieldReader(LabelReader):
 
 
 def reclassified(field: Field) -> Field:
-    """A label such as "When", "Where" or "Version" is usually bookkeeping, but its text may show a rule."""
+    """Keep a metadata field as part of the rule if its text is a condition, as in "When: the cart is empty"."""
     if field.kind is Kind.DATE:
         is_rule = not any(map(str.isdigit, field.text)) and len(words(field.text)) > _TIME_IN_WORDS
     elif field.kind in (Kind.METADATA, Kind.FILES) and len(field.text) < _SHORT:
@@ -36,7 +36,7 @@ def reclassified(field: Field) -> Field:
 
 
 class _Splitter:
-    """A heading's label holds to the next heading, an item's to the end of the item, a paragraph's to the next."""
+    """Assign blocks to fields. A label lasts until the next heading, the end of its list item or the next label."""
 
     def __init__(self, reader: LabelReader) -> None:
         self.reader = reader
@@ -99,7 +99,7 @@ class _Splitter:
         self._open(kind, label.text if label.kind else "", piece.line)
 
     def _unlabelled(self, piece: Block, *, opens_paragraph: bool) -> None:
-        """Text with no label may belong to the field before it, or take up the rule again."""
+        """Decide whether text with no label continues the field before it, or goes back to the enclosing section."""
         current = self.fields[-1].kind
         if piece.depth and opens_paragraph:
             lists_links = current is Kind.LINK and self.fields[-1].blocks[0].marker
@@ -119,7 +119,7 @@ class _Splitter:
         self._open(kind, "", line, continues=True)
 
     def _admitted(self, label: Label, piece: Block) -> Kind | None:
-        """The kind of field that the label opens here, or None if it is only part of the current one."""
+        """Return the kind of field that a label starts. Some start none, like "Status:" under "Alternatives"."""
         awaits_status = self.fields[-1].kind is Kind.STATUS and not self.fields[-1].blocks
         if awaits_status and label.kind is not Kind.STATUS and self.reader.statuses.opening(label.text):
             return None
@@ -141,7 +141,10 @@ class _Splitter:
         return label.kind
 
     def _header_table(self, table: Block) -> list[Field]:
-        """A table of keys and values, down or across, that holds the entry's status or its decision."""
+        """Turn a small table of keys and values, such as "Status | Accepted", into fields.
+
+        Return [] for other tables.
+        """
         rows = table.rows
         two_columns, two_rows = len(rows[0].cells) == 2, len(rows) == 2
         if two_columns and not (two_rows and self.reader.labels.kind(rows[0].cells[1])):

@@ -1,4 +1,4 @@
-"""The start of an entry: its id, date and status, and the words that are left."""
+"""Parse an entry's heading or first words, such as "D-1 Use UTC (rejected)", into id, date, status and title."""
 
 from __future__ import annotations
 
@@ -57,12 +57,12 @@ class Head:
 
     @property
     def identified(self) -> bool:
-        """Whether it has an id that is more than a position in a list."""
+        """Tell whether the heading has a real id, such as "D-3" or "003", and not just a list number such as "3"."""
         return bool(self.id) and (not self.numbered or (self.id[0] == "0" and "." not in self.id and len(self.id) > 1))
 
 
 class HeadReader:
-    """Reads the heads of one file. `openings` are all its candidates: a prefix that recurs makes ids."""
+    """Parse the headings and bullets of one file. A prefix that recurs in `openings`, as in PAY-1, PAY-2, is an id."""
 
     def __init__(self, statuses: Statuses, openings: Iterable[str] = ()) -> None:
         self._statuses = statuses
@@ -83,7 +83,7 @@ class HeadReader:
         return head
 
     def statement(self, text: str) -> Head:
-        """The head of a list item, a paragraph or a cell. A bold lead stays bold."""
+        """Take the id, date and status from the start of a list item, paragraph or cell. Bold text stays bold."""
         head = Head("")
         rest = self._unstrike(_take_anchors(text, head, within=GLANCE).strip(), head)
         if (lead := inline.bold_lead(rest)) and rest[0] == "*" and lead[0][-1] == ":" and self._is_label(lead[0]):
@@ -110,7 +110,7 @@ class HeadReader:
         return head
 
     def _is_only_words(self, text: str) -> bool:
-        """Whether it holds no id, date or status."""
+        """Tell whether a text has no id, date or status at its start or end."""
         probe = Head("")
         return self._trim_tail(self._trim(inline.unlinked(text), probe, numbers=True), probe) == text
 
@@ -122,7 +122,7 @@ class HeadReader:
         return _bold(title, inner) + lead[1] if title else lead[1][_gap(lead[1]) :]
 
     def _unstrike(self, text: str, head: Head) -> str:
-        """A struck-out opening ends the entry, unless live words follow it: those are a correction."""
+        """Mark an entry as struck out if its title is, unless new words follow, as in "~~MySQL~~ Postgres"."""
         if "~~" not in text and "</" not in text:
             return text
         probe = Head("")
@@ -147,7 +147,7 @@ class HeadReader:
         return _without_strike_marks(text)
 
     def _trim(self, text: str, head: Head, *, numbers: bool) -> str:
-        """Take ids, dates and statuses off the front, in any order."""
+        """Move ids, dates and statuses from the start of a text into `head`, and return the rest."""
         start, announced = 0, False
         while True:
             at = _gap(text, start)
@@ -214,7 +214,7 @@ class HeadReader:
         return match.end() + 1 if text.startswith(")", match.end()) else match.end()
 
     def _is_id(self, match: re.Match[str], head: Head, *, numbers: bool) -> bool:
-        """Whether letters and a number are an id, rather than a name such as S3 or UTF-8."""
+        """Tell whether letters and a number are an id, rather than a name such as S3 or UTF-8."""
         text, prefix, number = match.string, match["prefix"] or "", match["number"]
         following = text[match.end() + 1 :][:1]
         delimited = bool(_DELIMITER.match(text, match.end()))
@@ -236,13 +236,13 @@ class HeadReader:
         return padded or lone or (kin >= _SERIES if delimited else kin >= _DOUBTFUL_SERIES and not runs_on)
 
     def _is_short_series(self, prefix: str) -> bool:
-        """Whether "P-1 Title" has a P-2 or, if its prefix is only initials, stands among ids of decisions."""
+        """Tell whether the "P-1" in a heading is an id, because there is a P-2, or others have ids such as D-1."""
         if {"1", "2"} <= self._numbers[prefix.lower()]:
             return True
         return len(prefix) <= _INITIALS and self._has_decision_ids
 
     def _leading_status(self, text: str, head: Head) -> int:
-        """A status that leads the text, as in "REJECTED: cash on delivery"."""
+        """Record a status that starts the text, as in "REJECTED: cash on delivery", and return its length, or 0."""
         match = _LEADING_STATUS.match(text)
         if not match or not (match[1].isupper() or head.id or head.date):
             return 0
@@ -252,7 +252,7 @@ class HeadReader:
         return match.end()
 
     def _trim_tail(self, text: str, head: Head) -> str:
-        """Take dates and statuses off the end of a title."""
+        """Move dates and statuses from the end of a title into `head`, and return the rest."""
         while text := text.rstrip():
             gaps = [gap for gap in _TAIL_GAP.finditer(text[: 2 * GLANCE]) if _is_outside_brackets(text, gap.start())]
             if gap := next((g for g in gaps if self._is_tail(text[g.end() :], head)), None):
@@ -296,7 +296,7 @@ def _is_outside_brackets(text: str, at: int) -> bool:
 
 
 def _without_strike_marks(text: str) -> str:
-    """The text without its first pair of strike marks."""
+    """Remove the first pair of strike-through marks, such as `~~`, and keep the words between them."""
     return _STRIKE.sub(inline.CUT, _STRIKE.sub("", text, count=1), count=1)
 
 

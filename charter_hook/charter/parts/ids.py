@@ -1,4 +1,4 @@
-"""What an id looks like, when two spellings are one id, and the ids of entries that have none."""
+"""Compare ids regardless of their spelling, and give every entry a unique one."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _Stored = TypeVar("_Stored")
 
 
 class Key(NamedTuple):
-    """An id without its spelling: ADR-007, adr 7 and ADR7 have one key."""
+    """Hold an id in normal form, so that ADR-007, adr 7 and ADR7 compare equal."""
 
     prefix: str
     number: str
@@ -41,12 +41,12 @@ def key_of(written: str) -> Key | None:
 
 @lru_cache(maxsize=256)
 def names_decisions(prefix: str) -> bool:
-    """Whether the prefix is one that logs use for decisions, such as ADR, D or DEC-API."""
+    """Tell whether an id's prefix is one that logs use for decisions, such as ADR, D or DEC-API."""
     return any(part in phrases("id.prefix") for part in re.split("[-_]", fold(prefix)))
 
 
 def is_of_decisions(id_: str) -> bool:
-    """Whether the id is a bare number or has such a prefix, unlike the M2 of a milestone."""
+    """Tell whether an id looks like a decision's, such as 7 or ADR-7, unlike the milestone M2."""
     key = key_of(id_)
     return key is not None and (not key.prefix or names_decisions(key.prefix))
 
@@ -76,7 +76,7 @@ def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
 
 
 def under_own_ids(rows: Mapping[str, _Stored], ids: Collection[str]) -> dict[str, _Stored]:
-    """Earlier releases knew "P-1 Fog" as `p-1-fog`. What they stored for it passes to P-1."""
+    """Migrate stored rows to today's ids: earlier releases called "P-1 Fog" `p-1-fog`, and it is now `P-1`."""
     own = {_slug(id_, _SLUG_LENGTH): id_ for id_ in ids if id_ not in rows and id_[0].isupper()} if rows else {}
     moved = {}
     for stored, row in rows.items():
@@ -98,7 +98,7 @@ def _distinct(entry: Entry, id_: str, position: int) -> Iterator[str]:
 
 
 def _slug(title: str, length: int) -> str:
-    """The first telling words. Negations stay, or `no-orm` would read as `orm`."""
+    """Make an id from a title's first meaningful words. Negations stay, or "No ORM" would become `orm`."""
     common, negation = phrases("prose.common"), phrases("grammar.negation")
     every = [word.replace("'", "") for word in words(title[:GLANCE])]
     telling = [word for word in every if word not in common or word in negation] or every

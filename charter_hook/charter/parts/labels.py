@@ -1,4 +1,4 @@
-"""Where the labels are in a paragraph: "Status:", "**Why.**" and the like."""
+"""Find field labels, such as "Status:" or "**Why.**", inside a paragraph."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _STATUS_LABEL = re.compile(r"(?P<mark>\*\*|[*_`])?(?P<name>[^\W\d_]{2,12})(?: ?[
 _START = re.compile(r"(?=[\s,;])(?:\n\s*| [·|•] |(?<=[.!?。])\s+(?=\S)| (?=\*\*)|(?<=\d)[,;] (?=\w+: ))")
 _SIGN_OF_LABEL = re.compile(r"[-:：*_\n—–=](?<!\S-)")  # every label has one, and they are quick to find
 OVERRIDES_CONTEXT = frozenset({Kind.DECISION, Kind.EXCEPTION, Kind.AMENDMENT})
-# A label in a language that we don't know is told by its value.
+# A label in an unknown language is recognised by its value, as in "Tila: Accepted".
 _STATUS_NAME = 30  # characters; a label this long is a sentence, and not a word for "Status"
 _STATUS_VALUE = 80  # characters; a value this long says more than "Rejected by the board"
 _DATE_WITHIN = 30  # characters; a date that comes later is only mentioned
@@ -48,7 +48,7 @@ class LabelReader:
         self.label = lru_cache(maxsize=4096)(self._label)  # finding the entries and splitting them both ask
 
     def _label(self, text: str, start: int = 0) -> Label | None:
-        """The label at `start`. Its kind is None if it has a label's shape but unknown words."""
+        """Parse the label at position `start`, if any. Its kind is None if its words are unknown, as in "Foo:"."""
         if not _SIGN_OF_LABEL.search(text, start, start + GLANCE):
             return None
         return self._usual_label(text, start) or self._status_label(text, start)
@@ -92,7 +92,7 @@ class LabelReader:
         return kind
 
     def is_bare_status(self, value: str) -> bool:
-        """A lone "Accepted" shows an unknown label to be a status. A lone "open" or "active" does not."""
+        """Tell whether a value is a clear status such as "Accepted", unlike the ambiguous "open" or "active"."""
         said = self.statuses.opening(value) if len(value) < _STATUS_VALUE else None
         if not said:
             return False
@@ -100,7 +100,7 @@ class LabelReader:
         return reading.word in tuple(Status) and (not rest or rest[0] in phrases("grammar.by"))
 
     def pieces(self, block: Block) -> Iterator[tuple[Label | None, Block]]:
-        """A paragraph, cut before each label."""
+        """Split a paragraph before each label, and yield each piece with its label."""
         text, start, line = block.text, 0, block.line
         label = self.label(text)
         for gap in _START.finditer(text) if _SIGN_OF_LABEL.search(text, label.end if label else 0) else ():
@@ -117,7 +117,7 @@ class LabelReader:
 
 
 def _ends_one_liner(text: str, label: Label, gap: re.Match[str]) -> bool:
-    """After "Date: 2024-01-02", a new line that starts a sentence is no longer the date."""
+    """Tell whether a line break ends a short field, as when a new sentence follows "Date: 2024-01-02"."""
     value = text[label.end : gap.start()][:GLANCE].strip()
     short = (
         0 < len(value) < _ONE_LINER

@@ -1,4 +1,4 @@
-"""The status that each entry gives itself, from its fields, its heading and its section."""
+"""Set each entry's status from its own status field, its heading or the section that it is in."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from charter_hook.charter.text.words import GLANCE, OPENING, words
 
 _SHOWN_STATUS = 40  # characters of a status that a message repeats
 _NAMING_WORDS = 3  # of an unknown status: enough to name it, and few enough for entries to share
-_FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # of the entries: more proposals than this are a habit
+_FEWEST_FOR_HABIT, _HABIT_SHARE = 3, 1 / 2  # entries, and the share of them proposed, in a log that never updates
 
 _UNKNOWN_WORD = "its status is not a known one"
 
 
 def status_fields(entry: Entry) -> list[Field]:
-    """Where the entry's status is stated: its own field first, then its heading, then an index."""
+    """Return the places that state an entry's status: its own field first, then its heading, then an index."""
     own, notes = (
         [field for field in fields if field.kind is Kind.STATUS and field.text.strip(" -–—")]
         for fields in (entry.fields, entry.status_notes)
@@ -35,7 +35,7 @@ def _ends_entry(field: Field) -> bool:
 
 
 def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
-    """What each entry says of itself. Links between entries come after this."""
+    """Set each entry's status from what it says itself. Links such as "Supersedes D-1" are applied later."""
     for entry in entries:
         fields = status_fields(entry)
         known = [(field, reading) for field in fields if (reading := statuses.read(field.text))]
@@ -65,7 +65,7 @@ def settle_statuses(entries: Sequence[Entry], statuses: Statuses) -> None:
 
 
 def has_unknown_status(entry: Entry) -> bool:
-    """Such an entry stays in force, but ends no other."""
+    """Tell whether an entry's status is a word that we don't know. It stays in force, but replaces no other."""
     is_corrected = entry.correction and entry.correction.status
     return not is_corrected and any(reason.rule == _UNKNOWN_WORD for reason in entry.reasons)
 
@@ -82,7 +82,7 @@ def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:
 
 
 def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
-    """The status word of a log that is mostly "proposed": such teams often never update the field."""
+    """Return the word, such as "draft", that marks most entries as proposed, if the team never updates statuses."""
     said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
     del said[""]
     is_habit = len(entries) >= _FEWEST_FOR_HABIT and said.total() > len(entries) * _HABIT_SHARE

@@ -1,4 +1,4 @@
-"""From the words that a log uses for a status to one of our four."""
+"""Map a log's status wording, such as "Won't do" or "✅", to accepted, rejected, proposed or superseded."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class StatedStatus(NamedTuple):
 
 
 class Statuses:
-    """Reads statuses. `own` holds the user's words, which come first."""
+    """Interpret status text. `own` holds the words from the user's `statuses` setting, which take priority."""
 
     def __init__(self, own: Mapping[str, str]) -> None:
         self._own = Phrases(own.items())
@@ -57,7 +57,7 @@ class Statuses:
         self._headings = _heading_phrases(tuple(own.items()))
 
     def _read(self, text: str) -> StatedStatus | None:
-        """The status that a field gives, or None if its opening words are not one that we know."""
+        """Return the status that a field's text gives, or None if its first words are no known status."""
         written = inline.unlinked(text[:PASSAGE])
         if inline.is_struck(written) and not inline.visible_runs(written):
             struck = self.opening(written)
@@ -84,7 +84,7 @@ class Statuses:
         return next((StatedStatus(Status(signs[sign]), sign) for sign in signs if sign in text), None)
 
     def _chosen(self, text: str) -> str:
-        """The last ticked box, the last row of a history table, or the one choice in bold. Else nothing."""
+        """Pick the current status from a list of them: the ticked box, a history table's latest, or the one in bold."""
         if _CHECKBOX.search(text.partition("\n")[0]):
             return next((item for item in reversed(_TICKED.findall(text)) if self.opening(item)), "")
         if " | " not in text and " / " not in text:
@@ -104,7 +104,7 @@ class Statuses:
         return _STAGES.index(said[0].status) if said else 0
 
     def _about_entry(self, sentence: Sequence[Words]) -> Iterator[Words]:
-        """Its clauses, until one names something else: "Builds on ADR-1, now deprecated" is about ADR-1."""
+        """Yield a status's clauses until one names something else, as in "Builds on ADR-1, now deprecated"."""
         for clause in sentence:
             yield clause
             names_record = any(has("id.prefix", (word,)) and number.isdigit() for word, number in pairwise(clause))
@@ -112,11 +112,11 @@ class Statuses:
                 return
 
     def is_alone(self, text: str) -> bool:
-        """Whether the text says no more than a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
+        """Tell whether a text says only a status, as "2025-03-01 · Rejected" and "This ADR is obsolete" do."""
         return self._alone(phrases("grammar.self").without(words(undated(text)))) is not None
 
     def _opening(self, text: str) -> tuple[StatedStatus, Words] | None:
-        """The status that the text begins with, and the words after it."""
+        """Return the status that a text starts with, and the words after it. Return None if there is none."""
         sequence = _after_attempt(words(undated(inline.unlinked(undecorated(text[:GLANCE])))))
         extent = phrases("grammar.extent").at(sequence)
         start = extent[1] if extent else 0
@@ -126,7 +126,7 @@ class Statuses:
         return self._reading(hit[0], sequence[start : hit[1]], bool(extent)), sequence[hit[1] :]
 
     def of_section(self, heading: str) -> Status | None:
-        """The status of the entries under a heading such as "Rejected options" or "Open questions"."""
+        """Return the status that a heading such as "Rejected options" gives the entries under it."""
         parts = [p for p in _PART.split(inline.plain(heading[:GLANCE])) if phrases("heading.filler").without(words(p))]
         status = self._of_part(parts[0]) if parts else None
         # "Deferred: not built" is a refusal, but "Deferred or rejected" may be either.
@@ -188,7 +188,7 @@ def _heading_phrases(own: tuple[tuple[str, str], ...]) -> Phrases:
 
 
 def bare(text: str) -> str:
-    """A field's words as if they were typed plainly, on one line a paragraph, with no label of their own."""
+    """Reduce a status field to plain words, without links, badges, struck text, line wraps or a "Status:" label."""
     text = inline.unlinked(undecorated(inline.unstruck(text[:PASSAGE])))
     label, colon, value = text.partition(":")
     text = value if colon and phrases("field.status").exactly(words(label)) else text
@@ -196,17 +196,17 @@ def bare(text: str) -> str:
 
 
 def after_version(text: str) -> str:
-    """The text without the release that opens it, as in "v1.2, rejected"."""
+    """Remove a leading release number: "v1.2, rejected" becomes "rejected"."""
     return _VERSION.sub("", text)
 
 
 def is_final(after: Words) -> bool:
-    """Whether these words after a status leave it one. In "replaced the old queue", it is a verb."""
+    """Tell from the next words whether "replaced" is a status ("replaced by D-2") or not ("replaced the queue")."""
     return not after or any(phrases(f"grammar.{name}").at(after) for name in ("by", "onward", "entirety"))
 
 
 def _describes_things(status: Words, after: Words) -> bool:
-    """In "deprecated endpoints answer 410" and "expired stock is sold off", the word is said of other things."""
+    """Tell whether a status word describes something other than the entry, as in "deprecated endpoints answer 410"."""
     if len(after) <= 1 or not phrases("grammar.describing").exactly(status) or is_final(after):
         return False
     if not _rest(after[:1]) or any(has(name, after[:1]) for name in ("grammar.no_plural", "grammar.self")):
@@ -219,7 +219,7 @@ def _clauses(text: str) -> list[Words]:
 
 
 def _after_attempt(sequence: Words) -> Words:
-    """In "tried and reverted", the second word is the status."""
+    """Drop the "tried and" from a status such as "tried and reverted", leaving the word that counts."""
     attempt = phrases("grammar.attempt").at(sequence)
     return sequence[attempt[1] :] if attempt and phrases("status").at(sequence, attempt[1]) else sequence
 
@@ -229,7 +229,7 @@ def _rest(sequence: Words) -> Words:
 
 
 def _is_limited(clauses: Sequence[Words], text: str) -> bool:
-    """Whether a supersession ends in a limit: "Superseded by D-2 for invoices", or "(rounding only)"."""
+    """Tell whether a superseded status is only partial, as in "Superseded by D-2 for invoices" or "(rounding only)"."""
     if _names_a_respect(clauses[0]) or (
         (aside := _ASIDE_BEFORE_BY.match(text)) and names_a_part(words(aside[1].replace("§", "section ")))
     ):
@@ -249,14 +249,14 @@ def _has_respect_after_id(clause: Words) -> bool:
 
 
 def _names_a_respect(clause: Words) -> bool:
-    """ "Superseded in its layout by D-2" says in what respect. "Superseded in v2 by D-2" says when."""
+    """Tell "Superseded in its layout by D-2", which is partial, from "Superseded in v2 by D-2", which says when."""
     if "by" not in clause or not has("grammar.scope", clause[1:2]):
         return False
     return names_a_part(clause[1 : clause.index("by")])
 
 
 def names_a_part(between: Words) -> bool:
-    """Whether the words between "superseded" and "by" say what is superseded, rather than when or why."""
+    """Tell whether the words between "superseded" and "by" name a part of the entry, rather than a time or reason."""
     if has("grammar.section", between) or has("grammar.item", between[:1]):
         return True
     respect = phrases("grammar.scope").without(_rest(between))
@@ -265,7 +265,7 @@ def names_a_part(between: Words) -> bool:
 
 
 def _follows(later: StatedStatus, earlier: StatedStatus, text: str, clause: Words) -> bool:
-    """Whether a second status took the place of the first. In a list of choices, it did not."""
+    """Tell whether a second status replaces the first, as in "Proposed → Accepted" but not "Proposed / Accepted"."""
     if later.status in (Status.PROPOSED, earlier.status):
         return False
     if "→" in text or "->" in text:

@@ -1,4 +1,4 @@
-"""What the top of an entry says of its status outside any field: in a badge, a box or a first sentence."""
+"""Read a status from the top of an entry, outside any field: a badge, a warning box or "This ADR is obsolete"."""
 
 from __future__ import annotations
 
@@ -33,7 +33,10 @@ class TopText(NamedTuple):
 
 
 def settle_banners(entries: Sequence[Entry], statuses: Statuses) -> None:
-    """Teams add a box to a record that has died, and leave its status field as it was."""
+    """Apply the status in a box at the top of each entry.
+
+    Teams often add one and leave "Status: accepted" as it was.
+    """
     for entry in entries:
         for passage in _passages(entry) if entry.status not in _DEAD else ():
             if not (said := _verdict(passage, statuses)) or not (reading := statuses.read(said)):
@@ -48,7 +51,10 @@ def settle_banners(entries: Sequence[Entry], statuses: Statuses) -> None:
 
 
 def dead_status_in_box(entry: Entry) -> tuple[str, int] | None:
-    """The word and line of a box that may say that the entry has ended, or may speak of something else."""
+    """Return a word such as "deprecated" from a box at the entry's top, and its line.
+
+    It may be about something else.
+    """
     for passage in _passages(entry):
         for statement in _statements(passage.text) if passage.boxed else ():
             word = next(filter(None, map(_dead_word, _PAUSE.split(undated(statement)))), "")
@@ -75,14 +81,14 @@ def _limits(fields: Sequence[Field], statuses: Statuses) -> bool:
 
 
 def _passages(entry: Entry) -> Iterator[TopText]:
-    """The blocks of one box make one passage, since a later one may limit the first."""
+    """Yield the texts at an entry's top, joining the paragraphs of one box, since a later one may limit the first."""
     for boxed, group in groupby(_top(entry), key=lambda passage: passage.boxed):
         parts = list(group)
         yield from [parts[0]._replace(text="\n\n".join(part.text for part in parts))] if boxed else parts
 
 
 def _top(entry: Entry) -> Iterator[TopText]:
-    """The boxes and remarks among the entry's first fields, and its first plain paragraph."""
+    """Yield the boxes and remarks among an entry's first fields, up to and including its first plain paragraph."""
     quoted = "".join(_QUOTED.findall(entry.text, 0, 2 * PASSAGE))
     before = ""
     blocks = ((field, block) for field in entry.fields for block in field.blocks)
@@ -115,13 +121,13 @@ def _statements(text: str) -> list[str]:
 
 
 def _subject(said: Words) -> Words:
-    """The words without those that only call for attention or add nothing. "The old one" is a subject."""
+    """Drop words such as "Note" and "the", to see whether a phrase names a subject, as "the old one" does."""
     rest = phrases("grammar.alert").without(said)
     return rest if has("grammar.other", rest) else phrases("grammar.filler").without(rest)
 
 
 def _verdict(passage: TopText, statuses: Statuses) -> str:
-    """The words in which the passage plainly gives the status of the whole entry, or nothing."""
+    """Return the words in which a passage clearly gives the status of the whole entry, or "" if it doesn't."""
     said = words(passage.text)
     if not passage.boxed and "::" not in passage.text and not (has("grammar.self", said) and has("status", said)):
         return ""
@@ -146,7 +152,7 @@ def _verdict(passage: TopText, statuses: Statuses) -> str:
 
 
 def _said_of_entry(statement: str, *, opens_box: bool) -> str:
-    """ "This ADR was overruled" anywhere, or a bare "Superseded by ..." that opens a box."""
+    """Return the status words of "This ADR was overruled", or of a bare "Superseded by ..." that starts a box."""
     lead = _LEAD.match(statement)
     assert lead
     said = phrases("grammar.alert").without(words(undated(lead[1])))
@@ -171,12 +177,12 @@ def _said_of_entry(statement: str, *, opens_box: bool) -> str:
 
 
 def _end_of_own_name(said: Words) -> int:
-    """Where "this ADR" ends, or 0. A lone "this" or "it" may be anything."""
+    """Return the position after a phrase such as "this ADR", or 0. A lone "this" or "it" does not count."""
     return next((stop for _, first, stop in phrases("grammar.self").find(said) if stop - first > 1), 0)
 
 
 def _says_it_holds(statement: str) -> bool:
-    """Whether it keeps something in force, as "The schema below is current" does."""
+    """Tell whether a sentence keeps a part of the entry in force, as "The schema below is current" does."""
     said = words(statement)
     return any(
         meaning == Status.ACCEPTED and start > 0 and end == len(said)

@@ -1,4 +1,4 @@
-"""Signs about a status that nothing settles. The entry stays in force, and a notice says how to settle it."""
+"""Handle unclear statuses: keep the entry in force, mark it as doubtful, and tell the user how to correct it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _MOST_GUESSES = 50  # unknown words that are compared with the known ones, which
 
 
 def doubt_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
-    """This follows the links: they may settle a sign."""
+    """Warn of unknown status words, and of live entries that may be dead. Call it after links, which explain some."""
     by_word: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.correction and entry.correction.gives_status:
@@ -52,7 +52,7 @@ def doubt_statuses(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Not
 
 
 def _dead_in_remark(entry: Entry, statuses: Statuses) -> tuple[str, int] | None:
-    """ "Accepted (superseded by the rewrite)" names no entry, so no link says how much of it is left."""
+    """Return the word and line of a contradicting remark, as in "Accepted (superseded by the rewrite)"."""
     for field in status_fields(entry)[:1]:
         for remark in _REMARK.findall(undated(field.text[:GLANCE])):
             opening, said = statuses.opening(remark), statuses.read(remark)
@@ -86,23 +86,20 @@ def _unknown_word(sharing: Sequence[Entry], *, guess: bool) -> Notice:
 
 
 def _nearest(word: str) -> tuple[str, str] | None:
-    """The known word that is spelled most like it, and its meaning."""
+    """Return the known status word closest in spelling to a typo such as "acepted", and its meaning."""
     known = {fold(phrase): (phrase, meaning) for phrase, meaning in reversed(listed("status"))}
     return next((known[close] for close in get_close_matches(fold(word), known, n=1, cutoff=_LIKENESS)), None)
 
 
 def _as_key(text: str) -> str:
-    """In quotes, where YAML would not take it for this text."""
+    """Format a text as a YAML key, in quotes if YAML would otherwise misread it, as it would `no` or `010`."""
     is_plain = text[:1].isalpha() and text.replace("-", "").replace(" ", "").isalnum()
     is_literal = text.lower() in ("yes", "no", "on", "off", "true", "false", "null")
     return text if is_plain and not is_literal else json.dumps(text, ensure_ascii=False)
 
 
-# A "status" that is only data: one of the values that a rule lays down.
-
-
 def demote_example_statuses(entry: Entry) -> None:
-    """Such a field becomes a part of the rule, and is quoted with it."""
+    """Make a "Status:" part of the rule if it is only data, as in "Store a declined refund with: Status: rejected"."""
     rule: Field | None = None
     for position, field in enumerate(entry.fields):
         if field.kind is Kind.STATUS and field.blocks and rule:
@@ -115,7 +112,7 @@ def demote_example_statuses(entry: Entry) -> None:
 
 
 def dead_status_in_table(entry: Entry, statuses: Statuses) -> tuple[str, int] | None:
-    """The word and line of a dead status that was set apart with no sentence to announce it."""
+    """Return the word and line of a "rejected" or "superseded" in a table that we took for data, and may not be."""
     for position, field in enumerate(entry.fields):
         if field.kind is Kind.OTHER and field.blocks and phrases("field.status").exactly(words(field.label)):
             said = statuses.read(field.text)
@@ -127,7 +124,7 @@ def dead_status_in_table(entry: Entry, statuses: Statuses) -> tuple[str, int] | 
 
 
 def _is_announced(field: Field, rule: Field, entry: Entry) -> bool:
-    """ "A declined refund is stored with:", and then a list or a table."""
+    """Tell whether a field is in a list or table that the rule introduces, as after "A refund is stored with:"."""
     lead = _lead_in(rule)
     if not lead or lead.line == entry.line:
         return False
@@ -135,13 +132,13 @@ def _is_announced(field: Field, rule: Field, entry: Entry) -> bool:
 
 
 def _lead_in(rule: Field) -> Block | None:
-    """The sentence that ends the field by announcing a list, whose first items may follow it."""
+    """Return the field's paragraph that introduces a list with a colon, such as "A refund is stored with:"."""
     lead = min(reversed(rule.blocks), key=lambda block: block.depth)
     return lead if lead.text.endswith((":", "：")) and len(words(lead.text)) > _LABEL_WORDS else None
 
 
 def _is_among_values(position: int, entry: Entry) -> bool:
-    """Whether it is in a table, after the rule, whose other rows say nothing of a decision."""
+    """Tell whether a "Status" row is in a table of data, with no neighbouring row such as "Date" or "Owner"."""
     field = entry.fields[position]
     if not _is_row(field, entry):
         return False
@@ -154,10 +151,8 @@ def _is_row(field: Field, entry: Entry) -> bool:
     return "|" in entry.text and bool(re.search(rf"\|[ *`]*{re.escape(field.label)}[ *`:]*\|", entry.text))
 
 
-# Decisions that were appended to the end of a log, and so fell under its last heading, "Pending".
-
-
 def settle_misfiled(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+    """Keep decisions in force, with a warning, that were appended to a log and so fell under its last "Pending"."""
     if not any(entry.section_status is Status.PROPOSED for entry in entries):
         return
     decided = {label for entry in entries if entry.status is Status.ACCEPTED for label in _labels(entry)}
@@ -190,7 +185,7 @@ def _labels(entry: Entry) -> frozenset[Words]:
 
 
 def _states_a_choice(entry: Entry, statuses: Statuses) -> bool:
-    """Whether it has no status, and a "Decision:" that is neither a question nor "TBD"."""
+    """Tell whether an entry has no status, and has a "Decision:" that is neither a question nor "TBD"."""
     text = next((field.text[:GLANCE] for field in entry.fields if field.kind is Kind.DECISION), "")
     said, opening = words(text), statuses.opening(text)
     is_open = "?" in text or has("grammar.asking", said[:1]) or (opening and opening[0].status is Status.PROPOSED)
@@ -198,6 +193,6 @@ def _states_a_choice(entry: Entry, statuses: Statuses) -> bool:
 
 
 def _is_signed(entry: Entry, statuses: Statuses) -> bool:
-    """Whether it has a field such as "Decided by" or "Approved by"."""
+    """Tell whether an entry has a field such as "Decided by" or "Approved by"."""
     said = (statuses.opening(field.label) for field in entry.fields if field.kind is Kind.METADATA and field.blocks)
     return any(opening and opening[0].status is Status.ACCEPTED for opening in said)

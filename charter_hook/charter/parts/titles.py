@@ -1,4 +1,4 @@
-"""The title, id and date of an entry, where its fields rather than its head give them."""
+"""Fill in an entry's title, id and date from its fields, where its heading does not give them."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def settle_title(entry: Entry) -> None:
 
 
 def _lift_opening_line(entry: Entry) -> None:
-    """A short line with no full stop, above a "Decision" field, is a title."""
+    """Use an entry's first line as its title, if that is one short sentence and a "Decision" field follows."""
     first = entry.fields[0] if entry.fields else None
     if first and first.kind is Kind.BODY and len(first.blocks) == 1 and first.blocks[0].form is Form.TEXT:
         is_line = len(first.text) < _TITLE_LINE and len(list(sentences(first.text))) == 1
@@ -54,7 +54,7 @@ def _lift_opening_line(entry: Entry) -> None:
 
 
 def stating_field(entry: Entry) -> Field | None:
-    """The field that says what was decided."""
+    """Return the field that says what was decided: "Decision" or the unlabelled text, or else the next best."""
     texts = [f for f in entry.fields if f.blocks and f.blocks[0].form is Form.TEXT and inline.visible_runs(f.text)]
     binding = [field for field in texts if field.kind not in BOOKKEEPING and field.kind not in EXPLANATION]
     stating = [field for field in binding if field.kind in (Kind.DECISION, Kind.BODY)]
@@ -62,7 +62,7 @@ def stating_field(entry: Entry) -> Field | None:
 
 
 def statement(entry: Entry) -> str:
-    """The first run of the stating field, with wrapped lines joined."""
+    """Return the first paragraph of what an entry decided, on one line and without struck text."""
     field = stating_field(entry)
     runs = [run for block in field.blocks for run in inline.visible_runs(block.text)] if field else []
     return inline.joined(runs[0]).lstrip("—–-:;, ") if runs else ""

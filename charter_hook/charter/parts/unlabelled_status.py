@@ -1,4 +1,4 @@
-"""Statuses that no label announces: in a title, at the end of a bullet, or in a banner under a heading."""
+"""Find statuses without a "Status:" label: in a title, at the end of a bullet, or alone under a heading."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _LIMIT_WITHIN = 4  # words after a banner in which "only" or "partly" still limi
 
 
 def is_note(text: str, statuses: Statuses) -> bool:
-    """Whether the words state a status or a link, and are not a title that opens with such a word."""
+    """Tell whether words such as "(rejected)" or "replaces D-2" give a status, unlike the title "Rejected orders"."""
     text = after_version(_STATUS_LABEL.sub("", undecorated(text)))
     first = re.split(r"[(（/;,:·—–]", text, maxsplit=1)[0]
     bare = phrases("grammar.extent").without(words(undated(inline.unlinked(first[:GLANCE]))))
@@ -41,20 +41,20 @@ def is_note(text: str, statuses: Statuses) -> bool:
 
 
 def _names_a_release(rest: Words) -> bool:
-    """The end of "decided against for V1" or "deferred to phase 2", but not of "rejected for guests"."""
+    """Tell whether a status is followed by a release, as in "deferred to phase 2" but not "rejected for guests"."""
     if not (until := phrases("grammar.until").at(rest)) or not (when := rest[until[1] :]):
         return False
     return all(map(_RELEASE_NUMBER.fullmatch, phrases("grammar.release").without(when)))
 
 
 def rejection_cross(text: str, id_: str, *, at_end: bool) -> list[str]:
-    """A cross before the id rejects the entry. After it, as in "D-4 ❌ No ORM", it marks a prohibition."""
+    """Return ["❌"] if a cross marks the entry as rejected, as in "❌ D-4 Cash". In "D-4 ❌ No ORM" it does not."""
     edges = text[:GLANCE].partition(id_)[0] + (text.rstrip("\ufe0f ")[-1:] if at_end else "") if id_ else ""
     return ["❌"] if any(cross in edges for cross in _CROSSES) else []
 
 
 def closing_note(text: str, statuses: Statuses) -> list[str]:
-    """The status that ends a bullet: "Take cash (rejected)", "Take cash. **Rejected.**"."""
+    """Return the status at the end of a bullet, as in "Take cash (rejected)" or "Take cash. **Rejected.**"."""
     if not (match := _CLOSING.search(text, max(len(text) - OPENING, 0))):
         return []
     note, statement = match[1] or match[2], text[: match.start()].rstrip("*")
@@ -70,7 +70,7 @@ def closing_note(text: str, statuses: Statuses) -> list[str]:
 
 
 def take_banner(blocks: Sequence[Block], statuses: Statuses) -> tuple[list[str], list[Block]]:
-    """A lone "Rejected" or "This ADR is deprecated." right under a heading, and the blocks without it."""
+    """Split a lone "Rejected" or "This ADR is deprecated." right under a heading from the blocks that follow it."""
     first = blocks[0] if blocks else None
     match = _BANNER.match(first.text) if first and first.form is Form.TEXT and not first.depth else None
     if not first or not match or not statuses.is_alone(match[0]):

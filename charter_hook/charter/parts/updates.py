@@ -1,4 +1,4 @@
-"""Updates that were added to an entry: they are quoted, and may end it."""
+"""Find later updates inside an entry, such as "Update 2025-04-01: Reverted.", which are quoted and may end it."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def settle_updates(entry: Entry, statuses: Statuses) -> None:
 
 
 def _with_update_apart(field: Field) -> Iterator[Field]:
-    """Reasons are not quoted, so an update at the end of them becomes a field of its own."""
+    """Split an update out of a "Why" field into its own field, so that it is quoted although reasons are not."""
     for index, block in enumerate(field.blocks if field.kind is Kind.CONTEXT else []):
         if block.form is not Form.TEXT or block.depth:
             continue
@@ -50,7 +50,7 @@ def _with_update_apart(field: Field) -> Iterator[Field]:
 
 
 def _opens_update(text: str, *, alone: bool) -> bool:
-    """ "Amended in March 2025:" and "2025-03-01 update:" do. "Update checks are slow:" does not."""
+    """Tell whether a text starts an update, as "Amended in March 2025:" does and "Update checks are slow:" doesn't."""
     if not (lead := _LEAD.match(text)):
         return False
     said = words(undated(lead[1]))
@@ -61,7 +61,7 @@ def _opens_update(text: str, *, alone: bool) -> bool:
 
 
 def _verdict(update: str, statuses: Statuses) -> str:
-    """The "Reverted." that opens an update, unless the rest keeps a part of the rule or sets a new one."""
+    """Return the "Reverted." that starts an update, or "" if the update keeps a part of the rule or sets a new one."""
     text = inline.plain(update[:PASSAGE])
     first = next(sentences(text), "")
     rest = words(text[len(first) :])

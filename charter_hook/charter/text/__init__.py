@@ -1,1 +1,1 @@
-"""Words, sentences and dates, whatever they stand in."""
+"""Handle plain text for the readers: words, sentences, dates, inline Markdown and each language's vocabulary."""

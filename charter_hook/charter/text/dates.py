@@ -1,4 +1,4 @@
-"""Dates as logs write them."""
+"""Find dates in the forms that logs use, such as 2025-03-01, 1 March 2025 and 01/03/2025."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def _months() -> dict[str, int]:
 
 
 def _iso(match: re.Match[str]) -> str | None:
-    """As much of the date as is certain: 01/02/2024 gives only its year."""
+    """Return a matched date in ISO form, as far as it is certain: the ambiguous 01/02/2024 gives only "2024"."""
     part = {name[0]: value for name, value in match.groupdict().items() if value}
     if "a" in part:
         low, high = sorted((int(part["a"]), int(part["b"])))
@@ -47,7 +47,7 @@ def _iso(match: re.Match[str]) -> str | None:
 
 
 def leading_date(text: str) -> tuple[str, int] | None:
-    """The date that opens the text, and where it ends."""
+    """Return the date that starts a text, in ISO form, and the position where it ends."""
     match = _YEAR.search(text, 0, OPENING) and _DATE.match(text)
     iso = match and _iso(match)
     return (iso, match.end()) if match and iso else None
@@ -66,6 +66,6 @@ def undated(text: str) -> str:
 
 
 def is_before(one: str, other: str) -> bool:
-    """Whether one date is provably earlier, given that either may lack its day or month."""
+    """Tell whether one ISO date is certainly earlier than another. Either may lack its day or month."""
     size = min(len(one), len(other))
     return one[:size] < other[:size]

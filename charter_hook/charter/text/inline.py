@@ -1,4 +1,4 @@
-"""Inline Markdown: what is struck out, linked or bold. Code spans are never touched."""
+"""Read and strip inline Markdown: struck text, links, bold, badges and HTML. Code spans are left unchanged."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def joined(text: str) -> str:
 
 
 def visible_runs(text: str) -> list[str]:
-    """The runs of text that are left between struck-through passages, comments and line breaks."""
+    """Split a text at struck-through passages, comments and `<br>`, and return the pieces that remain."""
     if "~~" not in text and "<" not in text:
         return [text] if text.strip() else []
     runs, start = [], 0
@@ -66,14 +66,14 @@ def unbold(text: str) -> str:
 
 
 def balanced(text: str) -> str:
-    """The text, less its bold marks if a cut left one of them without its partner."""
+    """Remove a text's bold marks if one `**` has lost its partner, as happens when a paragraph is split."""
     if "**" not in text:
         return text
     return unbold(text) if sum(bool(match["stars"]) for match in _STARS.finditer(text)) % 2 else text
 
 
 def as_label(text: str) -> str:
-    """Like `plain`, but it may be quoted, so it still shows where words were taken out."""
+    """Strip links, bold and struck text from a label, leaving a `CUT` marker wherever words were removed."""
     return joined(unbold(unlinked(CUT.join(visible_runs(text)))))
 
 
@@ -82,12 +82,12 @@ def plain(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """The text less its links, code and compound names, whose words are not the writer's."""
+    """Remove links, code and names such as `read-only`, so that words inside them are not taken for the writer's."""
     return _NOT_PROSE.sub(" ", text)
 
 
 def bold_lead(text: str) -> tuple[str, str] | None:
-    """The bold words that open the text, and what follows them."""
+    """Split "**Bold words** the rest" into the bold words and the rest. Return None if it does not start in bold."""
     match = _BOLD_LEAD.match(text)
     return (match[2], text[match.end() :]) if match else None
 
@@ -96,11 +96,8 @@ def is_struck(text: str) -> bool:
     return text.lstrip("*_ ").lower().startswith(("~~", "<del>", "<s>", "<strike>"))
 
 
-# The plain words inside badges, boxes and HTML. They are for telling a status, and are never quoted.
-
-
 def undecorated(text: str) -> str:
-    """A badge becomes its words, a box's title a line of its own, and a table "label: value" lines."""
+    """Turn badges, callout boxes and HTML tables into plain words, to read a status from them. Never quote this."""
     if not _SIGN.search(text):
         return text
     text = _IMAGE.sub(_words_of_image, text)
@@ -121,7 +118,7 @@ def _words_of_image(image: re.Match[str]) -> str:
 
 
 def _pairs(rows: list[str]) -> list[str]:
-    """The labels run down the first column, or else along a row of headers above one row of values."""
+    """Turn HTML table rows into "label: value" lines. The labels are the first column, or a row of headers."""
     cells = [_CELL.findall(row) for row in rows]
     values = [[value.strip() for _, value in row] for row in cells]
     runs_across = len(rows) == 2 and all(kind in "hH" for kind, _ in cells[0])

@@ -1,4 +1,4 @@
-"""Where sentences end. A doubtful stop is no end: a long opening is safe and a cut one is not."""
+"""Split text into sentences. An unclear full stop, as in "e.g.", does not split, since a cut rule could mislead."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The words that logs use for statuses, fields and links. They live in `languages/`, one file a language."""
+"""Look up the words that logs use for statuses, fields and links. `languages/` has a file for each language."""
 
 from __future__ import annotations
 
@@ -22,12 +22,12 @@ _LONGEST_LABEL = 120  # characters; a longer "Why ..." is a sentence
 
 
 def label_words(label: str) -> Words:
-    """The words of a label or a key, which may be in camel case."""
+    """Split a label or key into words: `supersededBy` gives ("superseded", "by")."""
     return words(_CAMEL.sub(" ", label))
 
 
 class Phrases:
-    """Phrases and their meanings, matched word by word.
+    """Match known phrases against a sequence of words, and give the meaning of each.
 
     A phrase that ends in `*` also matches longer words; one that ends in `...` is marked as open-ended.
     """
@@ -60,7 +60,7 @@ class Phrases:
         return self._whole.get(sequence)
 
     def at(self, sequence: Words, start: int = 0) -> tuple[str, int] | None:
-        """The meaning of the longest phrase that begins at `start`, and where it ends."""
+        """Return the meaning of the longest known phrase that begins at word `start`, and where it ends."""
         if start >= len(sequence):
             return None
         first = sequence[start]
@@ -73,7 +73,7 @@ class Phrases:
         return None
 
     def find(self, sequence: Words) -> list[tuple[str, int, int]]:
-        """The meaning, start and end of each phrase, without overlaps."""
+        """Return the meaning, start and end of each known phrase in a sequence of words, without overlaps."""
         found, end = [], 0
         for start in compress(count(), map(self._may_open, sequence)):
             if start >= end and (hit := self.at(sequence, start)):
@@ -88,7 +88,7 @@ class Phrases:
 
 @cache
 def _languages() -> dict[str, dict[str, dict[str, str]]]:
-    """English comes first: where two languages share a word, the first meaning wins."""
+    """Load every language file, English first, so that English wins where two languages share a word."""
     files = sorted(Path(__file__).with_name("languages").glob("*.toml"), key=lambda f: (f.stem != "en", f.stem))
     return {file.stem: tomllib.loads(file.read_text("utf-8")) for file in files}
 
@@ -98,7 +98,7 @@ def _split(listing: str) -> list[str]:
 
 
 def listed(name: str, language: str = "") -> list[tuple[str, str]]:
-    """Each phrase of a table ("status") or of one of its lists ("status.accepted"), with its list's name."""
+    """Return the (phrase, meaning) pairs of a vocabulary table ("status") or of one list ("status.accepted")."""
     table, _, only = name.partition(".")
     return [
         (phrase, meaning)
@@ -111,12 +111,12 @@ def listed(name: str, language: str = "") -> list[tuple[str, str]]:
 
 
 def texts(table: str, language: str) -> dict[str, str]:
-    """A table of whole texts, in English where the language has none."""
+    """Return a table of fixed texts, such as the summary's headings, in a language, falling back on English."""
     return _languages()["en"][table] | _languages().get(language, {}).get(table, {})
 
 
 def any_of(name: str) -> str:
-    """A pattern for the phrases of a list, spelled exactly as they are there."""
+    """Build a regular expression that matches any phrase of a vocabulary list, exactly as it is spelled there."""
     return f"(?:{'|'.join(re.escape(phrase) for phrase, _ in listed(name))})"
 
 
@@ -135,7 +135,7 @@ def _common_words(language: str) -> list[str]:
 
 
 def language_of(text: str) -> str:
-    """The language whose common words are most frequent, or nothing if none is."""
+    """Guess a text's language from its common words, and return a code such as "en", or "" if none fits."""
     counts = Counter(words(text[:_LANGUAGE_SAMPLE]))
     total = sum(counts.values())
     scores = {code: sum(counts[word] for word in _common_words(code)) for code in _languages()}
@@ -144,7 +144,7 @@ def language_of(text: str) -> str:
 
 
 class Labels:
-    """Tells the kind of a field from its label. `own` holds the user's words, which come first."""
+    """Classify field labels: "Rationale" is context, for one. `own` holds the user's labels, which take priority."""
 
     def __init__(self, own: Mapping[str, str]) -> None:
         self._own = Phrases(own.items())

@@ -1,4 +1,4 @@
-"""A text as plain words, so that letter case, accents and punctuation don't matter."""
+"""Split text into plain words, so that letter case, accents and punctuation don't affect a comparison."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _STRAY_APOSTROPHE = re.compile(r"'(?:(?<![^ ]')|(?![a-z]))")
 
 
 class _Respelling(dict[int, str]):
-    """A table for `str.translate` that works out each character when it first meets it."""
+    """Serve as a table for `str.translate`, computing each character's replacement when it is first needed."""
 
     def __init__(self, respell: Callable[[str], str]) -> None:
         self._respell = respell
@@ -31,7 +31,7 @@ class _Respelling(dict[int, str]):
 
 
 def is_unspaced(sign: str) -> bool:
-    """Whether it is of a script that puts no spaces between words, where each character counts as one."""
+    """Tell whether a character is Chinese or Japanese. Those use no spaces, so each character counts as a word."""
     return "\u3040" <= sign <= "\u30ff" or "\u3400" <= sign <= "\u9fff"
 
 
