@@ -85,7 +85,7 @@ def test_the_timeout_is_for_each_call(study):
         ("--reviewer none --strategy reviewed", "needs a reviewer"),
         ("--judge gemeni", "unknown judge 'gemeni'"),
         ("--runs 0", "out of range"),
-        ("--budget 0", "is no size"),
+        ("--budget 0", "is too small"),
         ("--budget 50", "Raise --budget"),
         (f"--html {SUMMARY}", "ends in .html"),
         ("--html index.html", "will not be overwritten"),

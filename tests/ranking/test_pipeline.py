@@ -179,5 +179,5 @@ def test_a_review_that_would_crowd_out_a_pin_blocks_nothing(repo, models):
     models.will("review", {**NOTHING_FOUND, "restore": [{"id": "D-1", "field": "Why"}]})
     repo.write(".charter-hook.yaml", f"charters:\n  - path: {CHARTER}\n    budget: 900\n    pin: [D-1]\n")
     repo.write(CHARTER, entry(1, why="There is much to say. " * 50) + entry(2))
-    assert "leave the pinned decisions no room" in repo.ok("run").err
+    assert "push the pinned decisions over the budget" in repo.ok("run").err
     repo.ok("check", "--strict")

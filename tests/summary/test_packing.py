@@ -66,7 +66,7 @@ def test_a_pin_passes_to_the_successor_of_a_dead_rule():
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"budget": 1500, "pins": ["D-9"]}, "D-9 takes 1,5"), ({"budget": 100}, "the frame alone takes")],
+    [({"budget": 1500, "pins": ["D-9"]}, "D-9 takes 1,5"), ({"budget": 100}, "the header alone takes")],
 )
 def test_what_cannot_fit_is_a_clear_error(options, message):
     with pytest.raises(CharterError, match=message):
