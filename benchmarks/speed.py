@@ -66,7 +66,7 @@ def cases(root: Path, cold: Path) -> list[Case]:
         Case("hook, warm", [TOOL, "hook"], event),
         Case("for, warm", [TOOL, "for", SOURCE]),
         Case("a commit that touches no charter", [TOOL, "run", "--staged"]),
-        Case("check, warm", [TOOL, "check", "DECISIONS.md"]),
+        Case("check", [TOOL, "check", "DECISIONS.md"]),
         Case("run --offline, cold", [TOOL, "run", "--offline"], forget),
     ]
 

@@ -57,11 +57,6 @@ def main(arguments: Namespace) -> Exit:
     return Exit.OK
 
 
-# MCP over stdio: one JSON-RPC message a line.
-#
-# The official SDK takes so long to import that a client's first request can leave without our tools.
-
-
 def serve(root: str, requests: BinaryIO, replies: BinaryIO) -> None:
     """Until the client closes its end."""
     while line := requests.readline(LONGEST_MESSAGE):
@@ -121,9 +116,6 @@ def _reply(root: str, message: Any) -> dict[str, object] | None:
 
 def _failure(id_: object, code: int, message: str) -> dict[str, object]:
     return {"jsonrpc": "2.0", "id": id_, "error": {"code": code, "message": message}}
-
-
-# The server's tools. Each call runs the command of the same name, so it sees the charters as they are now.
 
 
 class Parameter(NamedTuple):
@@ -246,9 +238,6 @@ def _run(root: str, words: list[str]) -> tuple[str, bool]:
     parts = (stream.decode(errors="replace").replace("\r\n", "\n").strip() for stream in (done.stderr, done.stdout))
     # One broken charter gives exit code 2 while the others still answer.
     return "\n\n".join(filter(None, parts)) or "Nothing found.", done.returncode != Exit.OK and not done.stdout
-
-
-# A long answer in pages, since clients cut one that is too large, or put it in a file.
 
 
 def page_of(text: str, number: int) -> str:

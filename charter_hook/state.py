@@ -22,9 +22,6 @@ def omitted_by(workspace: Workspace, part: str) -> str:
     return str(workspace.cache.get("omitted", part) or "")
 
 
-# When each agent's hook last answered: the time of a file, which costs an event one system call.
-
-
 def note_answer(cache: Cache, agent: str) -> None:
     try:
         os.utime(cache.path("answered", agent) or "")

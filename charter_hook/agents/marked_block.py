@@ -168,9 +168,6 @@ def without_block(content: bytes | None, path: str, opening: str = "") -> bytes 
     return encoded(before + after, content)
 
 
-# Takes our block out of a merge conflict that caught its markers. Hand-written text stays in conflict.
-
-
 def untangled(content: bytes | None, path: str) -> bytes | None:
     """With one block, for both sides' agents. It has both bodies, so that edits in either are backed up."""
     text = decoded(content, path)
@@ -195,9 +192,6 @@ def _in_conflict(ours: str, theirs: str, like: re.Match[str]) -> str:
         return ours
     closing = like["closing"].removesuffix("\n")
     return f"{like['opening']}{ours}{like['middle']}{theirs}{closing}\n"
-
-
-# Copilot CLI attaches the file that follows an @ outside code, even after a backslash. An entity is safe.
 
 
 def without_mentions(body: str) -> str:

@@ -127,9 +127,6 @@ def _files_with_summary(files: dict[str, bytes]) -> list[str]:
     return list(filter(holds, files))
 
 
-# The sizes at which agents cut their files: where a block is safe, and what no longer fits.
-
-
 def first_cut(disk: FilesOnDisk, path: str) -> float:
     """The bytes of a file that every agent reads, wired or not."""
     limits = (each for agent in known_agents().values() for each in agent.limits.items())

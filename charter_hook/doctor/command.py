@@ -71,9 +71,6 @@ def _show_remedies(problems: list[tuple[str, str]]) -> None:
         line(remedy)
 
 
-# Examines each topic. One that is broken does not keep the others from being examined.
-
-
 def examine_all() -> list[Topic]:
     settings = Topic("settings", "Settings")
     try:

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import sys
 
-from charter_hook.cache import Cache, checksum
+from charter_hook.cache import Cache
 from charter_hook.errors import Exit
-from charter_hook.hook.event import COPILOT, CURSOR, FORGETTING, GEMINI, PROMPT, START, TOOL, Event
-from charter_hook.hook.payloads import read_payload
+from charter_hook.hook.event import FORGETTING, PROMPT, TOOL, Event
+from charter_hook.hook.payloads import read_payload, reply
 from charter_hook.hook.repositories import project_repository
-from charter_hook.hook.session import Session
-from charter_hook.hook.titles import TITLES, titles_are_due
+from charter_hook.hook.session import TITLES, Session
 from charter_hook.state import note_answer
-from charter_hook.terminal import harmless, warn
+from charter_hook.terminal import warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
+
+    from charter_hook.hook.message import Found
+    from charter_hook.repo.git import Git
 
 _LARGEST_EVENT = 64_000_000  # bytes; an event carries the whole of what its tool read or wrote
 _CHUNK = 1_000_000
@@ -34,6 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def answer() -> int:
+    """Run the command. Every error is swallowed, since a failing hook would stop the agent's work."""
     try:
         _answer()
     except BrokenPipeError:  # Python would fail again, and exit with 120, when it flushes
@@ -51,14 +53,13 @@ def _answer() -> None:
         warn("`charter-hook hook` reads an agent's event on stdin. To see a file's rules: `charter-hook for FILE`.")
         return
 
-    if reply := answer_to(_read_event()):
-        print(serialised(reply), flush=True)
+    if response := answer_to(_read_event()):
+        # Windows PowerShell passes a program's output through the console's code page, which only ASCII survives.
+        print(json.dumps(response, ensure_ascii=sys.platform == "win32", separators=(",", ":")), flush=True)
 
 
 def _read_event() -> object:
     """Read until one whole JSON object has come: some clients leave the pipe open after it."""
-    import json
-
     received = bytearray()
     while len(received) < _LARGEST_EVENT and (chunk := sys.stdin.buffer.read1(_CHUNK)):  # type: ignore[union-attr]
         received += chunk
@@ -70,29 +71,40 @@ def _read_event() -> object:
     return None
 
 
-# From an agent's payload to our answer. The answer only ever adds context: it approves and blocks nothing.
-
-
 def answer_to(payload: object) -> dict[str, object] | None:
+    """Return the reply to one hook event, or None if there is nothing new to tell the agent."""
+    # 1. Parse the payload.
     event = read_payload(payload) if isinstance(payload, dict) else None
-    if not event or is_echo(event) or not (context := _context(event)):
+    if not (event and (git := project_repository(event.cwd)) and (session := _open_session(event, git))):
         return None
-    return reply(event, context)
+    # 2. Find the rules.
+    if not (found := _find_rules(event, git, session)):
+        return None
+    # 3. Choose what is new to this agent, and fits.
+    text = _choose_what_is_new(found, event, session)
+    # 4. Write the reply.
+    return reply(event, text) if text else None
 
 
-def _context(event: Event) -> str:
-    if not ((git := project_repository(event.cwd)) and (folder := (cache := Cache(git.directory)).folder)):
-        return ""
+def _open_session(event: Event, git: Git) -> Session | None:
+    """Load what the agent has been told so far. Return None for an event that needs no reply."""
+    cache = Cache(git.directory)
+    if not cache.folder or (session := Session(cache.folder, event)).is_duplicate_event():
+        return None
     note_answer(cache, event.agent or event.client)
-    session = Session(folder, event)
     if event.kind == FORGETTING:
         # After a tool, it was a subagent that forgot; the titles were given to its parent.
         session.forget(keeping=TITLES if event.tool else "")
-        return ""
+        return None
     session.follow_transcript()
+    return session
+
+
+def _find_rules(event: Event, git: Git, session: Session) -> Found | None:
+    """Look up the rules for this kind of event. Most tool calls name no file, and return before any slow import."""
     if event.kind == TOOL:
-        if not (event.files or titles_are_due(event, session)):
-            return ""
+        if not (event.files or session.needs_titles()):
+            return None
         from charter_hook.hook.on_tool import after_tool
 
         return after_tool(event, git, session)
@@ -100,46 +112,19 @@ def _context(event: Event) -> str:
         from charter_hook.hook.on_prompt import with_prompt
 
         return with_prompt(event, git, session)
-
     from charter_hook.hook.on_start import at_start
 
     return at_start(event, git, session)
 
 
-# Copilot and Cursor run the hooks in Claude's settings besides their own, so one event may reach us twice.
+def _choose_what_is_new(found: Found, event: Event, session: Session) -> str:
+    """Return the text for the agent: the rules that it lacks, then as many more titles as still fit."""
+    from charter_hook.hook.message import compose, not_yet_known, paragraphs, room_after
+    from charter_hook.hook.titles import title_page
 
-
-def is_echo(event: Event) -> bool:
-    """A second answer would repeat the start, or take the place of the first."""
-    if not (
-        event.moment
-        and event.session
-        and (git := project_repository(event.cwd))
-        and (folder := Cache(git.directory).folder)
-    ):
-        return False
-    # Kept apart from what the session was told, which its start wipes.
-    heard = Session(folder, Event(event.kind, {"session_id": f"events of {event.session}"}))
-    return not heard.claim(
-        checksum(event.kind, *event.files), checksum(event.moment, event.prompt, *event.added.values())
-    )
-
-
-# Our answer as each agent wants it. No one shape suits all: Copilot drops Claude's, and Codex refuses both at once.
-
-
-def reply(event: Event, context: str) -> dict[str, object]:
-    context = harmless(context).encode("utf-8", "replace").decode()  # strict parsers refuse a lone surrogate
-    if event.client == COPILOT:
-        return {"additionalContext": context}
-    if event.client == CURSOR:
-        return {**({"continue": True} if event.kind == PROMPT else {}), "additional_context": context}
-    if event.client == GEMINI and event.kind == START:
-        # Headless, it puts this text in the prompt, where any `@path` attaches that file, even inside code.
-        context = re.sub(r"(?<!\\)@", r"\\@", context)
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
-
-
-def serialised(answer: dict[str, object]) -> str:
-    # Windows PowerShell passes a program's output through the console's code page, which only ASCII survives.
-    return json.dumps(answer, ensure_ascii=sys.platform == "win32", separators=(",", ":"))
+    offers, titles = not_yet_known(found.offers, session, found.loaded), ""
+    rules = compose(offers, session, found.task, found.command, room_after(found.opening, found.closing))
+    if found.titles_from:
+        room = room_after(found.opening, rules, found.closing)
+        titles = title_page(found.titles_from, event, session, found.task.request, room)
+    return paragraphs(found.opening, rules, found.closing, titles)

@@ -118,9 +118,6 @@ def missing_top_rules(lookup: Lookup, session: Session, loaded: set[str] | None,
     ]
 
 
-# Rules that an agent loaded from a block which is behind the summaries, as after a merge or a checkout of one file.
-
-
 def outdated(index: Index, items: Sequence[BlockItem]) -> dict[str, list[str]]:
     """By file, the ids whose text is neither in a summary nor in force. Unknown while a charter is unread."""
     summarised, found = set(index.loaded.split()), dict[str, list[str]]()

@@ -9,7 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-    from charter_hook.hook.session import Session, Task
+    from charter_hook.hook.budget import Task
+    from charter_hook.hook.session import Session
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.match import Match
 
@@ -59,6 +60,7 @@ class Offer:
         self.lookup, self.match, self.heading, self.kind = lookup, match, heading, kind
         self.key, self.version = rule_key(match.charter, match.id), checksum(match.text)
         self._is_sure = is_sure
+        self.corrects_summary = False  # if so, it is given even though the agent loaded a summary with it
 
     def forms(self) -> list[str]:
         """Longest first. A long rule comes whole only if we are sure that it is wanted."""
@@ -71,12 +73,25 @@ class Offer:
         return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
 
 
+class Found:
+    """Everything that was looked up for one event, before we leave out what the agent already has."""
+
+    def __init__(self, task: Task, command: str, offers: Sequence[Offer] = (), loaded: set[str] | None = None) -> None:
+        self.task, self.offers = task, offers
+        self.command = command  # for the agent to run, if not every rule fits
+        self.loaded = loaded  # see `loaded_by`
+        self.opening = self.closing = ""  # warnings to put before and after the rules
+        self.titles_from: Lookup | None = None  # set if the reply should go on with the list of titles
+
+
 def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | None) -> list[Offer]:
     """The first offer of each rule that the agent does not have as it now stands."""
     kept: dict[str, Offer] = {}
     for offer in offers:
         if told := session.version_told(offer.key):
             is_known = told == offer.version
+        elif offer.corrects_summary:
+            is_known = False
         else:  # the summary on disk may have been rewritten since the agent loaded it
             is_known = offer.match.in_summary if loaded is None else offer.version in loaded
         if not is_known:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 from charter_hook.errors import CharterError
-from charter_hook.hook.message import SURE_RANKS, Offer, compose, paragraphs, room_after, with_ranks
+from charter_hook.hook.budget import GUESS, Task
+from charter_hook.hook.message import SURE_RANKS, Found, Offer, with_ranks
 from charter_hook.hook.on_tool import FileRules
 from charter_hook.hook.repositories import folder_of, is_in_other_repository
-from charter_hook.hook.session import GUESS, Task
-from charter_hook.hook.titles import title_page
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED
 from charter_hook.lookup.query import Query
@@ -26,12 +25,12 @@ FEW_WORDS = 2  # of a subject; with no more, a request may match an entry by its
 _HEADING = "Project decisions, word for word, for this request:"
 
 
-def with_prompt(event: Event, git: Git, session: Session) -> str:
+def with_prompt(event: Event, git: Git, session: Session) -> Found | None:
     try:
         near, is_elsewhere = [folder_of(event, git.root)], is_in_other_repository(event, git.root)
-        lookup = Lookup(Workspace(start=git.root), near=near, is_elsewhere=is_elsewhere)
+        lookup = Lookup(Workspace(git=git), near=near, is_elsewhere=is_elsewhere)
     except CharterError:  # it was reported at the start
-        return ""
+        return None
     task, offers = Task(session), list[Offer]()
     if not (subject := lookup.index.subject_of(event.prompt)):
         task.begin(task.request)  # "go ahead" is about the request before it
@@ -40,9 +39,9 @@ def with_prompt(event: Event, git: Git, session: Session) -> str:
         for rank, match in with_ranks(_matches(lookup, event.prompt, subject)):
             kind = CITED if match.reason == CITED else GUESS
             offers.append(Offer(lookup, match, _HEADING, kind, is_sure=rank < SURE_RANKS))
-    offers = FileRules(event, git, task, lookup).untold(session, after=offers)
-    rules = compose(offers, session, task, "charter-hook search WORDS")
-    return paragraphs(rules, title_page(lookup, event, session, task.request, room_after(rules)))
+    found = FileRules(event, git, task, lookup).found(session, "charter-hook search WORDS", after=offers)
+    found.titles_from = lookup
+    return found
 
 
 def _matches(lookup: Lookup, prompt: str, subject: list[str]) -> list[Match]:

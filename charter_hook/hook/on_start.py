@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import zip_longest
 
 from charter_hook.errors import CharterError
+from charter_hook.hook.budget import Task
 from charter_hook.hook.event import START, Event
 from charter_hook.hook.loaded_rules import (
     in_blocks,
@@ -14,10 +15,8 @@ from charter_hook.hook.loaded_rules import (
     missing_top_rules,
     outdated,
 )
-from charter_hook.hook.message import LIMIT, Offer, compose, not_yet_known, paragraphs, room_after, size
+from charter_hook.hook.message import LIMIT, Found, Offer, size
 from charter_hook.hook.repositories import folder_of, is_in_other_repository
-from charter_hook.hook.session import Task
-from charter_hook.hook.titles import title_page
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import DECLARED, inert
 from charter_hook.repo.workspace import Workspace
@@ -34,17 +33,19 @@ _FOR_PROBLEMS = LIMIT // 4  # bytes; the rules and titles need the rest
 _MOST_SUPPLIED = 200  # rules that are even considered; the titles name the others
 
 
-def at_start(event: Event, git: Git, session: Session) -> str:
+def at_start(event: Event, git: Git, session: Session) -> Found:
     if event.kind == START and event.source != "resume":
         session.forget()
+    found = Found(task := Task(session), "charter-hook titles")
     try:
         near, is_elsewhere = [folder_of(event, git.root)], is_in_other_repository(event, git.root)
-        lookup = Lookup(Workspace(start=git.root), near=near, is_elsewhere=is_elsewhere)
+        lookup = Lookup(Workspace(git=git), near=near, is_elsewhere=is_elsewhere)
         if lookup.index.mistakes:
             raise lookup.index.mistakes[0]
     except CharterError as error:
-        return f"charter-hook can't give this project's decisions until this is mended: {error}"[: _FOR_PROBLEMS // 2]
-    task = Task(session)
+        problem = f"charter-hook can't give this project's decisions until this is mended: {error}"
+        found.opening = problem[: _FOR_PROBLEMS // 2]
+        return found
     if event.kind == START:
         loaded = in_start_files(event, lookup.workspace)
         loaded = set(lookup.index.loaded.split()) if loaded is None else loaded
@@ -54,21 +55,13 @@ def at_start(event: Event, git: Git, session: Session) -> str:
         session.note_loaded(loaded if earlier is None else loaded & earlier)
         task.begin(task.request if goes_on else {})
     void = _void_in_blocks(event, lookup) if event.has_summary else {}
-    opening = _stale_warning(lookup.index, void)
-    offers = (
-        [offer for offer in _corrections(lookup, void) if session.version_told(offer.key) != offer.version]
-        if opening
-        else []
-    )
+    found.opening, found.titles_from = _stale_warning(lookup.index, void), lookup
+    if found.opening:
+        found.offers, found.command = _corrections(lookup, void), "charter-hook check"
     if event.has_summary:
-        has = loaded_by(event, session, lookup.workspace)
-        supplied = {offer.key for offer in offers}
-        lacking = not_yet_known(missing_top_rules(lookup, session, has, [folder_of(event, git.root)]), session, has)
-        offers += [offer for offer in lacking if offer.key not in supplied]
-    rules = compose(
-        offers, session, task, "charter-hook check" if opening else "charter-hook titles", room_after(opening)
-    )
-    return paragraphs(opening, rules, title_page(lookup, event, session, task.request, room_after(opening, rules)))
+        found.loaded = loaded_by(event, session, lookup.workspace)
+        found.offers = [*found.offers, *missing_top_rules(lookup, session, found.loaded, near)]
+    return found
 
 
 def _void_in_blocks(event: Event, lookup: Lookup) -> dict[str, list[str]]:
@@ -112,7 +105,10 @@ def _corrections(lookup: Lookup, in_block: dict[str, list[str]]) -> list[Offer]:
         entries += live_entries(index, [id_ for ids in in_block.values() for id_ in ids])
         return list(dict.fromkeys(entries))[:_MOST_SUPPLIED]
 
-    return [
+    offers = [
         Offer(lookup, match, f"Current rules from {inert(match.charter)}, word for word:", DECLARED, is_sure=True)
         for match in lookup.listed(in_turn)
     ]
+    for offer in offers:
+        offer.corrects_summary = True
+    return offers

@@ -6,11 +6,15 @@ import os
 
 from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.errors import CharterError
+from charter_hook.hook.budget import GUESS, WRITTEN, Task
 from charter_hook.hook.loaded_rules import loaded_by, missing_top_rules
-from charter_hook.hook.message import SURE_RANKS, Offer, compose, not_yet_known, paragraphs, room_after, with_ranks
+from charter_hook.hook.message import (
+    SURE_RANKS,
+    Found,
+    Offer,
+    with_ranks,
+)
 from charter_hook.hook.repositories import folder_of, is_in_other_repository, locate_file
-from charter_hook.hook.session import GUESS, WRITTEN, Task
-from charter_hook.hook.titles import title_page, titles_are_due
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match, inert
 from charter_hook.lookup.query import file_query
@@ -24,22 +28,21 @@ if TYPE_CHECKING:
     from charter_hook.hook.session import Session
     from charter_hook.repo.git import Git
 
-MOST_FILES = 20
+MOST_FILES = 20  # looked up for one event, since the agent waits for each
+_MOST_PATHS = 200  # that are tried to find those files: some may repeat, or lie outside the repository
 MOST_CITED = 5  # rules that one file's citations bring with their text; the others are named
 LONGEST_LATE = 1_500  # characters; after the write, a longer rule that is only a guess is named
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
 _NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
 
 
-def after_tool(event: Event, git: Git, session: Session) -> str:
-    task = Task(session)
-    found = FileRules(event, git, task)
-    warning = _NOT_ALL if any(lookup.index.unread for lookup in found.lookups.values()) else ""
-    offers = found.untold(session)
-    rules, titles = compose(offers, session, task, "charter-hook for FILE", room_after(warning)), ""
-    if titles_are_due(event, session) and (home := found.lookup(git.root, [folder_of(event, git.root)])):
-        titles = title_page(home, event, session, task.request, room_after(rules, warning))
-    return paragraphs(rules, warning, titles)
+def after_tool(event: Event, git: Git, session: Session) -> Found:
+    files = FileRules(event, git, Task(session))
+    found = files.found(session, "charter-hook for FILE")
+    found.closing = _NOT_ALL if any(lookup.index.unread for lookup in files.lookups.values()) else ""
+    if session.needs_titles():
+        found.titles_from = files.lookup(git, [folder_of(event, git.root)])
+    return found
 
 
 class FileRules:
@@ -48,37 +51,39 @@ class FileRules:
     def __init__(self, event: Event, git: Git, task: Task, home: Lookup | None = None) -> None:
         self._event, self._git, self._task = event, git, task
         self.lookups = {git.root: home} if home else {}
-        places = {place: file for file in event.files[: MOST_FILES * 10] if (place := locate_file(git, file))}
-        trees: dict[str, dict[str, str]] = {}
-        for tree, path in list(places)[:MOST_FILES]:
+        places = {
+            (p[0].root, p[1]): (p[0], file) for file in event.files[:_MOST_PATHS] if (p := locate_file(git, file))
+        }
+        trees: dict[str, tuple[Git, dict[str, str]]] = {}  # by root: the repository, and each file's new text
+        for (root, path), (own, file) in list(places.items())[:MOST_FILES]:
             if not is_generated(path):
-                trees.setdefault(tree, {})[path] = event.added.get(places[tree, path], "")
+                trees.setdefault(root, (own, {}))[1][path] = event.added.get(file, "")
         ranked = [
             ((_STRENGTH.get(offer.match.reason, len(_STRENGTH)), rank), offer)
-            for tree, files in trees.items()
-            if (lookup := self.lookup(tree, list(files)))
+            for own, files in trees.values()
+            if (lookup := self.lookup(own, list(files)))
             for path, added in files.items()
             for rank, offer in enumerate(self._offers(lookup, path, added))
         ]
         self._found = [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
-        self._paths = list(trees.get(git.root, ()))
+        self._paths = list(trees[git.root][1]) if git.root in trees else []
 
-    def untold(self, session: Session, after: Sequence[Offer] = ()) -> list[Offer]:
+    def found(self, session: Session, command: str, after: Sequence[Offer] = ()) -> Found:
         """Those that the agent lacks, then the top rules of any log above the files that it did not load."""
         event, offers = self._event, [*after, *self._found]
         home = self.lookups.get(self._git.root)
         if not (home or offers):
-            return []
-        loaded = loaded_by(event, session, home.workspace if home else Workspace(start=self._git.root))
+            return Found(self._task, command)
+        loaded = loaded_by(event, session, home.workspace if home else Workspace(git=self._git))
         if home and event.has_summary:
             offers += missing_top_rules(home, session, loaded, self._paths)
-        return not_yet_known(offers, session, loaded)
+        return Found(self._task, command, offers, loaded)
 
-    def lookup(self, tree: str, near: list[str]) -> Lookup | None:
-        if tree not in self.lookups:
+    def lookup(self, git: Git, near: list[str]) -> Lookup | None:
+        if (tree := git.root) not in self.lookups:
             is_elsewhere = tree != self._git.root or is_in_other_repository(self._event, tree)
             try:
-                self.lookups[tree] = Lookup(Workspace(start=tree), near=near, is_elsewhere=is_elsewhere)
+                self.lookups[tree] = Lookup(Workspace(git=git), near=near, is_elsewhere=is_elsewhere)
             except (CharterError, OSError):  # a broken charter or setting is reported once, at the start
                 return None
         return self.lookups[tree]

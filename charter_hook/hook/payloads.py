@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 
@@ -20,11 +21,13 @@ from charter_hook.hook.event import (
     table,
     text,
 )
+from charter_hook.terminal import harmless
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Agents have the same few tools and arguments, under names of their own.
 _READERS = {"read", "read_file", "view"}
 _EDITORS = {"edit", "multiedit", "notebookedit", "replace", "strreplace", "write", "write_file", "create"}
 _SEARCHERS = {"grep", "rg"}
@@ -131,8 +134,6 @@ def _copilot(given: dict[str, Any]) -> Event | None:
 
 def _from_text(arguments: str) -> object:
     """Older versions send a tool's arguments as JSON, and a patch comes bare."""
-    import json
-
     try:
         return json.loads(arguments)
     except (ValueError, RecursionError):
@@ -164,9 +165,6 @@ def _cursor(payload: dict[str, Any]) -> Event | None:
 
 def _strings(value: object) -> list[str]:
     return [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
-
-
-# The files that a tool call or a prompt concerns. Agents have the same few tools, under names of their own.
 
 
 def note_tool(event: Event, *, succeeded: bool) -> None:
@@ -203,3 +201,19 @@ def note_attachments(event: Event) -> None:
         for candidate in (name, re.sub(r":[\d:-]+$", "", name.rstrip(".,;:!?)]'\"`"))):
             if os.path.isfile(path := os.path.join(event.cwd, local(candidate))) and path not in event.files:
                 event.files.append(path)
+
+
+def reply(event: Event, context: str) -> dict[str, object]:
+    """Wrap our text in the JSON that this agent expects. It only adds context: it approves and blocks nothing.
+
+    No one shape suits all: Copilot drops Claude's, and Codex refuses both at once.
+    """
+    context = harmless(context).encode("utf-8", "replace").decode()  # strict parsers refuse a lone surrogate
+    if event.client == COPILOT:
+        return {"additionalContext": context}
+    if event.client == CURSOR:
+        return {**({"continue": True} if event.kind == PROMPT else {}), "additional_context": context}
+    if event.client == GEMINI and event.kind == START:
+        # Headless, it puts this text in the prompt, where any `@path` attaches that file, even inside code.
+        context = re.sub(r"(?<!\\)@", r"\\@", context)
+    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}

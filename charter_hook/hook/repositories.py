@@ -36,7 +36,7 @@ def folder_of(event: Event, root: str) -> str:
     return f"{_relative(root, event.cwd) or '.'}/"
 
 
-def locate_file(home: Git, file: str) -> tuple[str, str] | None:
+def locate_file(home: Git, file: str) -> tuple[Git, str] | None:
     """The work tree whose charters govern a file, and its path there. None if it is no file of this project.
 
     A submodule has charters of its own, and a linked worktree its own version of them, wherever it lies.
@@ -54,7 +54,7 @@ def locate_file(home: Git, file: str) -> tuple[str, str] | None:
     except CharterError:
         return None
     if own and (_relative(home.root, own.root) or _shared_directory(own) == _shared_directory(home)):
-        return (own.root, path) if (path := _relative(own.root, file)) else None
+        return (own, path) if (path := _relative(own.root, file)) else None
     return None
 
 

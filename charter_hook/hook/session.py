@@ -11,19 +11,13 @@ import time
 from charter_hook.cache import checksum
 from charter_hook.files import read_bytes, write_atomically
 from charter_hook.hook.event import Event
-from charter_hook.lookup.match import CITED, DECLARED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable
 
-# A rule is given only while the task's characters stay under the ceiling for its kind, so guesses give way first.
-# Those that new text brings are counted apart: by then the others have often used up theirs.
-GUESS, WRITTEN = "guess", "written"
-CEILINGS = {GUESS: 5_500, CITED: 9_500, DECLARED: float("inf"), WRITTEN: 3_000}
-RENEWAL = 600  # seconds after which a task that goes on has its budget again
-MOST_TERMS = 500  # of a request, which may be a pasted log
-_COUNTS = 3  # numbers that come before the terms in the record
+TITLES = "titles"  # ends the version of each claim that is about titles
+# Older sessions are deleted. One that is resumed after that only gets its rules again.
 KEPT_SECONDS = 14 * 24 * 3600
 KEPT_SESSIONS = 200
 _LOADED, _TASK = "loaded", "task-"
@@ -38,19 +32,45 @@ class Session:
         self._all = os.path.join(cache_folder, "sessions")
         self._folder = os.path.join(self._all, checksum(event.session))
         self._agent = f"told-{checksum(event.subagent)}-"
-        names = _names(self._folder)
-        self._told = dict(
-            name.removeprefix(self._agent).partition("-")[::2] for name in names if name.startswith(self._agent)
-        )
-        self.has_begun = _LOADED in names or f"{_TASK}{checksum('')}" in names  # we saw its start, or a request
+        self._files = _names(self._folder)
+        self._told = self._versions(self._agent)
+
+    def _versions(self, prefix: str) -> dict[str, str]:
+        """Read the files named PREFIXkey-version into a dict."""
+        return dict(name.removeprefix(prefix).partition("-")[::2] for name in self._files if name.startswith(prefix))
+
+    def is_duplicate_event(self) -> bool:
+        """Record this event, and say whether it has reached us before.
+
+        Copilot and Cursor run the hooks in Claude's settings besides their own, so one event may come twice. A second
+        reply would repeat the start, or take the place of the first.
+        """
+        event = self._event
+        if not event.moment:
+            return False
+        key, version = checksum(event.kind, *event.files), checksum(event.moment, event.prompt, *event.added.values())
+        return not self._create(f"event-{key}-", version, self._versions("event-").get(key))
+
+    def needs_titles(self) -> bool:
+        """Say whether the reply to a tool call should go on with the list of titles.
+
+        It should not if all were given, or if we never saw this session's start or a request in it.
+        """
+        has_begun = _LOADED in self._files or f"{_TASK}{checksum('')}" in self._files
+        return (has_begun or bool(self._event.subagent)) and not self.version_told(TITLES)
 
     def version_told(self, rule: str) -> str | None:
-        """The digest of the text that this agent last got for a rule."""
+        """Return the checksum of the text that this agent last got for a rule, or None if it got none."""
         return self._told.get(checksum(rule)) if self._told else None
 
     def claim(self, rule: str, version: str, note: str = "") -> bool:
-        """Record that the rule is being told. False if a parallel event is telling it."""
-        prefix, earlier = f"{self._agent}{checksum(rule)}-", self.version_told(rule)
+        """Record that the agent is being given this rule. Return False if a parallel event is already giving it."""
+        if is_first := self._create(f"{self._agent}{checksum(rule)}-", version, self.version_told(rule), note):
+            self._told[checksum(rule)] = version
+        return is_first
+
+    def _create(self, prefix: str, version: str, earlier: str | None, note: str = "") -> bool:
+        """Create the file for this version and delete that of the earlier one. Return False if it existed already."""
         try:
             if self._prepare():
                 with open(os.path.join(self._folder, prefix + version), "xb") as file:
@@ -60,7 +80,6 @@ class Session:
         except OSError:
             return True
         _remove(self._folder, [prefix + earlier] if earlier and earlier != version else [])
-        self._told[checksum(rule)] = version
         return True
 
     def note_of(self, rule: str) -> str | None:
@@ -159,41 +178,3 @@ def _remove(folder: str, names: Iterable[str]) -> None:
             os.unlink(os.path.join(folder, name))
         except OSError:
             continue  # a parallel event was first
-
-
-# What an agent is working on: the terms of its request, and how much it has been told since.
-
-
-class Task:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        own = _numbers(session.task())
-        is_recent = own and time.time() - own[0] < RENEWAL
-        self._since, self._spent, self._spent_on_written = own[:_COUNTS] if is_recent else (int(time.time()), 0, 0)
-        terms = (own or _numbers(session.task(of_parent=True)))[_COUNTS:]  # a subagent works on its parent's request
-        self.request = dict(zip(terms[::2], terms[1::2], strict=False))
-
-    def begin(self, request: Mapping[int, int]) -> None:
-        self._since, self._spent, self._spent_on_written = int(time.time()), 0, 0
-        self.request = {term: request[term] for term in sorted(request, key=lambda term: -request[term])[:MOST_TERMS]}
-        self.save()
-
-    def affords(self, kind: str, characters: int) -> bool:
-        return (self._spent_on_written if kind == WRITTEN else self._spent) + characters <= CEILINGS[kind]
-
-    def spend(self, kind: str, characters: int) -> None:
-        self._spent += characters
-        self._spent_on_written += characters if kind == WRITTEN else 0
-
-    def save(self) -> None:
-        terms = (number for pair in self.request.items() for number in pair)
-        self._session.note_task(" ".join(map(str, (self._since, self._spent, self._spent_on_written, *terms))))
-
-
-def _numbers(record: str) -> list[int]:
-    words = record.split()
-    return (
-        [int(word) for word in words]
-        if len(words) >= _COUNTS and all(w.isdecimal() and len(w) < 20 for w in words)
-        else []
-    )

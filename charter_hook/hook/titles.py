@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from charter_hook.cache import checksum
 from charter_hook.hook.event import PROMPT, START, Event
+from charter_hook.hook.loaded_rules import loaded_by
 from charter_hook.hook.message import naming_key, rule_key, size
+from charter_hook.hook.repositories import folder_of
+from charter_hook.hook.session import TITLES
+from charter_hook.lookup.index import binding
+from charter_hook.lookup.match import inert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +19,6 @@ if TYPE_CHECKING:
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.index import Title
 
-TITLES = "titles"  # ends the version of each claim that is about titles
 BY_RANK = 0.5  # of the bound, where not all fit. The rest is kept for those nearest to the request.
 _OPENING = "More decisions that bind, by title. Before you write, read each that bears on your task: `{show}`"
 _GOING_ON = "More titles, for `{show}`"
@@ -22,17 +26,8 @@ _FROM = "From {charter}: `{show}`"
 _BEYOND = "Not all are listed: see `charter-hook titles`, or `charter-hook search WORDS`."
 
 
-def titles_are_due(event: Event, session: Session) -> bool:
-    """Whether a tool's event should go on with them. Alone, with no start or request before it, it is no session."""
-    return (session.has_begun or bool(event.subagent)) and not session.version_told(TITLES)
-
-
 def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[int, int], room: int) -> str:
     """The next titles, in at most `room` bytes."""
-    from charter_hook.hook.loaded_rules import loaded_by
-    from charter_hook.hook.repositories import folder_of
-    from charter_hook.lookup.index import binding
-
     index, bound = lookup.index, lookup.workspace.settings.titles
     done = checksum(*(state for _, state in index.charters)) + TITLES
     if session.version_told(TITLES) == done or not (pages := _Pages(session)).is_settled:
@@ -97,8 +92,6 @@ class _Page:
             return False
         lines, charter = [title[2]], self._lookup.index.charter_of(title[0])
         if charter not in self._lists and not self._is_alone:
-            from charter_hook.lookup.match import inert
-
             path = self._lookup.index.charters[charter][0]
             lines.insert(0, _FROM.format(charter=inert(path), show=self._lookup.show_command(path, ["ID"])))
         text = "".join(f"\n{line}" for line in lines)

@@ -186,9 +186,6 @@ class AgentEdits:
         return original(self._workspace, "unwired", path, changed, round_trip)
 
 
-# Chooses the files that get a block, so that each agent loads the summaries once.
-
-
 class BlockLayout:
     def __init__(self, disk: FilesOnDisk, agents: Sequence[Agent], summaries: Sequence[str]) -> None:
         self._disk, self._agents, self._summaries = disk, agents, summaries

@@ -170,9 +170,6 @@ def _differs(git: Git, path: str) -> bool:
     return bool(git.names("ls-files", "--modified", "--others", "--", literal(path)))
 
 
-# A settings file as it was before `init`. Its text can't tell whether an empty `{}` was there before we filled it.
-
-
 def original(
     workspace: Workspace, kind: str, path: str, stripped: bytes | None, round_trip: Callable[[bytes], bytes | None]
 ) -> bytes | None:

@@ -92,9 +92,6 @@ def _stripped(config: JsonConfig | TomlConfig, content: bytes | None) -> bytes |
     return encoded(config.without_server(text), content) or None
 
 
-# Where each agent lists its MCP servers, and our entry there. The rest of the file keeps its bytes.
-
-
 class JsonConfig(NamedTuple):
     path: str
     key: str = "mcpServers"

@@ -195,9 +195,6 @@ def _from_charter(place: str, charter: str) -> str:
     return f"(?:{above}|)(?:{pattern})"
 
 
-# What is kept of each entry, so that no command or event has to read its charter again.
-
-
 def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
     """`text` is the rule as a summary quotes it, and is empty for a dead entry."""
     entry = ways.entry

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from charter_hook.lookup.query import Query
     from charter_hook.repo.workspace import Workspace
 
-__all__ = ["Lookup", "Match", "render"]
 
 MOST_REJECTIONS = 3  # that come along with the decisions on their subject
 

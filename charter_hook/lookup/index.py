@@ -131,9 +131,6 @@ class Index:
         return [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]
 
 
-# Picks entries from the index without weighing them: by id, or in the order of the ranking.
-
-
 def binding(index: Index, near: str = "") -> list[Title]:
     """Most critical first. Charters take turns, and those above the path `near` come before the others."""
     above, others = list["list[Title]"](), list["list[Title]"]()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from charter_hook.errors import CharterError, Exit
-from charter_hook.lookup.finder import Lookup, Match, render
+from charter_hook.lookup.finder import Lookup
+from charter_hook.lookup.match import Match, render
 from charter_hook.lookup.query import file_query
 from charter_hook.query.output import exit_code
 from charter_hook.repo.workspace import Workspace

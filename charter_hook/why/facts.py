@@ -112,9 +112,6 @@ def _of_stray_line(source: str, line: int, details: CharterDetails) -> Facts:
     }
 
 
-# The settings to paste if an entry is misread.
-
-
 def correction_for(entry: Entry, job: Job) -> str:
     """YAML that confirms a doubtful status, or else mends the likeliest misreading: live for dead, or the reverse."""
     opposite = Status.SUPERSEDED if entry.status is Status.ACCEPTED else Status.ACCEPTED

@@ -2,7 +2,7 @@ import pytest
 from support.agent_events import ask, printed_command, read, send, start
 from support.repos import CHARTER, entry
 
-from charter_hook.hook import session
+from charter_hook.hook import budget
 
 REFUNDS = "A refund goes back to the card that paid, and never becomes store credit."
 SESSIONS = "A login cookie is signed, and expires after an hour."
@@ -134,7 +134,7 @@ def test_the_next_request_has_a_budget_of_its_own(repo, spent):
 
 
 def test_so_has_a_task_that_goes_on_for_long(repo, spent, monkeypatch):
-    monkeypatch.setattr(session, "RENEWAL", 0)
+    monkeypatch.setattr(budget, "RENEWAL", 0)
     assert "Number each courier." in read(repo, "courier.py")
 
 
