@@ -1,4 +1,8 @@
-"""`charter-hook mcp`: serves `search`, `show`, `for` and `titles` to an MCP client."""
+"""`charter-hook mcp`: serve `search`, `show`, `for` and `titles` to an MCP client, one JSON-RPC message a line.
+
+Each tool call runs the command of the same name, so it sees the charters as they are now. We don't use the official
+SDK: it takes so long to import that a client's first request can leave without our tools.
+"""
 
 from __future__ import annotations
 
@@ -58,7 +62,7 @@ def main(arguments: Namespace) -> Exit:
 
 
 def serve(root: str, requests: BinaryIO, replies: BinaryIO) -> None:
-    """Until the client closes its end."""
+    """Answer requests until the client closes its end of the pipe."""
     while line := requests.readline(LONGEST_MESSAGE):
         if len(line) == LONGEST_MESSAGE and not line.endswith(b"\n"):
             while line and not line.endswith(b"\n"):
@@ -135,7 +139,7 @@ class Parameter(NamedTuple):
 
 
 def checked(parameters: Mapping[str, Parameter], arguments: object) -> dict[str, Any]:
-    """The arguments that say something. Some models fill in every one, with null or an empty value."""
+    """Validate a tool call's arguments, and drop the empty ones: some models fill in every argument with null or ""."""
     if not isinstance(arguments, dict) or arguments.keys() - parameters.keys():
         raise CharterError(f"This tool takes an object with no keys but {', '.join(parameters)}.")
     values = {key: value for key, value in arguments.items() if value is not False and value not in (None, "", [])}
@@ -146,7 +150,7 @@ def checked(parameters: Mapping[str, Parameter], arguments: object) -> dict[str,
 
 
 def command_line(values: Mapping[str, Any], operands: str) -> list[str]:
-    """No value can be taken for a flag, whatever it begins with."""
+    """Turn a tool call's arguments into command-line words. A value that starts with `-` is never taken for a flag."""
     flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in values.items() if key != operands]
     words = values.get(operands)
     return [*flags, "--", *([words] if isinstance(words, str) else words)] if words else flags
@@ -212,7 +216,10 @@ TOOLS = {
 
 
 def call_tool(root: str, name: str, arguments: object) -> tuple[str, bool]:
-    """The answer, and whether it is a failure. A mistake in the arguments is one, so that the model can mend it."""
+    """Run a tool, and return its text and whether it failed.
+
+    Wrong arguments count as a failure that the model can read.
+    """
     tool = TOOLS[name]
     try:
         values = checked(tool.parameters, arguments)
@@ -241,6 +248,7 @@ def _run(root: str, words: list[str]) -> tuple[str, bool]:
 
 
 def page_of(text: str, number: int) -> str:
+    """Return one page of a long answer. Clients cut an answer that is too large, or put it in a file."""
     content = text.encode()
     starts = [0]
     while len(content) - starts[-1] > _ROOM:

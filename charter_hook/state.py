@@ -1,4 +1,4 @@
-"""What `init` was told to leave out of this clone, so that `doctor` can tell a choice from a loss."""
+"""Store what `doctor` needs to know of this clone: what `init` was told to leave out, and when each hook last ran."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ AGENTS, GIT_HOOK = "agents", "git hook"
 
 
 def note_omission(workspace: Workspace, part: str, flags: str) -> None:
-    """With no flags, the part is no longer left out."""
+    """Record that `init` left a part out, and by which flags, such as `--no-git-hook`. Empty flags clear the record."""
     if flags != omitted_by(workspace, part):
         workspace.cache.put("omitted", part, flags)
 
@@ -23,6 +23,7 @@ def omitted_by(workspace: Workspace, part: str) -> str:
 
 
 def note_answer(cache: Cache, agent: str) -> None:
+    """Record that an agent's hook ran just now. It only touches a file, which costs one system call."""
     try:
         os.utime(cache.path("answered", agent) or "")
     except OSError:

@@ -1,1 +1,1 @@
-"""What `init` puts in other programs' files: the summaries' copies, the agents' hooks and the git hook."""
+"""Know which files each coding agent reads, and keep our block, a marked copy of the summaries, current in them."""

@@ -1,14 +1,14 @@
-"""What we know of a coding agent: the files that it reads, and our entries in its settings."""
+"""Define the base class for a coding agent: the files that it reads, and our hook entries in its settings."""
 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.agents.marked_block import BOM, COPY, decoded, encoded
+from charter_hook.migrations import RELEASED_HOOK_COMMAND
 
 HOOK = "charter-hook hook"
 # An agent may block a prompt whose hook fails, as it would for a teammate who lacks the tool: hence the `exit`. This
@@ -18,15 +18,10 @@ COMMAND = f"{HOOK} ; exit 0"
 # command. Git is the one program that every user has and that runs a script, here as an alias for this call alone.
 # In a linked worktree git sets GIT_DIR, which would hide every other repository from `hook`.
 SINGLE_COMMAND = f"git -c 'alias.charter-hook=!unset GIT_DIR; {HOOK}; exit 0' charter-hook"
-# What 0.1.0 and 0.2.0 wired for every agent.
-_OLDER_COMMAND = re.compile(
-    rf"if command -v charter-hook >/dev/null 2>&1; then {HOOK}; else cat >/dev/null 2>&1(; echo '[^']*')?; fi; exit 0"
-    f"|{COMMAND}"
-)
 
 
 class BlockFile(NamedTuple):
-    """A file that can hold our block."""
+    """A file, such as AGENTS.md, in which we can put our marked copy of the summaries."""
 
     path: str
     kind: str = COPY
@@ -41,7 +36,7 @@ class LoadedFile(NamedTuple):
 
 
 class JsonEntry(NamedTuple):
-    """An item of ours in an agent's JSON settings."""
+    """An item that we add to a list in an agent's JSON settings, such as one hook."""
 
     keys: tuple[str, ...]  # of the list that holds it
     item: Any
@@ -60,13 +55,13 @@ VERSION_1 = '{\n  "version": 1\n}\n'
 
 
 class Agent:
-    name = ""  # the first word of its module's
+    name = ""  # as `--agent` takes it
     title = ""
     programs: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()  # the files and folders of a repository that uses it
-    reads: tuple[str, ...] = ()  # at start
+    reads: tuple[str, ...] = ()  # the files that it reads at its start
     expands: tuple[str, ...] = ()  # those of `reads` in which it follows `@path`
-    choices: tuple[BlockFile, ...] = ()  # the best first
+    choices: tuple[BlockFile, ...] = ()  # the files that could hold its block, the best first
     personal: tuple[BlockFile, ...] = ()
     settings = ""  # the file with its hooks
     blank_settings = "{}\n"
@@ -75,12 +70,12 @@ class Agent:
     hooks: tuple[JsonEntry, ...] = ()
     optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
-    sums_guides = False  # whether the guides of the folders down to its own count against that limit
+    sums_guides = False  # whether the AGENTS.md files of subfolders count against that limit too
     skips: Mapping[str, str] = {}  # other agents' files that it reads too, unless they have this front matter
     first_use = ""  # what a person must do before the hooks run
 
     def start_files(self, disk: FilesOnDisk) -> Mapping[str, bool]:
-        """The files that it reads at start, and whether it follows `@path` in each."""
+        """Return the files that the agent reads at its start, and for each whether it follows `@path` imports there."""
         return {path: path in self.expands for path in self.reads}
 
     def block_files(self, disk: FilesOnDisk) -> tuple[BlockFile, ...]:
@@ -96,9 +91,10 @@ class Agent:
                 yield from (LoadedFile(found, True, True) for found in (disk.imported(real) if expanded else ()))
 
     def loads_here(self, disk: FilesOnDisk) -> list[LoadedFile]:
-        """As `loads`, which holds for the whole team, but with this clone's personal files and settings.
+        """Return the files that the agent loads in this clone, counting personal ones such as CLAUDE.local.md.
 
-        It also has the other agents' files that don't opt out.
+        Unlike `loads`, which holds for the whole team, this also has other agents' files that it reads unless they opt
+        out.
         """
         loads = self.loads(disk)
         for path, opening in self.skips.items():
@@ -108,21 +104,24 @@ class Agent:
         return loads
 
     def guides(self, disk: FilesOnDisk, folder: str) -> list[str]:
-        """The files below the root that it reads when it starts in a folder."""
+        """Return the files in subfolders, such as `api/AGENTS.md`, that the agent reads when started in `folder`."""
         return []
 
     def extras(
         self, disk: FilesOnDisk, placed: Mapping[str, BlockFile], routes: list[LoadedFile]
     ) -> list[BlockFile | JsonEntry]:
-        """What it needs besides, given the blocks that are placed and how they reach it."""
+        """Return further files or settings that the agent needs, once `init` has chosen which files get the summaries."""
         return []
 
     def cautions(self, disk: FilesOnDisk, placed: Mapping[str, BlockFile]) -> Iterable[str]:
-        """What the blocks that are placed change for it besides."""
+        """Return warnings about side effects on this agent of the files that `init` is about to write."""
         return ()
 
     def with_hooks(self, content: bytes | None, path: str, entries: Sequence[JsonEntry] | None) -> bytes | None:
-        """Its settings with these entries and no other of ours, or with None, unwired. None if they were ours alone."""
+        """Return the agent's settings file with exactly these entries of ours, or with none if `entries` is None.
+
+        Return None if nothing else is left in the file, so that it can be deleted.
+        """
         from charter_hook.agents.json_edit import JsonText  # only `init` edits settings, but every run lists the agents
 
         text, wanted = decoded(content, path), entries or ()
@@ -131,7 +130,7 @@ class Agent:
         blank = "" if text.lstrip(BOM).strip() else self.blank_settings
         settings = JsonText(text + blank, path, comments=self.allows_comments)
         if wanted:
-            settings.replace_strings(_OLDER_COMMAND, self.command)
+            settings.replace_strings(RELEASED_HOOK_COMMAND, self.command)
         for entry in (*self.hooks, *self.optional):
             items = settings.items(entry.keys)
             if entry not in wanted:
@@ -147,11 +146,11 @@ def _calls_us(hook: Any) -> bool:
 
 
 def hook_entry(event: str, matcher: str = "", *, command: str = COMMAND) -> JsonEntry:
-    """In a group, as Claude Code, Codex and Gemini CLI list their hooks."""
+    """Build the settings entry that runs our hook on an event, as Claude Code, Codex and Gemini CLI nest it."""
     group = {"hooks": [{"type": "command", "command": command}]}
     return JsonEntry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
 
 
 def bare_hook_entries(*events: str, command: str = COMMAND) -> tuple[JsonEntry, ...]:
-    """As Copilot and Cursor list theirs."""
+    """Build the settings entries that run our hook on these events, in the flat form of Copilot and Cursor."""
     return tuple(JsonEntry(("hooks", event), {"type": "command", "command": command}) for event in events)

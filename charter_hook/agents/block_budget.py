@@ -1,4 +1,4 @@
-"""Fits several summaries into one block. Whatever is left out is left out by whole entries."""
+"""Cut several summaries down to fit the size limit of one block in an agent's file. Only whole entries are dropped."""
 
 from __future__ import annotations
 
@@ -18,12 +18,12 @@ _MOST_NAMED = 5  # of the logs that a block has nothing of
 
 
 def whole(summary: str) -> str:
-    """Less the comment that says not to edit "this file"."""
+    """Return a summary without its first line, the comment that says not to edit "this file"."""
     return summary.partition("\n")[2].strip("\n")
 
 
 def joined(parts: Sequence[str], left_out: Sequence[str]) -> str:
-    """The block's body. `left_out` are the charters that have no part in it."""
+    """Join summaries into the text of one block, with a note that names the charters that were `left_out`."""
     ids = Counter(id_ for part in parts for id_ in set(ids_in(part)))
     notes = [_NAMESAKES] if max(ids.values(), default=0) > 1 else []
     return "\n\n".join(filter(None, (*parts, *notes, _elsewhere(left_out))))
@@ -34,14 +34,15 @@ def _elsewhere(charters: Sequence[str]) -> str:
 
 
 def room_for_rules(budget: int, charters: Sequence[str]) -> int:
-    """What is left beside the notes that `joined` may add."""
+    """Return the characters of the budget that are left for rules, after the notes that `joined` may add."""
     return budget - len(f"{_NAMESAKES}\n\n{_elsewhere(sorted(charters, key=len, reverse=True))}")
 
 
 def shared(tiers: Sequence[Mapping[str, str]], weight: Callable[[str], int], room: int) -> dict[str, str]:
-    """Each charter's part of its summary. A tier shares by weight what those before it left.
+    """Share `room` characters among charters, and return the part of each summary that fits.
 
-    The charter that has had least for its weight takes its next entry, so one that needs less leaves the rest.
+    Earlier tiers are served first. Within a tier, the charter that has had least for its weight takes its next entry,
+    so one that needs less leaves the rest to the others.
     """
     parts: dict[str, str] = {}
     for tier in tiers:
@@ -58,7 +59,7 @@ def shared(tiers: Sequence[Mapping[str, str]], weight: Callable[[str], int], roo
 
 
 class _PartialSummary:
-    """A summary with only some of its items, each under its own heading."""
+    """A summary that is rebuilt one entry at a time, best first, each under its original heading."""
 
     def __init__(self, summary: str) -> None:
         self._head, *sections = whole(summary).split("\n\n## ")
@@ -68,7 +69,7 @@ class _PartialSummary:
         self.size = 0
 
     def take_next(self, room: int) -> int:
-        """The characters that the best item which fits has added."""
+        """Add the best remaining entry that fits in `room`, and return the characters that it added."""
         before = self.size
         while self.waiting and self.size == before:
             title, item = self.waiting.pop()

@@ -1,4 +1,4 @@
-"""What the blocks should hold, and which of them don't."""
+"""Work out which summaries our block in each agent's file should hold, and find the blocks that are out of date."""
 
 from __future__ import annotations
 
@@ -44,15 +44,19 @@ class StaleBlock(NamedTuple):
 
 
 class Copies:
+    """Work out the copy of the summaries that belongs in each agent's file."""
+
     def __init__(self, workspace: Workspace, fresh: Mapping[str, str], unlisted: Iterable[Target] = ()) -> None:
-        """`fresh` has the summaries that this run made, and `unlisted` the charters that discovery can't know of."""
+        """Take the summaries that this run just made (`fresh`), and any charters that discovery would miss
+        (`unlisted`).
+        """
         self.workspace, self.disk = workspace, FilesOnDisk(workspace)
         self._fresh, self._unlisted = fresh, unlisted
         self._counts: dict[str, int] = {}
 
     @cached_property
     def _targets(self) -> dict[str, Target]:
-        """By the path of the summary."""
+        """Return every charter, keyed by the path of its summary."""
         targets = {target.summary: target for target in (*self._unlisted, *all_charters(self.workspace))}
         return dict(sorted(targets.items()))
 
@@ -63,19 +67,24 @@ class Copies:
 
     @property
     def budget(self) -> int:
-        """Unless it is set, it never cuts a charter that has a block to itself."""
+        """Return the most characters that a block may hold: `block_budget`, or else enough for the largest single
+        summary.
+        """
         own = (self._targets[summary].options.budget for summary in self.summaries)
         return self.workspace.settings.block_budget or max([DEFAULT_BLOCK_BUDGET, *own])
 
     @cached_property
     def packages(self) -> list[str]:
-        """The packages' own files that hold a block."""
+        """Return the AGENTS.md files in subfolders that hold a block for their own package's charter."""
         tree = self.workspace.tree
         guides = (path for path in tree.paths() if path.endswith(f"/{AGENTS_MD.path}"))
         return [path for path in guides if (block := block_on_disk(tree.read(path), path)) and block.agents == PACKAGE]
 
     def choose_packages(self, *, has_readers: bool) -> None:
-        """For `init`. Unasked, a log goes to its package only when the root has no room, and that file exists."""
+        """Choose which charters go in their package's own AGENTS.md rather than in the root's.
+
+        Unless `loads_from` says so, that happens only if the root's block is full and the package has such a file.
+        """
         is_crowded = len(joined(list(map(whole, self.summaries.values())), ())) > self.budget
         chosen = []
         for summary in self.summaries:
@@ -86,7 +95,7 @@ class Copies:
         self.packages = list(dict.fromkeys(chosen))
 
     def _guide(self, summary: str) -> str:
-        """The instruction file of the package that the charter is for, if it is for one."""
+        """Return the AGENTS.md of the package that a charter belongs to, or "" for a charter of the whole project."""
         home = filenames.home(self._targets[summary].path)
         return home and home + AGENTS_MD.path
 
@@ -100,7 +109,7 @@ class Copies:
         return self._route(summary) in (None, IN_PACKAGE) and self._guide(summary) in self.packages
 
     def _contents(self, path: str, kind: str) -> tuple[dict[str, str], list[str]]:
-        """What a block has of each summary, and the summaries that it has nothing of."""
+        """Return the text that this file's block gets from each summary, and the summaries left out of it."""
         if path in self.packages:
             tiers, others = [[s for s in self.summaries if self._guide(s) == path and self._is_in_package(s)]], []
         else:  # the logs of the whole project are served first
@@ -122,7 +131,7 @@ class Copies:
         return without_mentions(body) if is_copilots else body
 
     def holding(self, summary: str, item: str) -> dict[str, bool]:
-        """Each file with a block that an agent could have the summary's item from, and whether a fresh one has it."""
+        """Return the files whose block could carry this line of a summary, and for each whether there is room for it."""
         own = [self._guide(summary)] if summary in self.summaries and self._is_in_package(summary) else []
         found = {}
         for path in own or all_block_files(self.disk):
@@ -135,7 +144,7 @@ class Copies:
         return [self._targets[summary].path for summary in summaries]
 
     def _parts(self, tiers: Sequence[Sequence[str]], others: Sequence[str], *, divisible: bool) -> dict[str, str]:
-        """What a block has of each summary. An import brings all of one, or nothing."""
+        """Fit summaries into the block's budget. If they are imported, each comes whole or not at all."""
         wholes = {summary: whole(self.summaries[summary]) for tier in tiers for summary in tier}
         if len(joined(list(wholes.values()), ())) <= self.budget:
             return wholes
@@ -154,7 +163,10 @@ class Copies:
         return self._counts[summary]
 
     def _count(self, target: Target) -> int:
-        """Cached, since a commit to one charter would otherwise parse them all."""
+        """Count a charter's accepted entries.
+
+        This is cached, since a commit to one charter would otherwise parse them all.
+        """
         workspace = self.workspace
         try:
             files = charter_files(workspace, target)

@@ -1,4 +1,4 @@
-"""The instruction files of a work tree: where their symlinks lead, and what they import."""
+"""Read files such as CLAUDE.md as an agent would: follow their symlinks, and their `@path` imports."""
 
 from __future__ import annotations
 
@@ -23,8 +23,12 @@ _LINK_MODE, _LONGEST_LINK, _MOST_LINKS = "120000", 4096, 40
 
 
 class FilesOnDisk:
+    """Read files of the work tree by their path from the root, never following a link out of it."""
+
     def __init__(self, workspace: Workspace, *, follows_stubs: bool = True) -> None:
-        """With `core.symlinks` off, git checks a link out as a stub: a file that holds its target."""
+        """Set `follows_stubs` to treat as links the plain files that git checks out for them when `core.symlinks` is
+        off.
+        """
         self.workspace, self.root, self._follows_stubs = workspace, workspace.root, follows_stubs
         self._real: dict[str, str | None] = {}
         self._imports: dict[str, list[str]] = {}
@@ -32,11 +36,11 @@ class FilesOnDisk:
 
     @property
     def asked_about(self) -> set[str]:
-        """Each path that an answer so far depends on."""
+        """Return every path that was looked at so far, so that a cache can watch them for changes."""
         return {*self._real, *filter(None, self._real.values())}
 
     def real(self, path: str) -> str | None:
-        """The path with its symlinks resolved, or None if it leads outside the work tree."""
+        """Return the path with its symlinks resolved, or None if it leads outside the work tree."""
         if path not in self._real:
             self._real[path] = None
             with suppress(CharterError):
@@ -69,18 +73,21 @@ class FilesOnDisk:
         return os.path.exists(os.path.join(self.root, self.real(path) or path))
 
     def is_personal(self, path: str) -> bool:
-        """Whether the file is here but not in git, so that teammates lack it."""
+        """Say whether the file exists here but is not in git, so that teammates lack it."""
         if path not in self._personal:
             git = self.workspace.git
             self._personal[path] = bool(git and self.exists(path) and git.committed(":0", path) is None)
         return self._personal[path]
 
     def own_text(self, path: str) -> str:
-        """What the user wrote there."""
+        """Return the text of a file without our block: only what the user wrote."""
         return decoded(without_block(self.read(path), path), path).lstrip(BOM)
 
     def imported(self, path: str) -> list[str]:
-        """The files that the user's `@path` lines bring in, at any depth. One that comes twice is listed twice."""
+        """Return the files that the user's `@path` lines import, at any depth.
+
+        One that is imported twice is listed twice.
+        """
         arrivals: Counter[str] = Counter()
         chains: list[tuple[str, ...]] = [(path,)]
         for chain in chains:

@@ -1,4 +1,4 @@
-"""Adds and removes parts of a JSON file by editing its text, so that the rest keeps its layout."""
+"""Add and remove parts of a JSON file by editing its text, so that the rest keeps its layout and comments."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class JsonText:
         self._bare, self._root = bare, _parse(bare)
 
     def _trail(self, keys: Sequence[str]) -> list[_Node]:
-        """The nodes from the root down to the list at these keys, as far as they exist."""
+        """Follow the keys down from the root, and return the nodes on the way, as far as they exist."""
         trail = [self._root]
         for depth in range(len(keys) + 1):
             node, (sign, kind) = trail[-1], ("[", "a list") if depth == len(keys) else ("{", "an object")
@@ -70,7 +70,9 @@ class JsonText:
         self._add(trail[-1], missing, [item] if missing else item)
 
     def _add(self, parent: _Node, missing: Sequence[str], value: object) -> None:
-        """Under the `missing` keys, each inside the one before."""
+        """Insert a value into a list or object, wrapped in new objects for the `missing` keys and indented like its
+        siblings.
+        """
         text = self.text
         for key in reversed(missing[1:]):
             value = {key: value}
@@ -90,7 +92,7 @@ class JsonText:
             self._load(text[: parent.opens + 1] + added + closing + text[parent.opens + 1 :])
 
     def remove(self, keys: Sequence[str], is_ours: Callable[[Any], bool]) -> None:
-        """A list or an object that this leaves empty goes too."""
+        """Delete our items from the list at these keys, and any list or object that this leaves empty."""
         while ours := [at for at, item in enumerate(self.items(keys)) if is_ours(item)]:
             trail = self._trail(keys)
             node = trail[-1].children[ours[-1]]
@@ -127,7 +129,7 @@ class JsonText:
 
 
 class JsonMembers(JsonText):
-    """Edits a member of an object."""
+    """Add or delete a named member of a JSON object, such as one server under `mcpServers`."""
 
     def has(self, key: str, name: str) -> bool:
         self._trail((key, ""))  # refuses anything but an object there
@@ -138,14 +140,14 @@ class JsonMembers(JsonText):
         self._add(trail[-1], (key, name)[len(trail) - 1 :], value)
 
     def drop(self, key: str, name: str) -> None:
-        """By way of a list that stands in its place."""
+        """Delete a member. Its value is first replaced by a one-item list, so that `remove` can do the work."""
         node = self._trail((key, name, ""))[-1]
         self._load(f"{self.text[: node.opens]}[null]{self.text[node.end :]}")
         self.remove((key, name), lambda _: True)
 
 
 def _laid_out(value: object, step: str) -> str:
-    """As Prettier would: a short list of strings keeps to one line."""
+    """Format a value as JSON the way Prettier would, with a list of strings on one line."""
     return _STRINGS.sub(lambda found: json.dumps(json.loads(found[0])), json.dumps(value, indent=step))
 
 

@@ -1,4 +1,4 @@
-"""The agents that we wire, one class each: the files that it reads at its start, and its hooks."""
+"""Describe each supported agent in one class: the files that it reads at its start, and the hooks that we give it."""
 
 from __future__ import annotations
 
@@ -94,7 +94,7 @@ class ClaudeCode(Agent):
         return [path for path in paths if disk.exists(path) or disk.real(path) == AGENTS_MD.path]
 
     def loads(self, disk: FilesOnDisk) -> list[LoadedFile]:
-        """Claude reads a file once, however many ways lead to it."""
+        """Return the files that Claude loads, each once: it does not reread a file that several imports lead to."""
         return list({load.path: load for load in sorted(super().loads(disk), key=lambda x: not x.imported)}.values())
 
     def loads_here(self, disk: FilesOnDisk) -> list[LoadedFile]:
@@ -285,6 +285,6 @@ def known_agents() -> dict[str, Agent]:
 
 
 def all_block_files(disk: FilesOnDisk) -> dict[str, BlockFile]:
-    """Every file that may hold a block, by its real path."""
+    """Return every file in which any agent may have our block, keyed by its path with symlinks resolved."""
     block_files = (place for agent in known_agents().values() for place in (*agent.block_files(disk), *agent.personal))
     return {real: place for place in block_files if (real := disk.real(place.path))}

@@ -1,4 +1,7 @@
-"""A user's file as text, and our marked block in it. Taking the block out undoes putting it in, byte for byte."""
+"""Find, insert and remove our block between `charter-hook:begin` and `charter-hook:end` in a file such as AGENTS.md.
+
+Removing the block gives back the file as it was, byte for byte.
+"""
 
 from __future__ import annotations
 
@@ -102,7 +105,10 @@ def find_block(content: bytes | None, path: str) -> MarkedBlock | None:
 
 
 def block_on_disk(content: bytes | None, path: str) -> MarkedBlock | None:
-    """None for broken markers too: those in unstaged edits concern neither a commit nor an agent's hook."""
+    """Return our block in a file, or None if it has none or its markers are broken.
+
+    Unlike `find_block`, never raise.
+    """
     try:
         return find_block(content, path)
     except CharterError:
@@ -110,7 +116,7 @@ def block_on_disk(content: bytes | None, path: str) -> MarkedBlock | None:
 
 
 def block_end(content: bytes | None, path: str) -> int:
-    """The bytes of the file up to the end of our block, or 0 if it has none."""
+    """Return the byte offset at which our block ends, or 0 if the file has none."""
     text = decoded(content, path)
     return len(encoded(text[: found[1].end()], content)) if (found := _locate(text, path)) else 0
 
@@ -118,7 +124,10 @@ def block_end(content: bytes | None, path: str) -> int:
 def with_block(
     content: bytes | None, path: str, block: MarkedBlock, opening: str = "", *, at_top: bool = False
 ) -> bytes:
-    """`opening` starts the file, if it is new. A first block goes to the end of the user's text, unless `at_top`."""
+    """Return the file with our block added or replaced.
+
+    A new block goes last, unless `at_top`; a new file starts with `opening`.
+    """
     text = decoded(content, path)
     ending = line_ending(text)
     ours = block.text().replace("\n", ending)
@@ -138,7 +147,10 @@ def with_block(
 
 
 def with_front_matter(content: bytes | None, path: str, matter: str, *, wanted: bool) -> bytes | None:
-    """Only above a block that opens its file: other text there is the user's."""
+    """Add or remove this front matter, but only if our block is the first thing in the file.
+
+    Other text is the user's.
+    """
     text = decoded(content, path)
     matter = matter.replace("\n", line_ending(text))
     rest = text.removeprefix(matter.rstrip()).lstrip("\r\n") if text.startswith(matter.rstrip()) else text
@@ -148,7 +160,7 @@ def with_front_matter(content: bytes | None, path: str, matter: str, *, wanted: 
 
 
 def without_block(content: bytes | None, path: str, opening: str = "") -> bytes | None:
-    """None where the file was ours alone."""
+    """Return the file without our block, or None if nothing else is in it."""
     text = decoded(content, path)
     if not (found := _locate(text, path)):
         return content
@@ -169,7 +181,10 @@ def without_block(content: bytes | None, path: str, opening: str = "") -> bytes 
 
 
 def untangled(content: bytes | None, path: str) -> bytes | None:
-    """With one block, for both sides' agents. It has both bodies, so that edits in either are backed up."""
+    """Resolve a merge conflict that caught our block's markers, and leave the user's own text in conflict.
+
+    The one block that is left holds the text of both sides, so that hand edits in either are backed up.
+    """
     text = decoded(content, path)
     markers, conflicts = list(_MARKER_LINE.finditer(text)), list(_CONFLICT.finditer(text))
     caught = [each for each in conflicts if _MARKER_LINE.search(each[0])]
@@ -195,6 +210,7 @@ def _in_conflict(ours: str, theirs: str, like: re.Match[str]) -> str:
 
 
 def without_mentions(body: str) -> str:
+    """Write each @ outside code as `&#64;`. Copilot CLI attaches the file after an @, even behind a backslash."""
     lines, is_fenced = _ESCAPED.sub(_as_entity, body).split("\n"), False
     for number, line in enumerate(lines):
         # It takes every fence for a start or an end, even one that is shown inside a longer one.

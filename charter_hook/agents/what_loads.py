@@ -1,4 +1,4 @@
-"""What really reaches each agent at its start, and whether its hook is wired. Nothing here writes."""
+"""Check what each agent really gets: whether it loads the summary, cuts the file short, and has our hook."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class AgentState(NamedTuple):
 
 
 def agent_states(workspace: Workspace) -> list[AgentState]:
-    """For each agent that is wired."""
+    """Report, for each agent that `init` has wired, what it loads, whether it has our hook, and what is wrong."""
     disk, as_agents_see, states = FilesOnDisk(workspace), FilesOnDisk(workspace, follows_stubs=False), []
     rewire = f"Run:\n  {command(['charter-hook', 'init'])}"
     for agent in wired_agents(disk):
@@ -53,7 +53,10 @@ def agent_states(workspace: Workspace) -> list[AgentState]:
 
 
 def broken_wiring(disk: FilesOnDisk) -> Iterator[str]:
-    """A file may be overwritten. One added since `init`, such as a first CLAUDE.md, can hide the block too."""
+    """Yield a warning for each agent that has lost the summary or its hook since `init`.
+
+    Its file may have been overwritten. A new one, such as a first CLAUDE.md, can also stop it from reading AGENTS.md.
+    """
     with suppress(CharterError):  # broken markers are reported where the blocks are compared
         agents = wired_agents(disk)
         for agent in agents:
@@ -75,13 +78,16 @@ def _unhooked(agent: Agent) -> str:
 
 
 def _has_had_settings(disk: FilesOnDisk, agent: Agent) -> bool:
-    """A clone rightly lacks them where git ignores them."""
+    """Say whether the agent's settings file is on disk or in the last commit.
+
+    If git ignores it, a clone rightly lacks it.
+    """
     git = disk.workspace.git
     return disk.exists(agent.settings) or bool(git and git.committed("HEAD", agent.settings))
 
 
 def _was_wiped(disk: FilesOnDisk, path: str) -> bool:
-    """We wrote a block there, no `init --undo` took it out, and the last commit still has it."""
+    """Say whether our block has vanished from a file: we wrote it, HEAD has it, and no `init --undo` removed it."""
     git = disk.workspace.git
     is_ours = git and disk.workspace.cache.get("written", path) and not block_on_disk(disk.read(path), path)
     return bool(git and is_ours and block_on_disk(git.committed("HEAD", path), path))
@@ -92,14 +98,14 @@ def is_hooked(disk: FilesOnDisk, agent: Agent) -> bool:
 
 
 def wired_agents(disk: FilesOnDisk) -> list[Agent]:
-    """Those that a block is labelled for, or whose settings call our hook."""
+    """Return the agents that `init` has set up: those that a block names, or whose settings call our hook."""
     blocks = (block_on_disk(disk.read(path), path) for path in all_block_files(disk))
     names = {name for block in blocks if block for name in block.agents}
     return [agent for name, agent in known_agents().items() if name in names or is_hooked(disk, agent)]
 
 
 def loaded_files(disk: FilesOnDisk, agent: Agent, folder: str = "") -> dict[str, bytes]:
-    """The files that the agent reads when it starts in a folder, each as far as it reads it."""
+    """Return the content of each file that the agent reads when it starts in a folder, cut at its size limit."""
     limits = {disk.real(path): limit for path, limit in agent.limits.items()}
     files: dict[str, bytes] = {}
     for load in agent.loads_here(disk):
@@ -119,7 +125,10 @@ def _imports(path: str, block: MarkedBlock) -> list[str]:
 
 
 def _files_with_summary(files: dict[str, bytes]) -> list[str]:
-    """A block that is cut, and so has no end, counts: its size is warned of."""
+    """Return the files that are summaries or hold our block.
+
+    A block that is cut short counts; its size gets a warning.
+    """
 
     def holds(path: str) -> bool:
         return path.endswith(SUMMARY) or "<!-- charter-hook:begin" in decoded(files[path], path)
@@ -128,7 +137,7 @@ def _files_with_summary(files: dict[str, bytes]) -> list[str]:
 
 
 def first_cut(disk: FilesOnDisk, path: str) -> float:
-    """The bytes of a file that every agent reads, wired or not."""
+    """Return the lowest size, in bytes, at which any known agent stops reading this file."""
     limits = (each for agent in known_agents().values() for each in agent.limits.items())
     return min((limit for limited, limit in limits if disk.real(limited) == path), default=float("inf"))
 
@@ -141,7 +150,10 @@ def size_warnings(disk: FilesOnDisk, path: str, block: MarkedBlock, size: int) -
 
 
 def overflow(disk: FilesOnDisk, agent: Agent, path: str, size: int) -> Iterator[tuple[str, str]]:
-    """What the agent would cut of a root file of this size, or of the guides that it reads after it, and the remedy."""
+    """Yield a problem and its remedy if the agent would stop reading before the end of a file of this size.
+
+    Codex counts the AGENTS.md files of subfolders against the same limit.
+    """
     for limit in {limit for limited, limit in agent.limits.items() if disk.real(limited) == path}:
         guides = _longest_chain(disk, agent) if size <= limit else {}
         if (total := size + sum(guides.values())) > limit:
@@ -153,7 +165,7 @@ def overflow(disk: FilesOnDisk, agent: Agent, path: str, size: int) -> Iterator[
 
 
 def _longest_chain(disk: FilesOnDisk, agent: Agent) -> dict[str, int]:
-    """The size of each guide on the way to the folder in which they add up to most."""
+    """Find the folder for which the agent loads the most from nested AGENTS.md files, and return the size of each."""
     paths = disk.workspace.work_tree.paths() if agent.sums_guides else ()
     folders = (posixpath.dirname(path) for path in paths if path.endswith(f"/{AGENTS_MD.path}"))
     chains = ({path: len(disk.read(path) or b"") for path in agent.guides(disk, folder)} for folder in folders)

@@ -1,1 +1,1 @@
-"""`doctor`: whether each part of the set-up works."""
+"""`charter-hook doctor`: check that each part of the set-up works."""

@@ -1,4 +1,4 @@
-"""What each wired agent loads, and whether its hook can answer."""
+"""Check, for `doctor`, that each agent loads the summary and can run our hook."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def examine_agents(topic: Topic, workspace: Workspace) -> None:
 
 
 def _examine_settings(topic: Topic, disk: FilesOnDisk, agent: Agent) -> None:
-    """They name our hook, but may be unreadable, have an old command, or call it for only some events."""
+    """Report an agent's settings file that is invalid, has an old hook command, or lacks the hook for some events."""
     path, content = agent.settings, disk.read(agent.settings)
     try:
         whole = agent.with_hooks(content, path, agent.hooks)

@@ -1,4 +1,4 @@
-"""Which logs are charters, how well they were read, and whether what is made from them is fresh."""
+"""Check, for `doctor`, that the charters are found and readable, and that their summaries are current."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`charter-hook doctor`: says whether the set-up works. It calls no model, and changes nothing."""
+"""`charter-hook doctor`: run each check of the set-up, and print the problems and remedies. Change nothing."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ def _show_topics(topics: list[Topic]) -> None:
 
 
 def _show_remedies(problems: list[tuple[str, str]]) -> None:
-    """Each remedy comes once, under all that it mends."""
+    """Print the problems grouped by remedy, so that a command which mends several is shown once."""
     by_remedy: dict[str, list[str]] = {}
     for cause, remedy in problems:
         by_remedy.setdefault(remedy, []).append(one_line(cause))
@@ -72,6 +72,7 @@ def _show_remedies(problems: list[tuple[str, str]]) -> None:
 
 
 def examine_all() -> list[Topic]:
+    """Run every check. One that fails does not keep the others from running."""
     settings = Topic("settings", "Settings")
     try:
         workspace = Workspace()

@@ -1,4 +1,4 @@
-"""One part of the set-up: how it stands, and what is wrong with it."""
+"""Hold the result of one of `doctor`'s checks, such as "Git hook": its status lines and its problems."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Answers to the hook events of coding agents. Each agent has a module that reads its payloads."""
+"""`charter-hook hook`: give a coding agent the decisions that it needs, when it starts, is prompted or uses a tool."""

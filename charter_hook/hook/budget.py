@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 # that the agent just wrote are counted apart, since by then the other guesses have often used up their share.
 GUESS, WRITTEN = "guess", "written"
 CEILINGS = {GUESS: 5_500, CITED: 9_500, DECLARED: float("inf"), WRITTEN: 3_000}
-RENEWAL = 600  # seconds after which a task that goes on has its budget again
-MOST_TERMS = 500  # of a request, which may be a pasted log
+RENEWAL = 600  # seconds after which the budget starts again, so that a long task still gets rules
+MOST_TERMS = 500  # that are kept of a request, which may be a whole pasted log
 _COUNTS = 3  # numbers that come before the terms in the record
 
 

@@ -1,4 +1,7 @@
-"""`charter-hook hook`: answers one event of a coding agent. Whatever happens, the agent's work goes on."""
+"""`charter-hook hook`: read one event of a coding agent from stdin, and print the rules that the agent lacks.
+
+`answer_to` shows the four steps. This runs on every tool call, so slow imports wait until they are needed.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""A hook event, whichever agent sent it. Any field of a payload may be missing or of the wrong type."""
+"""Hold a hook event in one form, whichever agent sent it.
+
+Any field of a payload may be missing or of the wrong type.
+"""
 
 from __future__ import annotations
 
@@ -16,9 +19,9 @@ CLAUDE, COPILOT, CURSOR, GEMINI = "claude", "copilot", "cursor", "gemini"
 class Event:
     def __init__(self, kind: str, payload: dict[str, Any], client: str = CLAUDE) -> None:
         self.kind = kind
-        self.client = client  # whose shape the answer takes
+        self.client = client  # the agent whose JSON format the reply takes
         self.agent = "" if client == CLAUDE else client  # its name, if we can tell: others use Claude's shape too
-        self.moment = ""  # for an agent that may send an event twice: the same both times
+        self.moment = ""  # identifies the event, for an agent that may send it twice
         self.name = text(payload, "hook_event_name")
         self.session, self.subagent = text(payload, "session_id"), text(payload, "agent_id")
         self.source = text(payload, "source")  # why a session starts
@@ -34,7 +37,7 @@ class Event:
         self.signs_of_forgetting: tuple[bytes, ...] = ()
 
     def path(self, *keys: str) -> str:
-        """The path in the first of these arguments that is given, or else the working directory."""
+        """Return the full path in the first of these tool arguments that is set, or else the working directory."""
         return os.path.join(self.cwd, local(text(self.arguments, *keys)))
 
 
@@ -47,12 +50,12 @@ def table(values: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 
 def local(path: str) -> str:
-    """Agents name files in UTF-8, whatever our locale is."""
+    """Convert a path from an agent's payload, which is always UTF-8, to the form that this system's file calls take."""
     return with_drive(path) if sys.platform == "win32" else os.fsdecode(path.encode("utf-8", "replace"))
 
 
 def with_drive(path: str) -> str:
-    """C:/work is /c/work to Git Bash, /cygdrive/c/work to Cygwin, and /c:/work in an editor's address of a file."""
+    """Convert a Unix-style Windows path, such as /c/work, /cygdrive/c/work or /c:/work, to C:/work."""
     before, drive, *rest = (*path.removeprefix("/cygdrive").split("/", 2), "")
     letter = drive.removesuffix(":")
     return f"{letter.upper()}:/{''.join(rest)}" if not before and len(letter) == 1 and letter.isalpha() else path

@@ -1,4 +1,4 @@
-"""Which of the summaries' rules an agent loaded from its own files, and the top rules that it is therefore owed."""
+"""Work out which rules an agent already loaded from files such as AGENTS.md, so that the hook gives only the rest."""
 
 from __future__ import annotations
 
@@ -24,12 +24,12 @@ if TYPE_CHECKING:
     BlockItem = tuple[str, str, set[str]]  # the block's file, an id, and the checksum of each form of its item
     _Loaded = tuple[set[str] | None, list[BlockItem]]
 
-_ALIKE = ("claude", "codex", "opencode")  # their events have one shape
-_MOST_TOP_RULES = 200  # rules that are even considered; the titles name the others
+_ALIKE = ("claude", "codex", "opencode")  # their payloads look the same, so we can't always tell who sent one
+_MOST_TOP_RULES = 200  # more could never fit in a reply; the list of titles has the others
 
 
 def loaded_by(event: Event, session: Session, workspace: Workspace) -> set[str] | None:
-    """The checksum of each item that the agent has. None where we must go by the summaries as they are now."""
+    """Return the checksum of each rule that the agent loaded at its start. None means: assume the summaries on disk."""
     if not event.has_summary:
         return set()
     noted = session.loaded()
@@ -37,7 +37,10 @@ def loaded_by(event: Event, session: Session, workspace: Workspace) -> set[str] 
 
 
 def in_start_files(event: Event, workspace: Workspace) -> set[str] | None:
-    """None where no agent was ever wired: the summary then reaches it by some means of the user's own."""
+    """Return the checksum of each rule in the files that this agent reads at its start.
+
+    Return None if `init` never wired an agent: the user then loads the summary in some way of their own.
+    """
     items = _start_files(event, workspace)[0]
     return None if items is None else set(items)
 
@@ -90,12 +93,15 @@ def _read(name: str, workspace: Workspace, folder: str, watch: Watch) -> _Loaded
 
 
 def _as_title(item: str) -> str:
-    """As an entry that is only named stands in the list of titles."""
+    """Rewrite a summary line such as `- **D-1** Use UTC` as the list of titles has it: `- D-1: Use UTC`."""
     return item.replace("**", "", 1).replace("**", ":", 1)
 
 
 def missing_top_rules(lookup: Lookup, session: Session, loaded: set[str] | None, paths: Sequence[str]) -> list[Offer]:
-    """The summary's quoted rules, of each charter above these paths of which the agent loaded nothing."""
+    """Offer the rules that a charter's summary quotes, if the agent loaded nothing of that summary.
+
+    For example, it reads `billing/tax.py`, but its start files had no room for `billing/DECISIONS.md`.
+    """
     due = {
         charter
         for charter, _ in (lookup.index.charters if loaded is not None else ())
@@ -119,7 +125,12 @@ def missing_top_rules(lookup: Lookup, session: Session, loaded: set[str] | None,
 
 
 def outdated(index: Index, items: Sequence[BlockItem]) -> dict[str, list[str]]:
-    """By file, the ids whose text is neither in a summary nor in force. Unknown while a charter is unread."""
+    """Find the rules in our blocks, in files such as AGENTS.md, whose wording no longer holds. Return their ids by
+    file.
+
+    A block falls behind after a merge, or a checkout of one file. While any charter is unread we can't tell, and return
+    nothing.
+    """
     summarised, found = set(index.loaded.split()), dict[str, list[str]]()
     for path, id_, forms in () if index.unread or index.unreadable else items:
         if forms.isdisjoint(summarised):
@@ -130,7 +141,7 @@ def outdated(index: Index, items: Sequence[BlockItem]) -> dict[str, list[str]]:
 
 
 def live_entries(index: Index, ids: Sequence[str]) -> list[int]:
-    """An id does not say which log it is from, so each of that name is given."""
+    """Return the live entries for these ids. Two logs can both have a D-1, so one id may give several."""
     return [live for id_ in ids for entry in _namesakes(index, id_) for live in index.live(entry)]
 
 

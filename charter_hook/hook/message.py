@@ -1,4 +1,4 @@
-"""Fits rules into one answer. A rule is told whole, or as a part that says so, or is only named."""
+"""Fit rules into one reply of limited size. Each is given whole, as a marked excerpt, or by its title alone."""
 
 from __future__ import annotations
 
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
     from charter_hook.lookup.match import Match
 
 LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
-LONGEST_WHOLE = 4_000  # characters; of a longer rule, even a sure one, the part is given
+LONGEST_WHOLE = 4_000  # characters; a longer rule would fill the reply, so it always comes as an excerpt
 SURE_RANKS = 2  # the best matches of a request, or citations of a file, that come whole though they are long
-_FOR_NAMES = 1_000  # bytes of the limit, where not every rule fits
+_FOR_NAMES = 1_000  # bytes kept free, to list the titles of rules that do not fit
 _UNTOLD = "Read these too:"
 _CHANGED = "This has changed since you were given it:\n"
 
 
 def size(text: str) -> int:
-    """Its bytes as a JSON string, with the backslash that some clients need before an @."""
+    """Return the bytes that the text takes as a JSON string, with the backslash that some clients need before @."""
     escapes = sum(map(text.count, '"\\\n\t')) + 2 * text.count("@")
     return len(text.encode("utf-8", "replace")) + escapes
 
@@ -41,12 +41,15 @@ def rule_key(charter: str, id_: str) -> str:
 
 
 def naming_key(rule: str) -> str:
-    """For a rule that was given by its title alone."""
+    """Return the key under which a session records that a rule was given by its title alone."""
     return f"named\0{rule}"
 
 
 def with_ranks(matches: Iterable[Match]) -> Iterator[tuple[int, Match]]:
-    """Each match, and how many better ones have its reason. An amendment shares the rank before it."""
+    """Number the matches from 0, separately for each reason (declared, cited and so on).
+
+    An amendment gets the number of the match before it.
+    """
     counts: dict[str, int] = {}
     for match in matches:
         counts[match.reason] = counts.get(match.reason, -1) + (0 if match.amends else 1)
@@ -54,7 +57,10 @@ def with_ranks(matches: Iterable[Match]) -> Iterator[tuple[int, Match]]:
 
 
 class Offer:
-    """A rule that an event would like to tell. `kind` is a key of `task.CEILINGS`, or empty to only name it."""
+    """A rule that the hook may give to the agent.
+
+    `kind` picks its limit in `budget.CEILINGS`; if it is empty, only the title is given.
+    """
 
     def __init__(self, lookup: Lookup, match: Match, heading: str, kind: str, *, is_sure: bool) -> None:
         self.lookup, self.match, self.heading, self.kind = lookup, match, heading, kind
@@ -63,7 +69,10 @@ class Offer:
         self.corrects_summary = False  # if so, it is given even though the agent loaded a summary with it
 
     def forms(self) -> list[str]:
-        """Longest first. A long rule comes whole only if we are sure that it is wanted."""
+        """Return the ways to print this rule, longest first.
+
+        A long rule comes whole only if we are sure that it is wanted.
+        """
         match = self.match
         if not self.kind:
             return []
@@ -85,7 +94,7 @@ class Found:
 
 
 def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | None) -> list[Offer]:
-    """The first offer of each rule that the agent does not have as it now stands."""
+    """Drop the rules that the agent already has in their current wording, and any second offer of one rule."""
     kept: dict[str, Offer] = {}
     for offer in offers:
         if told := session.version_told(offer.key):
@@ -100,9 +109,10 @@ def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | 
 
 
 def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, room: int = LIMIT) -> str:
-    """The rules, best first, under their headings. `rest` is the command that shows those not even named.
+    """Format as many rules as fit, best first, list the next by title, and record in the session what was given.
 
-    One that is only named stays untold, so a later event has another try.
+    `rest` is the command that shows those for which even the title has no room. A rule that got only its title may be
+    given in full by a later event.
     """
     room -= _FOR_NAMES
     told: dict[str, list[str]] = {}
@@ -128,7 +138,7 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
 
 
 def _names(offers: Sequence[Offer], session: Session, rest: str, room: int) -> str:
-    """As many as fit, by title, under the command that prints them."""
+    """List the titles of rules that did not fit, as many as there is room for, under the command that prints them."""
     more = f"{len(offers):,} more did not fit here: run `{rest}`."
     room -= size(f"\n\n{more}")
     groups: dict[tuple[Lookup, str], list[Match]] = {}

@@ -1,4 +1,4 @@
-"""A request from the user: the few rules that it most likely concerns, and the next titles."""
+"""Find the few rules that a user's prompt most likely concerns."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from charter_hook.lookup.match import Match
     from charter_hook.repo.git import Git
 
-FEW_WORDS = 2  # of a subject; with no more, a request may match an entry by its chores alone
+FEW_WORDS = 2  # a prompt with no more subject words than this may match an entry by routine words alone
 _HEADING = "Project decisions, word for word, for this request:"
 
 
@@ -45,7 +45,10 @@ def with_prompt(event: Event, git: Git, session: Session) -> Found | None:
 
 
 def _matches(lookup: Lookup, prompt: str, subject: list[str]) -> list[Match]:
-    """The rule on tests is not for "run the full test suite", which has only its chores in common with it."""
+    """Search the decisions for a prompt. If the prompt is short, ignore matches on routine words alone.
+
+    For example, "run the full test suite" should not bring the rule on how to write tests.
+    """
     matches = lookup.find(Query(words=prompt))
     if matches and len(subject) <= FEW_WORDS:
         own = {(match.charter, match.id) for match in lookup.find(Query(words=" ".join(subject)))}

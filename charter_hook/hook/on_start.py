@@ -1,4 +1,4 @@
-"""The start of a session or a subagent: the first titles, and the top rules if what it loaded is stale or missing."""
+"""Find what to tell an agent or subagent as it starts: whether its summary is out of date, and the rules it missed."""
 
 from __future__ import annotations
 
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from charter_hook.lookup.index import Index
     from charter_hook.repo.git import Git
 
-_MOST_VOID = 40
+_MOST_VOID = 40  # ids that a warning lists as no longer holding
 _FOR_PROBLEMS = LIMIT // 4  # bytes; the rules and titles need the rest
-_MOST_SUPPLIED = 200  # rules that are even considered; the titles name the others
+_MOST_SUPPLIED = 200  # more could never fit in a reply; the list of titles has the others
 
 
 def at_start(event: Event, git: Git, session: Session) -> Found:
@@ -96,7 +96,7 @@ def _stale_warning(index: Index, in_block: dict[str, list[str]]) -> str:
 
 
 def _corrections(lookup: Lookup, in_block: dict[str, list[str]]) -> list[Offer]:
-    """The rules that a fresh summary would have brought. Charters take turns."""
+    """Offer the rules that an up-to-date summary would have given the agent, taking one from each charter in turn."""
 
     def in_turn(index: Index) -> list[int]:
         stale = zip(index.starts, index.stale, strict=False)

@@ -1,4 +1,4 @@
-"""The rules for the files that a tool has just read or written. This runs on every call, so it imports little."""
+"""Find the rules for the files that an agent's tool has just read or written."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 MOST_FILES = 20  # looked up for one event, since the agent waits for each
 _MOST_PATHS = 200  # that are tried to find those files: some may repeat, or lie outside the repository
 MOST_CITED = 5  # rules that one file's citations bring with their text; the others are named
-LONGEST_LATE = 1_500  # characters; after the write, a longer rule that is only a guess is named
+LONGEST_LATE = 1_500  # characters; once the code is written, a longer rule that is only a guess gets just its title
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
 _NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
 
@@ -46,7 +46,10 @@ def after_tool(event: Event, git: Git, session: Session) -> Found:
 
 
 class FileRules:
-    """The offers for an event's files, firmest reason first. Each file is looked up in its own repository."""
+    """Look up the rules for each file of an event, in that file's own repository.
+
+    Declared rules come first, guesses last.
+    """
 
     def __init__(self, event: Event, git: Git, task: Task, home: Lookup | None = None) -> None:
         self._event, self._git, self._task = event, git, task
@@ -69,7 +72,9 @@ class FileRules:
         self._paths = list(trees[git.root][1]) if git.root in trees else []
 
     def found(self, session: Session, command: str, after: Sequence[Offer] = ()) -> Found:
-        """Those that the agent lacks, then the top rules of any log above the files that it did not load."""
+        """Return the rules for the files, then the top rules of any charter above them whose summary the agent never
+        loaded.
+        """
         event, offers = self._event, [*after, *self._found]
         home = self.lookups.get(self._git.root)
         if not (home or offers):
@@ -109,5 +114,8 @@ class FileRules:
 
 
 def _quotes_rules(path: str, match: Match) -> bool:
-    """A charter, or a file with a copy of its summary, cites and resembles every rule in it."""
+    """Say whether the file is the rule's own charter or may hold a copy of its summary.
+
+    Such a file would match every rule.
+    """
     return f"{path}/".startswith(f"{match.charter}/") or may_hold_copy(path)

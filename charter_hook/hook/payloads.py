@@ -1,4 +1,4 @@
-"""Each agent's hook payload as one `Event`. There is none where the agent would drop our answer."""
+"""Translate between each agent's hook JSON and ours: parse its payload into an `Event`, and wrap our reply for it."""
 
 from __future__ import annotations
 
@@ -68,7 +68,10 @@ _CURSOR_KINDS = {
 
 
 def read_payload(payload: dict[str, Any]) -> Event | None:
-    """Claude Code's shape is the last resort: the others borrowed it, and Codex and our OpenCode plugin keep to it."""
+    """Recognise which agent sent a payload, and parse it. Return None for an event whose reply the agent would ignore.
+
+    Claude Code's shape is tried last: the others borrowed it, and Codex and our OpenCode plugin keep to it.
+    """
     name, timed = text(payload, "hook_event_name"), "timestamp" in payload
     if "cursor_version" in payload or "conversation_id" in payload:
         event = _cursor(payload)
@@ -117,7 +120,7 @@ def _gemini(payload: dict[str, Any]) -> Event | None:
 
 
 def _copilot(given: dict[str, Any]) -> Event | None:
-    """In its own spelling or, for the hooks in Claude's settings, in Claude's."""
+    """Parse a Copilot payload. Its keys are `toolName` and the like, or `tool_name` when it runs Claude's hooks."""
     payload = {_COPILOT_KEYS.get(key, key): value for key, value in given.items()}
     if not (kind := next((kind for key, kind in _COPILOT_KINDS.items() if key in payload), None)):
         return None
@@ -133,7 +136,7 @@ def _copilot(given: dict[str, Any]) -> Event | None:
 
 
 def _from_text(arguments: str) -> object:
-    """Older versions send a tool's arguments as JSON, and a patch comes bare."""
+    """Parse tool arguments that Copilot sent as a string: JSON in older versions, or the bare text of a patch."""
     try:
         return json.loads(arguments)
     except (ValueError, RecursionError):
@@ -141,7 +144,10 @@ def _from_text(arguments: str) -> object:
 
 
 def _millisecond(time: object) -> str:
-    """Within its minute. Copilot's own hooks get the time as a number, and Claude's as a date."""
+    """Reduce a timestamp to its seconds and milliseconds, so that two copies of one Copilot event compare equal.
+
+    Copilot gives the time as a number to its own hooks, and as a date to Claude's.
+    """
     if isinstance(time, int):
         return f"{time % 60_000:05}"
     found = re.search(r":(\d\d)\.(\d{3})", time) if isinstance(time, str) else None
@@ -168,7 +174,7 @@ def _strings(value: object) -> list[str]:
 
 
 def note_tool(event: Event, *, succeeded: bool) -> None:
-    """A call that failed, or has yet to run, concerns its files but added nothing to them."""
+    """Record in the event which files the tool call read or wrote and, if it succeeded, the text that it added."""
     tool, arguments = event.tool.lower(), event.arguments
     added: dict[str, str] = {}
     if tool in _READERS | _EDITORS and text(arguments, *_PATH):
@@ -195,7 +201,7 @@ def note_tool(event: Event, *, succeeded: bool) -> None:
 
 
 def note_attachments(event: Event) -> None:
-    """`@path` in a prompt hands the agent that file, with no call of a tool."""
+    """Add to the event's files those that the prompt attaches with `@path`. The agent gets them without a tool call."""
     for quoted, bare in re.findall(_MENTION, event.prompt)[:_MOST_MENTIONS] if "@" in event.prompt else ():
         name = quoted or bare.replace("\\ ", " ")
         for candidate in (name, re.sub(r":[\d:-]+$", "", name.rstrip(".,;:!?)]'\"`"))):

@@ -1,4 +1,4 @@
-"""Which repository an event concerns, and where each of its files lies in one."""
+"""Find the repository that a hook event is about, and the path of each of the event's files within it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _LONGEST_PATH = 4096
 
 
 def project_repository(cwd: str) -> Git | None:
-    """The repository that the agent was started in, though its shell may be in a submodule or a clone within."""
+    """Return the repository that the agent was started in, even if its shell has since moved into a submodule."""
     started_in = os.environ.get("CLAUDE_PROJECT_DIR", "")  # Gemini CLI sets it too
     home = find_git(started_in) if os.path.isdir(started_in) else None
     if home and _relative(home.root, cwd):
@@ -22,7 +22,10 @@ def project_repository(cwd: str) -> Git | None:
 
 
 def is_in_other_repository(event: Event, root: str) -> bool:
-    """Whether a command that the agent runs would read the charters of a submodule, or of a clone within."""
+    """Say whether the agent's shell is outside this repository, or in a submodule or clone inside it.
+
+    If so, a `charter-hook show` that we suggest must name the charter by its full path.
+    """
     folder = os.path.realpath(event.cwd)
     while folder.startswith(root + os.sep):
         if os.path.lexists(os.path.join(folder, ".git")):
@@ -32,12 +35,13 @@ def is_in_other_repository(event: Event, root: str) -> bool:
 
 
 def folder_of(event: Event, root: str) -> str:
-    """Where the agent stands, from the root, with a slash at the end."""
+    """Return the agent's working directory relative to the root, with a slash at the end, such as `src/api/`."""
     return f"{_relative(root, event.cwd) or '.'}/"
 
 
 def locate_file(home: Git, file: str) -> tuple[Git, str] | None:
-    """The work tree whose charters govern a file, and its path there. None if it is no file of this project.
+    """Return the repository whose charters govern a file, and the file's path in it, or None if it is outside the
+    project.
 
     A submodule has charters of its own, and a linked worktree its own version of them, wherever it lies.
     """
@@ -59,7 +63,7 @@ def locate_file(home: Git, file: str) -> tuple[Git, str] | None:
 
 
 def _shared_directory(git: Git) -> str:
-    """The part of the git directory that all of a repository's worktrees have in common."""
+    """Return the main `.git` directory, which all of a repository's worktrees share."""
     pointer = read_bytes(os.path.join(git.directory, "commondir")) or b"."
     return os.path.realpath(os.path.join(git.directory, os.fsdecode(pointer).strip()))
 

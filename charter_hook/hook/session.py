@@ -1,6 +1,7 @@
-"""What one agent has been told in one session, kept in the git directory.
+"""Remember which rules an agent has been given in a session, so that the hook does not repeat them.
 
-Each rule that was told is a file. Creating one succeeds only once, so parallel tool calls need no lock.
+Each rule that was given is a file in the git directory. Creating one succeeds only once, so parallel tool calls need no
+lock.
 """
 
 from __future__ import annotations
@@ -25,7 +26,10 @@ _LONGEST_SCAN = 32_000_000  # bytes of new transcript; after more, the agent has
 
 
 class Session:
-    """Where nothing can be stored, nothing counts as told: a repeated rule is better than a missed one."""
+    """The record of what one agent was told.
+
+    If it can't be written, rules are repeated, which is better than missed.
+    """
 
     def __init__(self, cache_folder: str, event: Event) -> None:
         self._event = event
@@ -83,12 +87,18 @@ class Session:
         return True
 
     def note_of(self, rule: str) -> str | None:
-        """What was recorded with the claim. It is empty for the moment that a parallel event takes to write it."""
+        """Return the note that was stored with `claim`.
+
+        It is empty for the moment that a parallel event takes to write it.
+        """
         version = self.version_told(rule)
         return None if version is None else self._read(f"{self._agent}{checksum(rule)}-{version}")
 
     def forget(self, *, keeping: str = "") -> None:
-        """The agent's context was emptied. An event that names no subagent may still be about one."""
+        """Clear the record of what the agent was told, because its context was emptied.
+
+        If the event names no subagent it may still be about one, so the records of all subagents are cleared too.
+        """
         prefix = self._agent if self._event.subagent else "told-"
         told = (name for name in _names(self._folder) if name.startswith(prefix))
         _remove(self._folder, (name for name in told if not (keeping and name.endswith(keeping))))
@@ -101,7 +111,7 @@ class Session:
         self._write(_TASK + checksum(self._event.subagent), record)
 
     def follow_transcript(self) -> None:
-        """Forget, if what the transcript gained since the last look says that the agent has."""
+        """Read the new part of the agent's transcript, and clear our record if its context was compacted."""
         event = self._event
         if not os.path.isfile(event.transcript):
             return
@@ -120,7 +130,7 @@ class Session:
         self._write(name, str(size))
 
     def loaded(self) -> set[str] | None:
-        """The digests of the summaries' rules as the session loaded them, if we saw it start."""
+        """Return the checksums of the rules that the agent loaded at its start, or None if we did not see it start."""
         noted = self._read(_LOADED)
         return None if noted is None else set(noted.split())
 

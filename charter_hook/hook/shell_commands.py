@@ -1,4 +1,4 @@
-"""The files that a shell command or a patch shows to an agent, or writes for it."""
+"""Find the files that a shell command or a patch reads or writes, such as `a.py` in `sed -n 1,20p a.py`."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def unquoted(word: str) -> str:
 
 
 def patched(patch: str, folder: str) -> dict[str, str]:
-    """Each file of a patch, with the lines that it gains."""
+    """Return each file that an `apply_patch` text changes, with the lines that it adds there."""
     parts = re.split(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", patch, flags=re.MULTILINE)
     gained: dict[str, list[str]] = {}
     for name, body in zip(parts[1::2], parts[2::2], strict=True):
@@ -87,7 +87,10 @@ def patched(patch: str, folder: str) -> dict[str, str]:
 
 
 def files_used(script: str, start: str, added: dict[str, str], depth: int = 0) -> list[str]:
-    """`added` gets the text that a patch or a here-document puts in each."""
+    """Return the files that a shell script shows or writes.
+
+    Put in `added` the text that a patch or here-document writes.
+    """
     found: list[str] = []
     folders = [start]  # one more for each open subshell
     loops: dict[str, list[str]] = {}
@@ -123,7 +126,7 @@ def files_used(script: str, start: str, added: dict[str, str], depth: int = 0) -
 
 
 def files_named(name: str, folder: str, *, wild: bool = True) -> list[str]:
-    """The existing files that a name or a glob stands for."""
+    """Return the existing files that a name or a glob matches."""
     name = _expanded(name)
     if os.path.isfile(path := os.path.join(folder, name)):
         return [path]
@@ -143,7 +146,7 @@ def _expanded(name: str) -> str:
 
 
 def _without_prefixes(words: list[str]) -> list[str]:
-    """From the program on: past keywords, wrappers with their options, and variables."""
+    """Drop the words before the program's name: `sudo X=1 cat a` becomes `cat a`."""
     for at, word in enumerate(words):
         if not (word in _PREFIXES or word[0] in "-0123456789" or "=" in word):
             return words[at:]
@@ -151,7 +154,7 @@ def _without_prefixes(words: list[str]) -> list[str]:
 
 
 def _operands(program: str, words: list[str]) -> Iterator[str]:
-    """The words that may name files whose content is shown or written."""
+    """Yield the arguments that may name files whose content the program shows or writes."""
     options = {word for word in words if word.startswith("-")}
     operands = [word for word in words if word not in options]
     if program in _VIEWERS or program in _WRITERS:

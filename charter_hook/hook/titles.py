@@ -1,4 +1,4 @@
-"""The titles that the summary lacks, given to each agent once, in as many answers as they need."""
+"""Give an agent the titles of the decisions that its summary left out, spread over as many replies as they need."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.index import Title
 
-BY_RANK = 0.5  # of the bound, where not all fit. The rest is kept for those nearest to the request.
+BY_RANK = 0.5  # if not all titles fit the `titles` setting, this share goes by rank, and the rest by the request
 _OPENING = "More decisions that bind, by title. Before you write, read each that bears on your task: `{show}`"
 _GOING_ON = "More titles, for `{show}`"
 _FROM = "From {charter}: `{show}`"
@@ -27,7 +27,7 @@ _BEYOND = "Not all are listed: see `charter-hook titles`, or `charter-hook searc
 
 
 def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[int, int], room: int) -> str:
-    """The next titles, in at most `room` bytes."""
+    """Return the next titles that the agent has not seen, in at most `room` bytes, and record them as given."""
     index, bound = lookup.index, lookup.workspace.settings.titles
     done = checksum(*(state for _, state in index.charters)) + TITLES
     if session.version_told(TITLES) == done or not (pages := _Pages(session)).is_settled:
@@ -59,7 +59,10 @@ def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[
 
 
 class _Pages:
-    """The pages that were given so far. Each is claimed by its number, with its size and titles as the note."""
+    """The pages of titles that this agent was given so far.
+
+    The session stores each page's size and titles by its number.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -87,7 +90,10 @@ class _Page:
         self.is_full = self._is_closed = False
 
     def add(self, title: Title, room: int, allowance: int) -> bool:
-        """The first that does not fit closes the page, so that the order holds."""
+        """Add a title to the page, and say whether it fitted.
+
+        After one fails no other is added, so that the order holds.
+        """
         if self._is_closed:
             return False
         lines, charter = [title[2]], self._lookup.index.charter_of(title[0])

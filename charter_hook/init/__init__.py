@@ -1,1 +1,1 @@
-"""What `init` does: the edits to agents' files and to git's hooks, and taking them out again."""
+"""`charter-hook init`: set up the agents' files, the git hook and the merge driver, or take them out again."""

@@ -1,4 +1,4 @@
-"""Which agents `init` wires, and the edits that leave exactly those wired."""
+"""Choose the agents that `init` sets up, and work out the edits to their instruction files and hook settings."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def _named_agents(typed: Sequence[str]) -> set[str]:
 
 
 def choose_agents(disk: FilesOnDisk, typed: Sequence[str], *, undo: bool) -> list[Agent]:
-    """The agents that are to be wired once `init` is done."""
+    """Return the agents that should be set up after this `init`: those that are now, and those named or found."""
     known, named = known_agents(), _named_agents(typed)
     if undo:
         names = _wired(disk) - named if typed and "all" not in typed else set()
@@ -66,12 +66,14 @@ def _wired(disk: FilesOnDisk) -> set[str]:
 
 
 def _is_used(disk: FilesOnDisk, agent: Agent) -> bool:
-    """A file that holds only our block is no sign: it may have been made for another agent."""
+    """Say whether the repository has this agent's files. One that holds only our block may be another agent's doing."""
     folders = (os.path.isdir(os.path.join(disk.root, sign)) for sign in agent.signs)
     return any(folders) or any(without_block(disk.read(sign), sign) is not None for sign in agent.signs)
 
 
 class AgentEdits:
+    """The edits to instruction files and hook settings that leave exactly these agents set up."""
+
     def __init__(self, copies: Copies, agents: Sequence[Agent]) -> None:
         self._copies, self._disk, self._workspace = copies, copies.disk, copies.workspace
         self.layout = BlockLayout(copies.disk, agents, list(copies.summaries) if agents else [])
@@ -143,7 +145,11 @@ class AgentEdits:
         return edit
 
     def _with_uncut_block(self, content: bytes | None, path: str, block: MarkedBlock, opening: str) -> bytes:
-        """At the end where it has room to grow, or where the user put it, unless an agent would cut it there."""
+        """Put our block in a file where agents will read all of it: at the end, or at the top if they would stop before
+        that.
+
+        A block that the user has moved stays where it is, as long as it is read in full.
+        """
         cut, placed = first_cut(self._disk, path), with_block(content, path, block, opening)
         if not find_block(content, path):
             return with_block(content, path, block, opening, at_top=len(content or b"") + self._copies.budget > cut)
@@ -187,6 +193,8 @@ class AgentEdits:
 
 
 class BlockLayout:
+    """Choose the files that get our block, so that each agent loads the summaries exactly once."""
+
     def __init__(self, disk: FilesOnDisk, agents: Sequence[Agent], summaries: Sequence[str]) -> None:
         self._disk, self._agents, self._summaries = disk, agents, summaries
         self._loads = {agent: agent.loads(disk) for agent in agents}
@@ -206,7 +214,10 @@ class BlockLayout:
             self.warnings += agent.cautions(disk, self.block_files)
 
     def opt_outs(self, path: str) -> dict[str, bool]:
-        """Each front matter that keeps an agent from this file, and whether that agent has the summaries without it."""
+        """Return the front matter that makes another agent skip this file, and whether to add it.
+
+        It is added if that agent gets the summaries from another file, and would otherwise load them twice.
+        """
         agents = (agent for agent in known_agents().values() if path in agent.skips)
         return {agent.skips[path]: bool(self._routes(agent.loads(self._disk), self.block_files)) for agent in agents}
 
@@ -219,7 +230,7 @@ class BlockLayout:
         return {self._disk.real(place.path) or "": place for place in chosen}
 
     def _routes(self, loads: Sequence[LoadedFile], block_files: Mapping[str, BlockFile]) -> list[LoadedFile]:
-        """Each way in which the summaries reach an agent: through a block, or the user's own import."""
+        """Return the loaded files through which an agent gets the summaries: our blocks, or the user's own imports."""
         routes = []
         for load in loads:
             if place := block_files.get(load.path):
@@ -232,7 +243,7 @@ class BlockLayout:
         return routes
 
     def _counts(self, routes: Sequence[LoadedFile]) -> list[int]:
-        """How many times each summary arrives."""
+        """Count how many times an agent would load each summary through these files."""
         blocks = sum(route.path not in self._summaries for route in routes)
         return [blocks + sum(route.path == summary for route in routes) for summary in self._summaries] or [blocks]
 

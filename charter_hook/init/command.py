@@ -1,4 +1,4 @@
-"""`charter-hook init`: sets up the summaries, the git hook and the agents, or takes the last two out again."""
+"""`charter-hook init`: set up the summaries, the git hook and the agents, or with `--undo` remove the last two."""
 
 from __future__ import annotations
 
@@ -121,7 +121,7 @@ class _Setup:
             note_omission(workspace, GIT_HOOK, "--no-git-hook")
 
     def _plan(self, copies: Copies, agents: list[Agent]) -> tuple[AgentEdits, McpWiring | None]:
-        """Without --mcp or --undo, the server stays as it is."""
+        """Work out the edits to the agents' files. Their MCP settings are touched only with --mcp or --undo."""
         plan, mcp, undo = AgentEdits(copies, agents), self.arguments.mcp, self.arguments.undo
         if not (mcp or undo):
             return plan, None
@@ -195,7 +195,9 @@ class _Setup:
         return refresh
 
     def _generated(self) -> list[str]:
-        """With each charter that git has yet to hear of: the hook removes a summary that comes without it."""
+        """Return the summaries and locks to stage, and any untracked charter: a commit drops a summary without its
+        charter.
+        """
         git, paths = self.workspace.git, list(self.refresh.removed if self.refresh else [])
         for target in (report.job.target for report in self.reports):
             if git and not git.is_ignored(target.path):

@@ -1,4 +1,7 @@
-"""Changes to files, and the command that stages them. All are worked out first, so an error leaves none half done."""
+"""Plan and apply `init`'s changes to files, and build the `git add` command that stages them.
+
+All changes are worked out before any is written, so that an error leaves none half done.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +31,10 @@ class Edit:
         shared: bool = True,
         program: bool = False,
     ) -> None:
-        """`rewrite` is also applied to the staged version, so that a commit gets our change and no other."""
+        """Plan a change to one file.
+
+        `rewrite` is also applied to its staged version, so a commit gets our change alone.
+        """
         self.workspace, self.path, self.rewrite, self.what = workspace, path, rewrite, what
         self.shared, self.program = shared, program
         self._full = os.path.join(workspace.root, path)
@@ -65,12 +71,15 @@ class Edit:
 
 
 class Move(Edit):
-    """Puts our script in the place of a hook that we can't add lines to or, given no script, puts theirs back."""
+    """Move the user's git hook aside and put ours in its place, if we can't add lines to it.
+
+    With no script, move it back.
+    """
 
     def __init__(
         self, workspace: Workspace, path: str, aside: str, script: bytes | None, alias: str | None, *, shared: bool
     ) -> None:
-        """`alias` is for a link under the hook's own name, since some scripts choose what to do by it."""
+        """Plan the move. `alias` is a link that keeps the hook's old name, for scripts that act on their own name."""
         what = f"the git hook, which then runs yours from {aside}" if script else "your own git hook is back"
         super().__init__(workspace, path, lambda _: script, what, shared=shared, program=True)
         self.aside, self.alias = aside, alias
@@ -102,12 +111,18 @@ class Move(Edit):
 
 
 def unstaged_files(git: Git) -> set[str]:
-    """Ask before anything is written: afterwards our own changes are among them."""
+    """Return the files with unstaged changes.
+
+    Call it before `init` writes anything, or our own changes are among them.
+    """
     return set(git.names("ls-files", "--modified"))
 
 
 def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unstaged: set[str]) -> str | None:
-    """`whole` are files that belong in the commit as they are."""
+    """Return the shell commands that stage `init`'s changes, but none of the user's unstaged edits to the same files.
+
+    `whole` are files that belong in the commit as they are.
+    """
     plain, partly = [path for path in whole if _differs(git, path)], list[str]()
     for edit in edits:
         entry = staged_entry(git, edit.path) if edit.shared else None
@@ -149,7 +164,7 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
 
 
 def _needing_chmod(git: Git, edits: Sequence[Edit], added: Sequence[str]) -> list[str]:
-    """Where git doesn't trust the disk's modes, as on Windows, it would commit a new hook as not executable."""
+    """Return the hooks that need `git add --chmod=+x`. On Windows, git would commit them as not executable."""
     programs = [edit for edit in edits if edit.program and edit.after is not None and edit.path in added]
     if not programs or (git.maybe("config", "--bool", "core.fileMode") or b"").strip() != b"false":
         return []
@@ -159,7 +174,7 @@ def _needing_chmod(git: Git, edits: Sequence[Edit], added: Sequence[str]) -> lis
 
 
 def _our_part(edit: Edit, entry: tuple[str, bytes] | None) -> bytes | None:
-    """The staged file with our change alone."""
+    """Return the staged version of a file with our change applied, or None if that version is too broken to edit."""
     try:
         return edit.rewrite(entry[1] if entry else None)
     except CharterError:
@@ -173,9 +188,10 @@ def _differs(git: Git, path: str) -> bool:
 def original(
     workspace: Workspace, kind: str, path: str, stripped: bytes | None, round_trip: Callable[[bytes], bytes | None]
 ) -> bytes | None:
-    """`stripped` is the file less our part, and `round_trip` adds that part to a version and takes it out again.
+    """Return a settings file as it was before `init`, so that `--undo` restores even an empty `{}` that we filled.
 
-    `init` noted the original in the cache, under `kind`. In a teammate's clone, or without the cache, git has it.
+    `stripped` is the file without our part, and `round_trip` adds that part to a version and takes it out again. `init`
+    noted the original in the cache, under `kind`. In a teammate's clone, or without the cache, git has it.
     """
     noted: bytes | None = workspace.cache.get(kind, path, stripped)
     if noted is not None:

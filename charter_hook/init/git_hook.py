@@ -1,4 +1,4 @@
-"""Installs and removes the native git hook, wherever git looks for it, unless a hook manager runs us already."""
+"""Install and remove our git hook, unless a hook manager such as pre-commit runs us already."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ from charter_hook.repo.git import Git
 from charter_hook.repo.git_index import change, staged_entry
 from charter_hook.run.save_to_commit import own_program
 
-_USERS = "charter-hook.repositories"  # in a shared folder: the last to leave takes our lines out
+_USERS = "charter-hook.repositories"  # lists who uses a shared hooks folder; the last to undo removes our lines
 _READS_ITS_NAME = re.compile(rb"basename|\$\{0##|argv\[0\]|PROGRAM_NAME")
 _EVICTED = ".old"  # lefthook's name for a hook that was in its way
 _LINK_MODE = "120000"
@@ -46,7 +46,7 @@ _WHAT = "the git hook"
 
 
 class _MakeExecutable(Edit):
-    """A hook that is wholly ours has lost its executable bit, as one committed from Windows may."""
+    """Restore the executable bit of our own hook, which one committed from Windows may lack."""
 
     @property
     def action(self) -> str:
@@ -140,7 +140,10 @@ class GitHook:
             self.edits.append(Move(self._disk.workspace, path, theirs, ours, alias, shared=folder.in_tree))
 
     def remove(self, *, for_the_team: bool = True) -> None:
-        """Otherwise the files that the team shares stay as they are, and this clone skips our lines in them."""
+        """Plan the removal of our git hook.
+
+        If not `for_the_team`, committed hooks stay and only this clone skips our lines.
+        """
         folders = {each.full: each for each in (default_folder(self._git), self._awaited, self._current) if each}
         for folder in folders.values():
             if for_the_team or not folder.in_tree:

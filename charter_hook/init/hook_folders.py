@@ -1,4 +1,4 @@
-"""The folder whose hooks git runs, and the one that it will run once the team's set-up is active in this clone."""
+"""Find the folder that git runs hooks from now, and the one that it will use once a tool such as husky is installed."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _NEAR_THE_ROOT = (":(glob)*", ":(glob)*/*")  # where a Makefile, a set-up script
 
 class HookFolder:
     def __init__(self, git: Git, full: str, *, husky: bool = False, activation: tuple[str, ...] = ()) -> None:
-        """`activation` is the command that is still to be run before git finds the hooks here."""
+        """Describe a folder of hooks. `activation` is a command, such as `npx husky`, to run before git will use it."""
         self.full, self.husky, self.activation, self._root = full, husky, activation, git.root
         self.in_tree = False
         with suppress(CharterError):
@@ -43,11 +43,17 @@ class HookFolder:
         return None if self.disabled else read_bytes(self.at(name))
 
     def runs(self, name: str) -> bool:
-        """husky gives its scripts to the shell, executable or not."""
+        """Say whether git would run this hook.
+
+        It must be executable, except under husky, which passes it to the shell.
+        """
         return self.husky or os.access(self.at(name), os.X_OK)
 
     def lasting_name(self, hook: str) -> str:
-        """pre-commit and prek overwrite their hook at each install, but first run the one with `.legacy` added."""
+        """Return the file name under which our hook survives `pre-commit install`.
+
+        pre-commit and prek overwrite their hook at each install, but first run the one with `.legacy` added.
+        """
         return hook + LEGACY if _RUNS_LEGACY.search(self.read(hook) or b"") else hook
 
 
@@ -75,7 +81,10 @@ def current_folder(git: Git) -> HookFolder:
 
 
 def awaited_folder(disk: FilesOnDisk, git: Git, current: HookFolder) -> HookFolder | None:
-    """A clone doesn't inherit `core.hooksPath`: it is set later, and git then forgets the hooks that it ran before."""
+    """Return the hooks folder that the team uses but this clone has not switched to yet, such as `.husky`.
+
+    A clone doesn't inherit `core.hooksPath`. Once it is set, git stops running the hooks in `.git/hooks`.
+    """
     if current.in_tree or current.disabled:
         return None
     if path := _husky_folder(disk, git):

@@ -1,4 +1,4 @@
-"""Whether the git hook will run on the next commit, and go on running. Changes nothing."""
+"""Check whether our git hook will run on the next commit, and whether anything will stop it later."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ def hook_health(disk: FilesOnDisk, git: Git) -> HookHealth:
 
 
 def unstartable(disk: FilesOnDisk, folder: HookFolder, edited: dict[str, bytes | None]) -> Iterator[HookProblem]:
-    """pre-commit starts the user's own hook by its `#!` line, and Windows has no /bin/sh. That line is theirs."""
+    """Report a user's hook that pre-commit can't start because its `#!` line names a missing shell, as on Windows."""
     for hook in HOOKS if folder.private and disk.read(".pre-commit-config.yaml") else ():
         path = folder.shown(name := folder.lasting_name(hook))
         script = edited.get(path, folder.read(name))

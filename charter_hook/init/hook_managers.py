@@ -1,4 +1,4 @@
-"""What the files of pre-commit, prek and lefthook say about us, and the lines that lefthook needs."""
+"""Read the settings of pre-commit, prek and lefthook to see whether they run us, and suggest lines for lefthook."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _MAY_CLAIM_OUR_HOOKS = {*HOOKS, "extends", "remotes"}
 
 
 def _parsed(disk: FilesOnDisk, path: str) -> dict[str, Any]:
-    """A file that its manager can't read runs nothing."""
+    """Parse a hook manager's YAML, TOML or JSON settings. An invalid file counts as empty, since it runs nothing."""
     content = disk.read(path) or b""
     try:
         if path.endswith(".toml"):
@@ -46,7 +46,10 @@ def _tables(value: object) -> list[dict[str, Any]]:
 
 
 def _pre_commit_runs_us(config: dict[str, Any]) -> bool:
-    """`charter-hook-check` doesn't count: it writes nothing."""
+    """Say whether a pre-commit configuration runs us at each commit.
+
+    `charter-hook-check` doesn't count: it writes nothing.
+    """
     for hook in (hook for repo in _tables(config.get("repos")) for hook in _tables(repo.get("hooks"))):
         published = hook.get("id") == "charter-hook" and "entry" not in hook
         stages = hook.get("stages") or (HOOKS if published else config.get("default_stages")) or HOOKS
@@ -88,7 +91,10 @@ _MANAGERS = [
 
 
 def calling_manager(disk: FilesOnDisk, folder: HookFolder) -> HookManager | None:
-    """The manager whose file runs us at a commit; of several, the one that is active."""
+    """Return the hook manager whose settings run us at a commit.
+
+    If there are several, prefer the one that is installed.
+    """
     calling = [manager for manager in _MANAGERS if manager.runs_us(_parsed(disk, manager.config))]
     return max(calling, key=lambda manager: manager.is_active(folder), default=None)
 
@@ -100,7 +106,7 @@ def blocking_job_advice(disk: FilesOnDisk, manager: HookManager) -> str | None:
 
 
 def evicting_config(disk: FilesOnDisk, folder: HookFolder) -> str | None:
-    """lefthook's file, if its next install will put aside or overwrite a hook of ours."""
+    """Return the path of lefthook's settings if the next `lefthook install` would displace our git hook."""
     configs = {path: _parsed(disk, path) for path in _LEFTHOOK_FILES if disk.exists(path)}
     claimed = any(_MAY_CLAIM_OUR_HOOKS & config.keys() for config in configs.values())
     if folder.husky or not (claimed or b"call_lefthook" in (folder.read(HOOKS[0]) or b"")):
@@ -109,7 +115,7 @@ def evicting_config(disk: FilesOnDisk, folder: HookFolder) -> str | None:
 
 
 def lefthook_remedy(config: str) -> str:
-    """As `commands`, which every lefthook reads, beside `jobs` too."""
+    """Return advice on the lines to add to lefthook's settings. They use `commands`, which every version reads."""
     settings = {hook: {"commands": {"charter-hook": {"run": _JOB}}} for hook in HOOKS}
     if config.endswith(".toml"):
         lines = "\n".join(f'[{hook}.commands.charter-hook]\nrun = "{_JOB}"' for hook in HOOKS)

@@ -1,4 +1,4 @@
-"""Our lines in a git hook. They hold no absolute path, as the hook may be committed."""
+"""Add and remove our shell lines in a git hook script. They hold no absolute path, as the hook may be committed."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from enum import Enum
 
 from charter_hook.errors import CharterError
+from charter_hook.migrations import RELEASED_SHEBANG
 
 PROGRAM_KEY, SKIP_KEY = "charter-hook.program", "charter-hook.skip"
 ASIDE = ".before-charter-hook"
@@ -14,7 +15,7 @@ _BEGIN, _END = b"# charter-hook:begin", b"# charter-hook:end\n"
 _BLOCK = re.compile(rb"^# charter-hook:begin.*?^# charter-hook:end[ \t]*\r?(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _GUEST = b"added to your hook; "  # so that a hook of theirs that was only a `#!` line is not taken for ours
 # On Windows pre-commit can't start /bin/sh, but it looks up on PATH what `env` names.
-_SHEBANG, _RELEASED_SHEBANG = b"#!/usr/bin/env sh\n", b"#!/bin/sh\n"
+_SHEBANG = b"#!/usr/bin/env sh\n"
 _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|z|k|a)?sh(?:[ \t][^\n\r]*)?\r?\n")
 # Up to version 8, husky's line runs the whole script again, so what stands above it runs twice.
 _HUSKY_LINE = re.compile(rb"\s*\. [^\n]*/husky\.sh\"?\r?\n")
@@ -39,19 +40,19 @@ if [ -x "$charter_hook_next" ]; then exec "$charter_hook_next" "$@"; fi
 
 
 class RunCondition(Enum):
-    """What a clone must have said for the lines to act."""
+    """A shell test of the clone's git settings, which decides whether our lines in a shared hook run."""
 
     OPT_IN = f"git config --local {PROGRAM_KEY} >/dev/null"  # in a hook that other repositories share
     OPT_OUT = f"! git config --local {SKIP_KEY} >/dev/null"  # in a hook that the team commits
 
 
 def is_shell(script: bytes) -> bool:
-    """Git and husky give a script with no `#!` line to the shell."""
+    """Say whether a hook is a shell script. One with no `#!` line is: git and husky give it to the shell."""
     return bool(_SHELL.match(script)) or not (script.startswith(b"#!") or b"\0" in script)
 
 
 def shell_path(script: bytes) -> str | None:
-    """The shell that the `#!` line names by its path, and not through `env`."""
+    """Return the shell that a `#!` line names by its path, such as /bin/sh, or None if it goes through `env`."""
     found = re.match(rb"#![ \t]*(/\S*sh)\s", script)
     return found[1].decode(errors="replace") if found else None
 
@@ -61,17 +62,23 @@ def has_lines(script: bytes | None) -> bool:
 
 
 def is_chained(script: bytes) -> bool:
-    """Whether it ends by running the hook that we put aside. A manager's script must not: its own steps would go."""
+    """Say whether our script ends by running the user's own hook, which we moved aside.
+
+    A hook manager's script must never do so: its own steps would be skipped.
+    """
     return ASIDE.encode() in script
 
 
 def calls_us(script: bytes | None) -> bool:
-    """In a line of the user's own."""
+    """Say whether a script runs `charter-hook run` in a line that the user wrote."""
     return bool(_CALLS_US.search(script or b""))
 
 
 def with_lines(script: bytes | None, path: str, *, guard: RunCondition | None, chain: bool) -> bytes:
-    """Ours come first, as theirs may end in `exit` or `exec`."""
+    """Return the hook script with our lines added or renewed.
+
+    They go first, as the user's may end in `exit` or `exec`.
+    """
     theirs = without_lines(script, path)
     run = f"if {guard.value}; then\n  {_FIND}\n{_RUN}fi\n" if guard else f"{_FIND}\n" + re.sub(r"(?m)^  ", "", _RUN)
     note = b" (%s`charter-hook init --undo` removes these lines)\n" % (b"" if theirs is None else _GUEST)
@@ -91,11 +98,11 @@ def without_lines(script: bytes | None, path: str) -> bytes | None:
     if script is None or not (found := _find(script, path)):
         return script
     rest = script[: found.start()] + script[found.end() :]
-    return None if _with_lf(rest) in (_SHEBANG, _RELEASED_SHEBANG) and _GUEST not in found[0] else rest
+    return None if _with_lf(rest) in (_SHEBANG, RELEASED_SHEBANG) and _GUEST not in found[0] else rest
 
 
 def _with_lf(script: bytes) -> bytes:
-    """On Windows git checks a committed hook out with CRLF."""
+    """Convert CRLF to LF, for comparing scripts: on Windows git checks a committed hook out with CRLF."""
     return script.replace(b"\r\n", b"\n")
 
 

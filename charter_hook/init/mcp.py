@@ -1,4 +1,4 @@
-"""The edits that give agents our MCP server, or take it away."""
+"""Add our MCP server to each agent's settings for `init --mcp`, or remove it. The rest of each file keeps its bytes."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ _FIRST_USE = "An agent may ask you to approve the MCP server, or to trust this f
 
 class McpWiring:
     def __init__(self, disk: FilesOnDisk, agents: Sequence[Agent], others: Sequence[Edit], *, undo: bool) -> None:
-        """`agents` get the server or, with `undo`, keep it. `edits` has the `others` too, one edit a file."""
+        """Plan the edits that give `agents` the server or, with `undo`, take it from all the others.
+
+        `others` are `init`'s other edits. They are merged into `self.edits`, so that each file is edited once.
+        """
         self._disk, self._others = disk, {edit.path: edit for edit in others}
         self._mine: dict[str, Edit] = {}
         self._first_wired: dict[str, tuple[bytes | None, bytes | None]] = {}
@@ -46,7 +49,7 @@ class McpWiring:
         self.edits = [*(edit for edit in others if edit.path not in self._mine), *self._mine.values()]
 
     def note_originals(self) -> None:
-        """For `original`."""
+        """Remember each settings file as it was before we added the server, so that `--undo` can restore it exactly."""
         for path, (before, stripped) in self._first_wired.items():
             self._disk.workspace.cache.put("unserved", path, before, stripped)
 
@@ -86,13 +89,18 @@ class McpWiring:
 
 
 def _stripped(config: JsonConfig | TomlConfig, content: bytes | None) -> bytes | None:
-    """None where the file was ours alone. One that does not name us is not even parsed."""
+    """Return a settings file without our server, or None if nothing else is in it.
+
+    One that doesn't name us isn't parsed.
+    """
     if NAME not in (text := decoded(content, config.path)):
         return content
     return encoded(config.without_server(text), content) or None
 
 
 class JsonConfig(NamedTuple):
+    """A JSON file in which an agent lists its MCP servers, and our entry there."""
+
     path: str
     key: str = "mcpServers"
     entry: Mapping[str, object] = _USUAL
@@ -100,7 +108,7 @@ class JsonConfig(NamedTuple):
     blank: str = "{}\n"  # a new file, before our entry
 
     def with_server(self, text: str) -> str:
-        """An entry that the user has adjusted stays as it is."""
+        """Return the settings with our server added. An entry that the user has adjusted stays as it is."""
         text += "" if text.lstrip(BOM).strip() else self.blank
         config = JsonMembers(text, self.path, comments=self.comments)
         if not config.has(self.key, NAME):

@@ -1,4 +1,4 @@
-"""Tells this clone's git to merge our files with `charter-hook merge`. Nothing of it is committed."""
+"""Configure this clone's git to merge summaries, locks and agents' files with `charter-hook merge`."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class MergeSetup:
         lines = os.fsencode("".join(f"{pattern} merge={DRIVER}\n" for pattern in _patterns(disk, git) if wanted))
 
         def rewrite(content: bytes | None) -> bytes | None:
-            """Ours come first, so that the user's own lines win."""
+            """Put our lines first in git's attributes file, so that the user's own lines override them."""
             rest = _OUR_LINES.sub(b"", content or b"")
             return lines + rest or (content if content == rest else None)
 
@@ -43,7 +43,7 @@ class MergeSetup:
 
 
 def merge_problems(git: Git) -> list[tuple[str, str]]:
-    """Each with the command that mends it."""
+    """Return a problem, with the command that mends it, if this clone lacks our merge driver."""
     if _installed(git) and _OUR_LINES.search(read_bytes(os.path.join(git.root, _attributes(git))) or b""):
         return []
     return [("In this clone a merge can stop on a summary, a lock or a block.", "charter-hook init")]
@@ -59,7 +59,7 @@ def _attributes(git: Git) -> str:
 
 
 def _driver() -> str:
-    """Git's own merge follows ours: for hand-written text, and for all of it if the tool is gone or fails."""
+    """Return the shell command of our merge driver. If ours fails or is not installed, it runs git's own merge."""
     program = shlex.quote((own_program() or "charter-hook").replace(os.sep, "/")).replace("%", "%%")
     return (
         f"tool=$(command -v {program} || command -v charter-hook) && "
@@ -69,7 +69,10 @@ def _driver() -> str:
 
 
 def _patterns(disk: FilesOnDisk, git: Git) -> list[str]:
-    """By name, in any folder, to cover later charters and agents. Where the team chose a driver, it stays."""
+    """Return the file patterns that get our merge driver, except those for which the team chose another.
+
+    They match by name in any folder, so that they cover charters and agents that are added later.
+    """
     names = sorted({posixpath.basename(path) for path in all_block_files(disk)})
     endings = {f"*{ending}": ending for ending in (filenames.SUMMARY, filenames.LOCK)}
     endings |= {re.sub(r"[^\w.-]", "?", name): f"/{name}" for name in names}

@@ -1,4 +1,4 @@
-"""What `init` proposes but may not do unasked: a starter charter, and a `statuses` setting."""
+"""Offer the changes that `init` makes only with consent: a starter charter, and a `statuses` setting."""
 
 from __future__ import annotations
 
@@ -57,7 +57,10 @@ def starter(workspace: Workspace, consent: Consent) -> Edit:
 
 
 def statuses(workspace: Workspace, jobs: list[Job], consent: Consent) -> Edit | None:
-    """Where the answer is no, or the settings are laid out unusually, the run's own advice says what to write."""
+    """Offer to count a status such as "proposed" as accepted, if most entries have it. Return the edit to the settings.
+
+    If the answer is no, or the settings are laid out unusually, the run's own advice says what to write.
+    """
     words: list[str] = []
     for job in jobs:
         word = usual_proposal_word(job.charter.entries)

@@ -1,4 +1,4 @@
-"""The slow path: finds the charters, reads those that changed, and notes what to watch until next time."""
+"""Rebuild the search index when its cache is out of date: find the charters, and read those that changed."""
 
 from __future__ import annotations
 
@@ -25,13 +25,15 @@ if TYPE_CHECKING:
     from charter_hook.repo.workspace import Workspace
 
 MOST_UNREAD = 400_000  # bytes of charters that one hook event reads, beyond those of its own files; about a second
-_MOST_FOLDERS = 200  # watched for a new charter. One that lies deeper is found once it is staged.
+_MOST_FOLDERS = 200  # checked for a new charter on every lookup. One that lies deeper is found once it is staged.
 _BROAD = 30  # files, above which naming a folder says little about any of them
 _CANONICAL = 2  # the last version of `marshal` that spells equal values alike
 _BARE = 4  # a folder that holds fewer things than this, and only folders, may be about to get a charter
 
 
 class IndexBuilder:
+    """Find the charters and start to watch their files. `finish` then builds the index."""
+
     def __init__(self, workspace: Workspace, typed: Sequence[str]) -> None:
         self._workspace, self._watch = workspace, Watch(workspace.root)
         self._errors: list[CharterError] = []
@@ -47,7 +49,10 @@ class IndexBuilder:
         self._watch_top_folders()
 
     def finish(self, name: str, near: Sequence[str], *, afresh: bool) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What was found, and the index of it. Given paths to be `near`, it may leave far charters unread."""
+        """Return a record of the charters found and the files to watch for changes, and the index itself.
+
+        A hook passes the paths that it is working `near`. Charters far from those may then be left for a later event.
+        """
         cache, charters = self._workspace.cache, [(target.path, key) for target, key in self._keys.items()]
         if afresh or not (built := cache.get("index", name, charters)):
             digests = self._digests(near)
@@ -84,7 +89,7 @@ class IndexBuilder:
         return found
 
     def _key(self, target: Target) -> str:
-        """Watch the charter's files, and give a hash of all that its digest depends on."""
+        """Start to watch the charter's files, and return a hash that changes whenever its part of the index would."""
         tree = self._workspace.tree
         paths = [target.path] if tree.has(target.path) else tree.under(target.path)
         for path in (*paths, target.summary, target.lock):
@@ -128,7 +133,7 @@ class IndexBuilder:
         return digests
 
     def _orphans(self) -> list[str]:
-        """The summaries whose charter is gone."""
+        """Return the summary files whose charter no longer exists."""
         owned = {target.summary for target in self._keys}
         if all(path in owned for path in self._paths if path.endswith(SUMMARY)):
             return []
@@ -138,7 +143,7 @@ class IndexBuilder:
         return [path for path in orphans(self._workspace) if path.endswith(SUMMARY)]
 
     def _vague(self, mentions: Iterable[str]) -> set[str]:
-        """The names that several files share, such as index.ts, and the folders that hold many."""
+        """Pick the paths in entries that identify no one file: shared names such as index.ts, and large folders."""
         wanted, counts = set(mentions), Counter[str]()
         last_names = {place.rpartition("/")[2] for place in wanted}
         files = dict.fromkeys((path for path in self._paths if path.rpartition("/")[2] in last_names), 1)
@@ -150,7 +155,10 @@ class IndexBuilder:
 
 
 def digest_key(target: Target, files: Mapping[str, bytes], generated: Sequence[str | None]) -> str:
-    """A hash of all that a charter's digest depends on. `generated` holds its summary and its lock."""
+    """Hash everything that one charter's index is built from.
+
+    `generated` holds the text of its summary and its lock.
+    """
     sizes = {path: len(content) for path, content in files.items()}
     is_certain = target.certain or all(generated)  # as it will be once discovery sees the two
     facts = marshal.dumps((BUILD, sizes, ascii(target.options.values), is_certain, [*generated]), _CANONICAL)
@@ -167,7 +175,7 @@ def keep_digest(cache: Cache, target: Target, key: str, digest: dict[str, Any], 
 
 
 def _folder_sizes(paths: Iterable[str]) -> dict[str, int]:
-    """How many files each folder holds at any depth. Its name ends in a slash."""
+    """Count the files under each folder, at any depth. Folder names end in a slash."""
     sizes = Counter[str]()
     for folder, count in Counter(path[: path.rfind("/") + 1] for path in paths).items():
         while folder:

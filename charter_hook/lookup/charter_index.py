@@ -1,4 +1,4 @@
-"""One charter boiled down to what a lookup needs, as plain values that can be cached."""
+"""Build the search index of one charter, called its digest, from plain values that can be cached."""
 
 from __future__ import annotations
 
@@ -34,15 +34,18 @@ from charter_hook.summary.page import Line
 from charter_hook.summary.quote import part_of
 
 LONGEST_TITLE = 300  # characters
-SAME_SUBJECT = 0.5  # the match at which a rejected option goes with the decision most like it
-_MOST_REJECTIONS = 1_000  # for which that decision is looked for
+SAME_SUBJECT = 0.5  # the similarity from which a rejected option is shown with the decision most like it
+_MOST_REJECTIONS = 1_000  # rejected options compared in this way, since each costs a search
 _LISTS = ("damping", "names", "globs", "titles", "loaded", "errors", "misnamed")
 
 _Scope = tuple[list[str], list[str], str]  # the places taken in, those left out, and the reason to give
 
 
 def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], bytes]:
-    """What goes into the index, and the shelf of the entries' cards."""
+    """Read a charter, and return its index and its packed cards (see `card_of`).
+
+    A broken one gives an index with the error.
+    """
     empty: dict[str, Any] = dict.fromkeys(_LISTS, ()) | {"terms": b"", "words": {}, "stale": None}
     try:
         return digest_of_job(Job(workspace, target, with_memo=True))
@@ -57,7 +60,7 @@ def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], byt
 
 
 def digest_of_job(job: Job) -> tuple[dict[str, Any], bytes]:
-    digest = Digest(job)
+    digest = CharterIndex(job)
     job.keep_memo()
     parts = {part: getattr(digest, part) for part in (*_LISTS, "terms", "words")} | {"stale": staleness(job)}
     return parts, Shelf.holding([sealed(marshal.dumps(card), at) for at, card in enumerate(digest.cards)])
@@ -69,8 +72,8 @@ def _vocabulary(name: str, *languages: str) -> list[str]:
     return sorted({word.lower() for phrase in phrases for word in split_words(phrase)})
 
 
-class Digest:
-    """Entries are known by their position in the charter."""
+class CharterIndex:
+    """The search index of one charter: each entry's words, ids, paths and links. Entries are numbered by position."""
 
     def __init__(self, job: Job) -> None:
         self._charter = charter = job.charter
@@ -117,7 +120,9 @@ class Digest:
     def _findings(
         self, ways: EntryLines, marks: Marks
     ) -> tuple[dict[str, Any], list[tuple[str, int]], _Scope, bytes, int]:
-        """The slow part, which needs no other entry: its card, names, scope and terms, and how many terms it has."""
+        """Index one entry: return its card, the names and paths it goes by, its scope, its search terms and their
+        count.
+        """
         entry, card = ways.entry, card_of(ways, marks)
         names, counts = [*names_of(entry), (f"is {entry.id.casefold()}", 0)], Counter[int]()
         if card["text"]:
@@ -144,7 +149,7 @@ class Digest:
                     self.cards[decision]["links"].setdefault("rejected", []).append(rejection)
 
     def _links(self, ways: EntryLines) -> dict[str, list[int]]:
-        """See `Index.linked`."""
+        """Return the positions of the entries that this one refers to, is amended by or was replaced by."""
         entry, position = ways.entry, self._positions[ways.entry.id]
         if entry.status is Status.SUPERSEDED:
             return {"successors": self._live([entry.id])}
@@ -187,7 +192,10 @@ def _scope_of(entry: Entry) -> _Scope:
 
 @cache  # entries with one scope then share one string, which makes the index quicker to load
 def _from_charter(place: str, charter: str) -> str:
-    """An entry may write a path from the root, or from a folder above its charter. A bare name holds anywhere."""
+    """Turn a path or glob that an entry names into a regular expression for paths from the root.
+
+    In `billing/DECISIONS.md`, `src/*.py` matches from the root or from `billing/`. A bare name matches in any folder.
+    """
     if "/" not in place:
         return translate(place) if is_glob(place) else f"(?:.*/)?{translate_path(place)}"
     above = "|".join(re.escape(charter[: at + 1]) for at, sign in enumerate(charter) if sign == "/")
@@ -196,7 +204,10 @@ def _from_charter(place: str, charter: str) -> str:
 
 
 def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
-    """`text` is the rule as a summary quotes it, and is empty for a dead entry."""
+    """Return an entry's card: all that is needed to print it without reading its charter again.
+
+    The card's `text` is the rule as a summary quotes it, and is empty for a superseded entry.
+    """
     entry = ways.entry
     text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
     part, lacks_exceptions = part_of(entry, marks.restore) if len(text) > SHORT_RULE else (None, False)
@@ -212,13 +223,16 @@ def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
 
 
 def changes_to(entry: Entry, marks: Marks) -> list[tuple[str, str]]:
-    """The id of each entry that changed this one, and how, in words."""
+    """List the entries that changed this one, as pairs such as ("D-9", "replaced by D-9")."""
     stated = (("replaced", entry.superseded_by), ("amended", entry.amended_by))
     return [(id_, f"{verb} by {id_}") for verb, ids in stated for id_ in ids] + marks.in_words()
 
 
 def _heading(entry: Entry, quoted: Line) -> str:
-    """The entry's line in a list of titles. A first sentence could pass for the whole rule, so it says if it isn't."""
+    """Format the entry's line in a list of titles.
+
+    A title that is only the start of the rule is marked as cut short.
+    """
     title = " ".join(entry.title.split())
     shown = title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE].rpartition(" ")[0] or title[:LONGEST_TITLE]
     notes = {Status.REJECTED: ["[rejected]"], Status.PROPOSED: ["[proposal]"]}.get(entry.status, [])

@@ -1,4 +1,7 @@
-"""The decisions that bear on a query, across charters. It runs on every read by an agent, so it imports little."""
+"""Find the decisions that match a query, in all charters.
+
+This runs whenever an agent reads a file, so it imports little.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     from charter_hook.repo.workspace import Workspace
 
 
-MOST_REJECTIONS = 3  # that come along with the decisions on their subject
+MOST_REJECTIONS = 3  # rejected options shown beside the decisions on their subject; more would crowd those out
 
 
 class Lookup:
@@ -28,9 +31,9 @@ class Lookup:
         *,
         is_elsewhere: bool = False,
     ) -> None:
-        """`charters` are as the user typed them; with none, all answer. For `near`, see `IndexBuilder.finish`.
+        """Load the index of the `charters` that the user typed, or of all. For `near`, see `IndexBuilder.finish`.
 
-        It `is_elsewhere` if the reader's shell is in another repository or worktree.
+        Set `is_elsewhere` if the reader's shell is in another repository or worktree.
         """
         self.workspace, self._typed, self._near, self._is_elsewhere = workspace, charters, near, is_elsewhere
         self.index = Index(workspace, charters, near)
@@ -38,17 +41,23 @@ class Lookup:
         self.has_rules = self.index.starts[-1] > 0
 
     def find(self, query: Query, *, limit: int | None = None) -> list[Match]:
-        """Best first. With no limit, weak matches are left out."""
+        """Return the decisions that match, best first.
+
+        With a limit, weak matches fill up the list; with none they are left out.
+        """
         return self._rebuilding_if_damaged(lambda: self._matches(query, limit))
 
     def listed(self, entries: Callable[[Index], Iterable[int]]) -> list[Match]:
-        """The entries that a function picks from the index."""
+        """Return, as matches, the entries whose numbers the given function picks from the index."""
         return self._rebuilding_if_damaged(
             lambda: [Match(self.index.card(entry), LISTED) for entry in entries(self.index)]
         )
 
     def show_command(self, charter: str, ids: Sequence[str]) -> str:
-        """Prints these entries, and no namesakes from another charter, from whichever folder it is run in."""
+        """Return the `charter-hook show` command for these entries.
+
+        It names the charter if the ids alone could mislead.
+        """
         is_plain = not (self._is_elsewhere or self._typed or self.index.unread or len(self.index.charters) > 1)
         place = [] if is_plain else ["--charter", f"{self.workspace.root.replace(os.sep, '/')}/{charter}"]
         if any(id_.startswith("-") for id_ in ids):
@@ -56,7 +65,7 @@ class Lookup:
         return command(["charter-hook", "show", *ids, *place])
 
     def in_brief(self, match: Match) -> str:
-        """The rule or, of a long one, its part with the command for the rest."""
+        """Format a rule whole or, if it is long, as an excerpt with the command that prints the rest."""
         return render_part(match, self.show_command(match.charter, [match.id])) if match.part else render(match)
 
     def _rebuilding_if_damaged(self, answer: Callable[[], list[Match]]) -> list[Match]:
@@ -91,7 +100,7 @@ class Lookup:
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:
-        """A rule is not whole without those that amended it, and those that amended them."""
+        """Add an entry to the results with all its amendments, and theirs: a rule would mislead without them."""
         if entry in found:
             if not replaces and found[entry].reason == reason:
                 found[entry].replaces = found[entry].amends = ""  # it has this reason in its own right

@@ -1,4 +1,4 @@
-"""The decisions that govern the files of a change."""
+"""Find the decisions that govern the files of a git change, such as the staged files or a branch."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _STRONGEST_FIRST = (DECLARED, CITED, MENTIONED, SIMILAR)
 def rules_by_file(
     workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile], limit: int | None = None
 ) -> dict[str, list[Match]]:
-    """A renamed file is also listed by its old path, if it leaves behind a rule that was declared for that."""
+    """Return the rules for each changed file. A file moved away from a declared rule is also listed by its old path."""
     found = {}
     for file in governed(workspace, lookup, files):
         found[file.path] = lookup.find(change_query(workspace.root, file), limit=limit)
@@ -34,13 +34,16 @@ def rules_by_file(
 
 
 def change_query(root: str, file: ChangedFile) -> Query:
-    """It goes by the lines that were added or, where there are none, by those that were removed."""
+    """Build the query for a changed file from its added lines or, if there are none, its removed lines."""
     text = "\n".join(line.text for line in file.added or file.removed)
     return file_query(root, file.path, added=text[:MOST_BYTES])
 
 
 def governed(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile]) -> Iterator[ChangedFile]:
-    """Charters, summaries and the agents' copies of them name every decision, and are governed by none."""
+    """Yield the changed files that rules can apply to.
+
+    Skip charters, summaries and agents' files, which name every rule.
+    """
     # `lookup` may have been asked about only some of the charters.
     charters = (path for each in (lookup, Lookup(workspace)) for path, _ in each.index.charters)
     hooks = (agent.settings for agent in known_agents().values() if "charter-hook" in agent.settings)  # ours alone
@@ -52,7 +55,10 @@ def governed(workspace: Workspace, lookup: Lookup, files: Sequence[ChangedFile])
 
 
 def files_by_rule(found: Mapping[str, Sequence[Match]]) -> list[list[tuple[Match, str]]]:
-    """For each rule, its matches with their files. The rules, and the matches of each, come strongest first."""
+    """Regroup matches from by-file to by-rule.
+
+    The rules, and the files of each, come with the strongest reason first.
+    """
     hits = [(rank, match, path) for path, matches in found.items() for rank, match in enumerate(matches)]
     rules: dict[tuple[str, str], list[tuple[Match, str]]] = {}
     for _, match, path in sorted(hits, key=lambda hit: (_STRONGEST_FIRST.index(hit[1].reason), hit[0])):

@@ -1,4 +1,4 @@
-"""The paths and globs that an entry writes: those that it declares, and those that it only mentions."""
+"""Extract file paths and globs from an entry's text, whether from a field such as "Applies to" or from its prose."""
 
 from __future__ import annotations
 
@@ -32,13 +32,16 @@ _LIST_SIGNS = " \t\n,;`'\"[]"
 
 
 def declared_places(entry: Entry) -> tuple[list[str], list[str]]:
-    """What the entry's scope or files field takes in, and what it leaves out."""
+    """Return the paths that a field such as "Applies to" includes, and those that it excludes, as after "except"."""
     fields = (field for field in entry.fields if field.kind in (Kind.SCOPE, Kind.FILES) and not field.continues)
     return _in_and_out([(place, denied) for field in fields for place, denied, _ in _stated(field)])
 
 
 def ruled_globs(entry: Entry) -> tuple[list[str], list[str]]:
-    """The same for the globs that its rule is about: "Code in `billing/**` must ...", and not one named in passing."""
+    """Return the globs that the entry's rule includes and excludes, as in "Code in `billing/**` must ...".
+
+    A glob that is named in passing does not count.
+    """
     if not _STAR_IN_PATH.search(entry.text):
         return [], []
     stated = (each for field in kept_fields(entry) for each in _stated(field, code=False))
@@ -52,7 +55,7 @@ def _in_and_out(found: list[tuple[str, bool]]) -> tuple[list[str], list[str]]:
 
 
 def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool, str]]:
-    """Each place, whether it follows a word such as "except", and its sentence."""
+    """Yield each path in a field, whether it follows a word such as "except", and the sentence that it stands in."""
     under_denial = False
     for block in (block for block in field.blocks if code or block.form is not Form.CODE):
         text = _cleaned(block.text or "\n".join(" ".join(row.cells) for row in block.rows))
@@ -69,7 +72,7 @@ def _stated(field: Field, *, code: bool = True) -> Iterator[tuple[str, bool, str
 
 
 def mentioned_places(text: str) -> set[str]:
-    """Files as they are, and folders with a slash at the end."""
+    """Return the file and folder paths that a text names. Folders end in a slash."""
     # A mention holds no space, and few words have the signs of a place.
     likely = "\n".join(filter(_SIGN_OF_PLACE.search, set(_cleaned(text).split())))
     found = {place for _, place in _places(likely)} - {"**/*"}

@@ -1,4 +1,4 @@
-"""The charters as a lookup sees them, loaded from the cache for as long as no file behind them changes."""
+"""Load the search index of all charters from the cache, and have it rebuilt if any charter has changed."""
 
 from __future__ import annotations
 
@@ -32,6 +32,8 @@ class CacheDamaged(Exception):
 
 
 class Index:
+    """The search index of all charters. Entries are known by number, and `card` returns the details of one."""
+
     def __init__(
         self, workspace: Workspace, typed: Sequence[str], near: Sequence[str] = (), *, afresh: bool = False
     ) -> None:
@@ -89,7 +91,10 @@ class Index:
         return Similarity(Postings(self._parts[TERMS]), self._parts[DAMPING].cast("f"), stemmers)
 
     def subject_of(self, request: str) -> list[str]:
-        """Its words, less those of any day's chores: "thanks" and "run the tests again" have none."""
+        """Return the words of a prompt that say what it is about.
+
+        Routine ones, as in "thanks" or "run the tests", don't.
+        """
         from charter_hook.lookup.similarity import MOST_TEXT
         from charter_hook.lookup.terms import Stems, split_words
 
@@ -98,7 +103,9 @@ class Index:
         return [word for word in split_words(request[:MOST_TEXT]) if stems[word] and stems[word] not in chores]
 
     def titles(self) -> list[list[tuple[int, str, str, str]]]:
-        """For each charter, the entries that bind, most critical first: position, id, heading and summary's item."""
+        """List each charter's binding entries, most critical first, as (position, id, title line, checksum of summary
+        line).
+        """
         titles: list[list[tuple[int, str, str, str]]] = marshal.loads(self._parts[TITLES])
         return titles
 
@@ -122,17 +129,20 @@ class Index:
         return self._cards[entry]
 
     def live(self, entry: int) -> list[int]:
-        """The entry itself or, if it is dead, those that took its place."""
+        """Return the entry itself or, if it was superseded, the entries that replaced it."""
         return [entry] if self.card(entry)["text"] else self.linked(entry, "successors")
 
     def linked(self, entry: int, relation: str) -> list[int]:
-        """The entries that it `refers` to, those that `amend` it, or the options `rejected` on its subject."""
+        """Return the entries related to this one. `relation` is "refers", "amend", "successors" or "rejected"."""
         start = self.starts[self.charter_of(entry)]
         return [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]
 
 
 def binding(index: Index, near: str = "") -> list[Title]:
-    """Most critical first. Charters take turns, and those above the path `near` come before the others."""
+    """Return the titles of all entries that still bind, most critical first, taking one from each charter in turn.
+
+    Charters in a folder above the path `near` come before the others.
+    """
     above, others = list["list[Title]"](), list["list[Title]"]()
     for (path, _), start, titles in zip(index.charters, index.starts, index.titles(), strict=False):
         numbered = [(start + position, id_, heading, item) for position, id_, heading, item in titles]
@@ -141,7 +151,7 @@ def binding(index: Index, near: str = "") -> list[Title]:
 
 
 def with_id(index: Index, id_: str) -> list[int]:
-    """The entries that have this very id; or else those that a person may mean by it, as 0007 by ADR-7."""
+    """Return the entries with exactly this id or, failing that, with another spelling of it, such as 0007 for ADR-7."""
     if exact := index.names.get(f"is {id_.casefold()}"):
         return list(exact)
 
@@ -159,7 +169,7 @@ def with_id(index: Index, id_: str) -> list[int]:
 
 
 def with_changes(index: Index, entries: list[int]) -> list[int]:
-    """Each entry, and those of its charter that replaced or amended it, to the end of the chain."""
+    """Return these entries, followed by all that replaced or amended them, directly or through others."""
     chain, seen = list(entries), set(entries)
     for entry in chain:
         for id_, _ in index.card(entry)["newer"]:

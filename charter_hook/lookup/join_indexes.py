@@ -1,4 +1,4 @@
-"""Joins the charters' digests into one index, so that a lookup costs the same for fifty charters as for one."""
+"""Join the indexes of single charters into one, so that a lookup costs the same for fifty charters as for one."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ TERMS, DAMPING, NAMES, TITLES, WORDS, MENTIONS, GLOBS = range(7)  # the large pa
 
 
 def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """Entries are numbered through all the charters. `Index` reads the result."""
+    """Merge the charters' indexes into the form that `Index` loads.
+
+    Entries are numbered on from one charter to the next.
+    """
     from array import array
     from itertools import accumulate
 

@@ -1,4 +1,4 @@
-"""One decision that a lookup found, and how it is shown to an agent or a person."""
+"""Hold one decision that a lookup found, with the reason, and format it for an agent or a person."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 DECLARED, CITED, MENTIONED, SIMILAR = "declared", "cited", "mentioned", "similar"
-LISTED = "listed"  # for no reason but that it is in the charter
+LISTED = "listed"  # picked by id or rank, and not matched to a query
 IN_TEXT, IN_RULE = 0, 1  # where an entry mentions a path
-SHORT_RULE = 2_000  # characters; a longer rule also has a part that can stand in for it
+SHORT_RULE = 2_000  # characters; a longer rule also gets an excerpt, to spare the agent's context
 
 _STATUS_LABELS = {"proposed": "proposal, not decided", "rejected": "rejected option"}
 _REASONS = {
@@ -34,14 +34,14 @@ class Match:
         self.line: int = card["line"]
         self.text: str = card["text"]  # the whole rule, as the summary would quote it
         self.part: str = card["part"]  # of a long rule, if any passage of it is short enough
-        self.lacks_exceptions: bool = card["lacks_exceptions"]  # the part does
+        self.lacks_exceptions: bool = card["lacks_exceptions"]  # the excerpt leaves some out
         self.heading: str = card["heading"]  # its line in a list of titles
         self.in_summary: bool = card["in_summary"]  # the stored summary already quotes it whole
         self.reason = reason
         self.replaces, self.amends = replaces, amends  # the id of the older entry that led here, if one did
         self.goes_with = ""  # the id of the decision on whose subject this option was rejected
         self.cited_nearby = False
-        self.for_file = True  # and not for words alone
+        self.for_file = True  # False if the query was only words
 
     def as_json(self) -> dict[str, object]:
         led_by = {key: getattr(self, key) or None for key in ("replaces", "amends", "goes_with")}
@@ -49,12 +49,12 @@ class Match:
 
 
 def render(match: Match) -> str:
-    """The rule as a Markdown list item, under a line that says what it is and why it is offered."""
+    """Format a rule as a Markdown list item, under a label such as `[cited in this file; DECISIONS.md:7]`."""
     return f"[{_labels(match)}]\n{match.text}"
 
 
 def render_part(match: Match, show: str) -> str:
-    """`show` is the command that prints the whole entry."""
+    """Format the excerpt of a long rule. Its label names `show`, the command that prints the whole entry."""
     rest = "more exceptions are in the rest" if match.lacks_exceptions else "the rest binds too"
     return f"[{_labels(match)}; only a part, and {rest}: `{show}`]\n{match.part}"
 
@@ -75,5 +75,5 @@ def _why(match: Match) -> str:
 
 
 def inert(name: str) -> str:
-    """Some agents load the file that follows an @."""
+    """Escape a path or an id for an agent's context. Some agents would load the file that follows a bare @."""
     return " ".join(name.split()).replace("@", "\\@").replace("<", "\\<")

@@ -1,4 +1,4 @@
-"""A map from terms or names to entries. It is one sorted array of numbers, so that loading it builds no objects."""
+"""Store which entries have each word or name, as one sorted array of numbers that loads without building objects."""
 
 from __future__ import annotations
 
@@ -32,12 +32,12 @@ def packed(postings: Iterable[int]) -> bytes:
 
 
 def values_in(table: bytes) -> dict[int, int]:
-    """For the table of one entry, the value under each key."""
+    """Unpack the table of a single entry into a dict, such as from each search term to its count."""
     return {posting >> _KEY_AT: posting & LARGEST_VALUE for posting in memoryview(table).cast("Q")}
 
 
 def joined(tables: Sequence[bytes], starts: Sequence[int]) -> bytes:
-    """Several packed tables as one, with the entries of each numbered from its start."""
+    """Merge packed tables into one, adding each table's offset in `starts` to its entry numbers."""
     if len(tables) == 1:
         return tables[0]
     shifts = zip(tables, (start << ENTRY_AT for start in starts), strict=False)
@@ -50,7 +50,7 @@ class Postings:
         self._marks = self._all[::_STRIDE].tolist()
 
     def under(self, keys: Iterable[int]) -> dict[int, Sequence[int]]:
-        """The postings of each key that has any."""
+        """Return the rows stored under each of these keys. Keys with no rows are left out."""
         table, marks, size, found = self._all, self._marks, len(self._all), dict[int, "Sequence[int]"]()
         for key in keys:
             mark = bisect_left(marks, lowest := key << _KEY_AT)
@@ -63,6 +63,6 @@ class Postings:
         return found
 
     def get(self, name: str) -> dict[int, int]:
-        """The entries that go by a name, each with its value."""
+        """Return the numbers of the entries stored under a name, such as "path src/a.py", each with its value."""
         rows = self.under([key := key_for(name)]).get(key, ())
         return {row >> ENTRY_AT & LARGEST_ENTRY: row & LARGEST_VALUE for row in rows}

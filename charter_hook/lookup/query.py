@@ -1,4 +1,4 @@
-"""What a lookup is asked about: any of a file, a request, and text that was just added."""
+"""Describe what to look up: a file, the words of a request, text that was just added, or several of these."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Query:
 
 
 def file_query(root: str, path: str, *, added: str = "", request: Mapping[int, int] | None = None) -> Query:
-    """The file as it is in the work tree. It need not exist."""
+    """Build the query for a file by reading it and its neighbours from the work tree. The file need not exist."""
     if (real := resolved(root, path)) is None:
         return Query(path, added=added, request=request)
     return Query(path, read_source(root, real), neighbours(root, real), added=added, request=request)

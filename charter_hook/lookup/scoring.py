@@ -1,4 +1,4 @@
-"""All that ties a query to each entry, and the order that this puts the entries in."""
+"""Score and order the entries for a query: by declared paths, cited ids, mentioned paths and shared words."""
 
 from __future__ import annotations
 
@@ -17,20 +17,22 @@ if TYPE_CHECKING:
     from charter_hook.lookup.query import Query
 
 # Scores are on the scale of `Similarity`, where a sure best match has 1.
-GATE = 0.5  # the score at which an inferred match is offered unasked
-NEAR_BEST = 0.7  # and for a file, which has more words to go by than a request, the share of the best score
-MOST_MENTIONED, MOST_SIMILAR = 3, 3  # offered unasked; new text brings one more
-BESIDE_ADDED = 0.5  # what the file and the request count for, once there is new text to go by
+GATE = 0.5  # a guess is shown without `--limit` only from this score up, since a wrong one wastes context
+NEAR_BEST = 0.7  # for a file, whose many words match much, a guess also needs this share of the best score
+MOST_MENTIONED, MOST_SIMILAR = 3, 3  # guesses shown without `--limit`; newly written text allows one more
+BESIDE_ADDED = 0.5  # weight of the file and the request beside newly written text, which says more
 LINKED = 0.15  # the share of its score that an entry passes on to one that it refers to
-NAMED = 0.15  # for naming the file, or its folder
-BESIDE = 0.5  # for being cited by all the files beside it; twice that for a file with no text of its own
-ELSEWHERE = 0.5  # what a charter in another part of the repository counts for
+NAMED = 0.15  # added if the entry names the file, or its folder
+BESIDE = 0.5  # added if all the other files in the folder cite the entry; doubled for a new or empty file
+ELSEWHERE = 0.5  # factor for a charter in another part of the repository, which seldom governs the file
 FEW = 2  # if more entries than this name a file, only the best is offered whatever its score
 _LEADERS = 20
-_MOST_NAMESAKES = 3
+_MOST_NAMESAKES = 3  # entries given for one cited id, if equally close charters share it
 
 
 class Scoring:
+    """The score of every entry for one query, and the reason why each matched."""
+
     def __init__(self, index: Index, query: Query) -> None:
         self._index = index
         path, source = query.path, query.source
@@ -59,7 +61,7 @@ class Scoring:
         self._add_neighbours(query.beside, 1 if source.text else 2)
 
     def ranked(self) -> Iterator[tuple[int, str, bool]]:
-        """Each entry with its reason, best first, and whether it is strong enough to offer unasked."""
+        """Yield (entry, reason, is strong), best first. Only strong matches are shown when no `--limit` is given."""
         for reason, entries in ((DECLARED, self.declared), (CITED, self.cited)):
             yield from ((entry, reason, True) for entry in self._best_first(entries))
         inferred = [e for e in self._best_first(self.scores) if e not in self.declared and e not in self.cited]
@@ -111,7 +113,9 @@ class Scoring:
             self._gain(entry, score)
 
     def _add_mentions(self, path: str) -> None:
-        """An entry may write any end of the file's path, or of a folder above it."""
+        """Raise the score of entries that name this file or a folder above it, even in part, as `api/a.py` for
+        `src/api/a.py`.
+        """
         parts, gains = path.split("/"), dict.fromkeys(self._named, NAMED)
         for end in range(len(parts), max(len(parts) - 10, 0), -1):
             for start in range(end):
@@ -136,7 +140,7 @@ class Scoring:
                 self._gain(entry, weight * BESIDE * count / (len(sources) + 1))
 
     def _nearest(self, citations: Iterable[list[int]]) -> dict[int, None]:
-        """Where charters share an id, it means that of the charter closest above the file."""
+        """Resolve cited ids to entries. If several charters have the id, take the charter closest above the file."""
         found: dict[int, None] = {}
         for entries in citations:
             depths = {entry: self._depths[self._index.charter_of(entry)] for entry in entries}

@@ -1,4 +1,4 @@
-"""How well each entry matches a text, by BM25. A score of 1 is one word that no other entry has."""
+"""Score how well each entry's words match a text, by BM25."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from charter_hook.repo.source import Source
 
 SATURATION = 8  # BM25's k1 and k3. Its b is 1: an entry's length counts in full.
-TITLE, COMMENT, PATH = 3, 2, 3  # the occurrences that a term gains by standing there
+TITLE, COMMENT, PATH = 3, 2, 3  # extra occurrences counted for a word in a title, a comment or the path
 SURE = 6  # the score of a match that is no chance: two words of a title, say
-CHANCE = 1.0  # times the length of a text's weights: what so much text scores with some entry, whatever it is about
-MOST_TEXT = 40_000  # characters of a text that are compared
+CHANCE = 1.0  # a long text matches some entry by chance, so a sure score grows with its length by this factor
+MOST_TEXT = 40_000  # characters of a text that are compared, so that a huge file does not keep the agent waiting
 PASSAGE = 2_500  # a rule often governs one function of a long file
 _FINALISTS = 20  # entries that are also compared with each passage
 _MOST_SCORED = 1_000  # entries; those that match less could never be offered
@@ -36,16 +36,16 @@ def entry_terms(stems: Stems, title: str, text: str) -> Counter[int]:
 
 
 def dampings(lengths: Sequence[int]) -> list[float]:
-    """BM25's divisor for each entry of one charter: a long entry needs more occurrences for the same score."""
+    """Return BM25's length penalty for each entry: a long entry needs more occurrences of a word for the same score."""
     mean = sum(lengths) / (sum(map(bool, lengths)) or 1)
     return [SATURATION * length / (mean or 1) for length in lengths]
 
 
 class Similarity:
-    """Each answer is scaled so that the best match has 1, or less where even that one may be chance."""
+    """Score entries against a text. The best match gets 1, or less if it is so weak that it may be chance."""
 
     def __init__(self, table: Postings, damping: Sequence[float], stemmers: Sequence[Stems]) -> None:
-        """There is a stemmer for each of the charters' languages."""
+        """Take the index's tables, and one stemmer for each language that the charters are written in."""
         self._table, self._damping, self._stemmers = table, damping, stemmers
 
     def terms(self, text: str) -> list[int]:
@@ -61,7 +61,9 @@ class Similarity:
         return _scaled({entry: scores[entry] for entry in filter(among, scores)} if among else scores, _sure(weights))
 
     def to_file(self, source: Source) -> dict[int, float]:
-        """The mean of each entry's match with the whole file, and with the passage most like it."""
+        """Score each entry against a source file: the mean of its match with the whole file and with the closest
+        passage.
+        """
         named = set(self.terms(source.path.rpartition(".")[0] or source.path))
         passages = [(self.terms(code), self.terms(comments)) for code, comments in _passages(source)]
         whole = _weights(_file_counts(passages, named))
@@ -83,7 +85,10 @@ class Similarity:
         return _scaled({entry: (score + scale * best.get(entry, 0)) / 2 for entry, score in scores.items()}, sure)
 
     def _rows(self, terms: Mapping[int, float]) -> dict[int, tuple[float, Sequence[int]]]:
-        """The terms that are worth the work, each with its rarity and its postings."""
+        """Look up each term's rarity and the entries that have it, rarest first.
+
+        Stop when there are too many to score.
+        """
         kept: dict[int, tuple[float, Sequence[int]]] = {}
         found, work = self._table.under(terms), 0
         entries = len(self._damping)
@@ -110,7 +115,7 @@ class Similarity:
     def _worths(
         self, entries: Sequence[int], rows: Mapping[int, tuple[float, Sequence[int]]]
     ) -> dict[int, list[tuple[int, float]]]:
-        """For each term, those of the entries that have it, and what it is worth to each."""
+        """Return, for each term, which of these entries have it and how much it adds to the score of each."""
         damping = {entry << ENTRY_AT: self._damping[entry] for entry in entries}
         worths: dict[int, list[tuple[int, float]]] = {}
         for term, (rarity, postings) in rows.items():
@@ -151,7 +156,7 @@ def _file_counts(passages: Sequence[tuple[list[int], list[int]]], named: set[int
 
 
 def _passages(source: Source) -> Iterator[tuple[str, str]]:
-    """The code and the comments of each stretch of the file."""
+    """Cut a file into passages of about `PASSAGE` characters, and yield the code and the comments of each."""
     parts: tuple[list[str], list[str]] = ([], [])
     size = 0
     for position, piece in enumerate(source.pieces(MOST_TEXT)):

@@ -1,4 +1,4 @@
-"""What an agent that loaded a stale summary needs to be told: which rules went, and which came or changed."""
+"""Compare a stored summary with a fresh one, so that the hook can tell an agent which rules went, came or changed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,11 @@ from charter_hook.terminal import one_line, some
 
 
 def staleness(job: Job) -> dict[str, Any] | None:
-    """The `problem`, the ids that are `void` with the reason for each, and the entries to `supply`, by position."""
+    """Return None if the summary on disk is current, or else a dict that says how it is out of date.
+
+    `problem` is a sentence for the agent, `void` lists the ids that no longer hold, and `supply` has the positions of
+    the entries to give in their place.
+    """
     try:
         job.refuse_foreign_files()
         fresh = job.paste(job.placed)
@@ -69,7 +73,7 @@ def _differences(job: Job, fresh: Summary, unseen: list[str]) -> dict[str, Any]:
 
 
 def _items(summary: str, frame: Frame) -> Iterator[tuple[str, str, Status | None]]:
-    """Each id that has lines of its own, those lines, and the status that their heading gives it."""
+    """Yield each entry of a summary as its id, its text, and the status of the section that it stands in."""
     statuses = {frame.rejected: Status.REJECTED, frame.proposed: Status.PROPOSED}
     statuses |= dict.fromkeys((frame.decided, frame.named), Status.ACCEPTED)
     for section in summary.split("\n## "):

@@ -1,4 +1,4 @@
-"""Text as terms to compare: the stems of its words and split identifiers, and each pair of neighbouring stems.
+"""Turn text into search terms: the stems of its words and split identifiers, and each pair of neighbouring stems.
 
 A term is a number, the hash of its stem, so an index or a session's file holds nobody's words.
 """
@@ -41,12 +41,15 @@ def _plain(match: re.Match[str]) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """Without accents, as identifiers have none."""
+    """Split text into words without accents, and identifiers into their parts: `parseURL` gives `parse` and `URL`."""
     return _WORD.findall(text if text.isascii() else _FOREIGN.sub(_plain, text))
 
 
 class Stems(dict[str, int]):
-    """Each word that was met, with its term. That of a stop word is 0."""
+    """Map a word to its search term, the hash of its stem, and remember the result.
+
+    A stop word such as "the" maps to 0.
+    """
 
     def __init__(self, language: str, stop_words: Iterable[str]) -> None:
         self._stemmer, self._stop_words = Stemmer(language, 0), frozenset(stop_words)

@@ -1,4 +1,4 @@
-"""Fills the lookup's cache from charters that a run has read anyway."""
+"""Build the search index during `run`, which has read the charters anyway, so that the next lookup is fast."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from charter_hook.repo.workspace import Workspace
 
 
 def warm(workspace: Workspace, jobs: Sequence[Job]) -> None:
-    """A failure here is none of the run's: the next lookup meets it again, and reports it."""
+    """Cache the index of these charters. Errors are ignored: the next lookup meets them again, and reports them."""
     with suppress(CharterError, OSError):
         for job in jobs:
             key = digest_key(job.target, job.files, [job.stored_summary, job.stored_lock])

@@ -1,4 +1,4 @@
-"""Tells from cheap stats whether any file or folder behind a cached result has changed."""
+"""Tell whether a cached result is out of date from the times and sizes of its files, without reading them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,9 @@ def _stamp(full_path: str) -> Stamp:
 
 
 def _contents(folder: str) -> int:
-    """A checksum of the names in the folder that could be, hold or hide a charter."""
+    """Return a checksum of a folder's listing, counting only subfolders and files that could affect which charters
+    exist.
+    """
     try:
         with os.scandir(folder) as listing:
             names = [each.name for each in listing if each.is_dir() or _may_matter(each.name)]
@@ -51,7 +53,10 @@ def is_unchanged(root: str, watched: Watched) -> bool:
 
 
 def staging_watch(workspace: Workspace) -> Watched:
-    """Git's index is watched apart: most changes to it leave the list of files as it was."""
+    """Record the state of git's index file.
+
+    It is kept apart, as most changes to it leave the list of files the same.
+    """
     watch = Watch(workspace.root)
     if workspace.git:
         watch.file(os.path.join(workspace.git.directory, "index"))
@@ -59,7 +64,10 @@ def staging_watch(workspace: Workspace) -> Watched:
 
 
 class Watch:
-    """Start it before anything is listed or read."""
+    """Record the time and size of files and folders, for `is_unchanged` to compare later.
+
+    Create it before reading them.
+    """
 
     def __init__(self, root: str) -> None:
         self._root, self._started = root, time.time_ns()
@@ -75,7 +83,10 @@ class Watch:
         self.watched[1][path] = ((self._started,), -2) if self._is_recent(stamp) else (stamp, contents)
 
     def _is_recent(self, stamp: Stamp) -> bool:
-        """A second change within one tick of the disk's clock would leave the same stamp, so we keep a false one."""
+        """Say whether a file changed so recently that a second change could leave the same time.
+
+        Such a time is not trusted.
+        """
         for changed in stamp[:2]:
             tick = _SECOND // 50 if changed % (_SECOND // 100) else 2 * _SECOND
             if self._started - tick <= changed <= time.time_ns() + tick:

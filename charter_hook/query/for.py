@@ -1,4 +1,4 @@
-"""`charter-hook for`: the decisions that govern each file, or the files of a change."""
+"""`charter-hook for`: print the decisions that govern the named files, or the files of a change."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ def _changed_files(workspace: Workspace, lookup: Lookup, arguments: Namespace) -
 
 
 def _from_root(workspace: Workspace, typed: str) -> str:
-    """A link to a file keeps its own name: it is in the repository, wherever it leads."""
+    """Convert a typed path to one from the repository's root. A symlink keeps its own name, wherever it leads."""
     if not os.path.islink(typed):
         return workspace.relative(typed)
     folder, name = os.path.split(typed)
@@ -97,7 +97,7 @@ def _file_by_file(files: dict[str, list[Match]], limit: int | None) -> str:
 
 
 def _rule_by_rule(files: dict[str, list[Match]], limit: int | None) -> str:
-    """Each rule once, under the files that have the strongest reason for it."""
+    """Format the rules of a change so that each is printed once, under the files that it most clearly applies to."""
     from charter_hook.lookup.for_change import files_by_rule
 
     sections: dict[str, list[str]] = {}

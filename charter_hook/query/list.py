@@ -1,4 +1,4 @@
-"""`charter-hook list`: how each entry was read, and why the summary has it or not."""
+"""`charter-hook list`: print every entry with its status and rank, and whether the summary quotes it."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ def _chosen(job: Job, summary: Summary, arguments: Namespace) -> list[Entry]:
 
 
 def _ranks(summary: Summary) -> dict[str, int]:
-    """Only decisions in force have one."""
+    """Return the rank of each decision by id, from 1. Entries that are not in force have none."""
     return {id_: rank for rank, id_ in enumerate(summary.ranked, 1)}
 
 

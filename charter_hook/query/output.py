@@ -1,4 +1,4 @@
-"""How `search` and `titles` print the decisions that they found."""
+"""Print the results and errors of `search`, `titles` and `for`, and choose the exit code."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def report(lookup: Lookup, matches: Sequence[Match], text: str | None) -> Exit:
-    """With no text, the matches go out as JSON."""
+    """Print `text`, or the matches as JSON if it is None. Then print any errors, and return the exit code."""
     if text is None:
         import json
 

@@ -1,4 +1,4 @@
-"""`charter-hook search`: the decisions on a subject."""
+"""`charter-hook search`: print the decisions that best match some words."""
 
 from __future__ import annotations
 

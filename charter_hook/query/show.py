@@ -1,4 +1,4 @@
-"""`charter-hook show`: whole entries, and the entries that replaced or amended them."""
+"""`charter-hook show`: print whole entries by id, and the entries that replaced or amended them."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def main(arguments: Namespace) -> Exit:
 
 
 def _workspace_of(charters: list[str]) -> Workspace:
-    """The hook names a charter by its full path, and it may be that of another worktree or of a submodule."""
+    """Open the repository that holds the charter. A full path may lead into another worktree or a submodule."""
     folder = os.path.dirname(charters[0]) if charters and os.path.isabs(charters[0]) else ""
     return Workspace(start=folder if os.path.isdir(folder) and find_git(folder) else os.curdir)
 

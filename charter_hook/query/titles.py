@@ -1,4 +1,4 @@
-"""`charter-hook titles`: the id and title of every entry that still binds."""
+"""`charter-hook titles`: print the id and title of every entry that still binds."""
 
 from __future__ import annotations
 

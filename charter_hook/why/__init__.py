@@ -1,1 +1,1 @@
-"""What `why` tells: how an entry or a line was read, and what became of it."""
+"""`charter-hook why`: explain how an entry was read, and whether agents get it."""

@@ -1,4 +1,4 @@
-"""`charter-hook why`: how an entry or a line was read, and how it reaches agents."""
+"""`charter-hook why`: explain how an entry or a line of a charter was read, and how it reaches agents."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The facts about one subject, as `why --json` gives them."""
+"""Collect the facts about one entry or line, in the form that `why --json` prints."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def _of_entry(entry: Entry, details: CharterDetails) -> Facts:
 
 
 def _changes_by(entry: Entry, details: CharterDetails) -> Iterator[Reason]:
-    """The reader keeps a link's reason with the older entry. Its evidence stands in one of the two, or elsewhere."""
+    """Yield a reason for each older entry that this one replaces or amends, with the line that says so."""
     for older in details.job.charter.entries:
         for verb, ids in (("replaces", older.superseded_by), ("amends", older.amended_by)):
             if entry.id in ids:
@@ -80,7 +80,7 @@ def _delivery(entry: Entry, details: CharterDetails) -> Facts:
 
 
 def _fields(entry: Entry, details: CharterDetails, restored: tuple[str, ...]) -> Iterator[Facts]:
-    """Each with how much of it a quote of the rule holds."""
+    """Describe each field of an entry, and whether the summary would quote all of it, part of it or none."""
     is_dead = entry.status is Status.SUPERSEDED
     kept = set() if is_dead else {block for field in kept_fields(entry, restored) for block in field.blocks}
     for field in entry.fields:
@@ -113,7 +113,10 @@ def _of_stray_line(source: str, line: int, details: CharterDetails) -> Facts:
 
 
 def correction_for(entry: Entry, job: Job) -> str:
-    """YAML that confirms a doubtful status, or else mends the likeliest misreading: live for dead, or the reverse."""
+    """Return the YAML that a user can paste into the settings to correct this entry's status.
+
+    It confirms a doubtful status. Otherwise it turns accepted into superseded, and any other status into accepted.
+    """
     opposite = Status.SUPERSEDED if entry.status is Status.ACCEPTED else Status.ACCEPTED
     status = entry.status if entry.doubtful else opposite
     path, settings = job.target.path, job.workspace.settings

@@ -1,4 +1,4 @@
-"""An account in words, to fit one screen."""
+"""Format the output of `why` as text."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def _evidence(place: Facts, home: str) -> str:
 
 
 def _reading(facts: Facts, home: str) -> Iterator[str]:
-    """Reasons that rest on one line share it."""
+    """Format the reasons why an entry was read as it was. A line of the charter that supports several is shown once."""
     for _, sharing in groupby(facts["reasons"], key=lambda reason: (reason["source"], reason["line"])):
         for reason in (reasons := list(sharing)):
             yield from _row(_CAPTIONS[reason["aspect"]], reason["rule"])

@@ -1,4 +1,4 @@
-"""The routes by which an entry reaches agents."""
+"""List the ways in which an entry reaches agents: in the summary, by its title, or with certain files or words."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _blocks_without(item: str, details: CharterDetails) -> list[str]:
 
 
 def _citing(entry: Entry, details: CharterDetails) -> list[str]:
-    """Less the files in which the id means a namesake in a closer charter."""
+    """Return the files that cite this entry's id, except those where the id means an entry of a closer charter."""
     paths, workspace = details.citing.get(entry.id, []), details.job.workspace
     if not paths or len((lookup := Lookup(workspace)).index.charters) < 2:
         return paths

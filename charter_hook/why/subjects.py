@@ -1,4 +1,4 @@
-"""What a user asks about: an entry by its id, or any line of a charter."""
+"""Find the entry that an argument of `why` means, whether it is an id or FILE:LINE."""
 
 from __future__ import annotations
 
@@ -43,18 +43,21 @@ def _span_of(entry: Entry) -> Span:
 
 
 def _span(lines: list[int]) -> Span:
-    """A line of 0 is one that the reader did not keep."""
+    """Return the range from the lowest to the highest of these line numbers. A 0 means unknown, and is ignored."""
     return Span(min(filter(None, lines), default=0), max(lines))
 
 
 def _run_on(span: Span, starts: Sequence[int]) -> Span:
-    """In YAML, JSON or a sheet, only the line on which a value starts is known. It runs to whatever starts next."""
+    """Extend a range of lines up to the next of `starts`.
+
+    In YAML, JSON or a sheet, we know only where a value begins.
+    """
     following = bisect_right(starts, span.last)
     return Span(span.first, starts[following] - 1) if following < len(starts) else span
 
 
 class CharterDetails:
-    """One charter, with what the answers about it share."""
+    """One charter, with what `why` needs of it, computed once: its summary, lines, and the files that cite it."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -118,7 +121,7 @@ class Subject(NamedTuple):
 
 
 def subjects_of(word: str, charters: Sequence[CharterDetails]) -> list[Subject]:
-    """An id may look like a place, so the very id is tried first."""
+    """Return the entries or lines that a typed word means. An exact id wins, since an id may look like FILE:LINE."""
     exact = [Subject(each, e) for each in charters for e in each.entries if e.id.casefold() == word.casefold()]
     if not exact and (place := _PLACE.fullmatch(word)):
         return list(_at_line(place[1], int(place[2]), charters))
