@@ -155,6 +155,11 @@ class Signs:
         mostly_bold = bold > 1 and bold > len(section.items) * MAJORITY
         return _is_list(section) and (_is_short(section) or mostly_bold)
 
+    def is_day_of_points(self, section: Section) -> bool:
+        """Tell whether a heading is only a date above a list, in which each bullet is a separate decision."""
+        is_bare = section.head.date and not (section.head.text or section.head.id or section.children)
+        return bool(is_bare) and not section.has_fields and len(section.items) > 1 and _is_list(section)
+
     def rest_of_series(self, peers: list[Section], entries: set[Section]) -> set[Section]:
         """Return the remaining numbered or dated headings, which count as entries if most of their siblings do."""
         series = [peer for peer in peers if (peer.head.numbered or peer.head.date) and peer.head.text]

@@ -107,7 +107,8 @@ class Walk:
             if rule:
                 self._add_section(child, place, rule)
                 continue
-            lists = not place.aside and self.signs.lists_decisions(child, among_groups=among_groups)
+            is_list = among_entries and self.signs.is_day_of_points(child)
+            lists = not place.aside and (is_list or self.signs.lists_decisions(child, among_groups=among_groups))
             found, passed = len(self.entries), len(self.passed_over)
             self._group(child, place._replace(weak=True) if lists else place)
             is_plain = not (place.aside or child.kind or self.reading.shapes) and self.signs.may_be_entry(child)
@@ -145,7 +146,7 @@ class Walk:
         allowed = among_entries or (place.weak and self.weak_headings)
         if place.aside or not allowed or not self.signs.may_be_entry(section):
             return ""
-        if among_entries:
+        if among_entries and not self.signs.is_day_of_points(section):
             return "its heading stands among others that have dates or labelled fields"
         return "" if self.signs.is_topic(section) else f"it is a heading {place.listing}"
 

@@ -163,3 +163,9 @@ def test_decision_between_others_may_open_as_a_section_about_the_log_does():
     headings = ["Fog lifts", "Template engine", "How to add an entry", "Rain falls", "Related pages"]
     text = "# Decisions\n\n" + "".join(f"## {heading}\n\nSo it is.\n\n" for heading in headings)
     assert titles(read(text)) == ["Fog lifts", "Template engine", "Rain falls"]
+
+
+def test_points_under_a_bare_date_stay_apart():
+    days = "".join(f"## 2025-01-0{n} Fog {n}\n\nFog lifts.\n\n" for n in (1, 2, 3))
+    charter = read(f"# Decisions\n\n{days}## 2025-01-04\n\n- [x] Carts are slow.\n- [x] Boats are fast.\n")
+    assert titles(charter)[3:] == ["Carts are slow.", "Boats are fast."]
