@@ -110,7 +110,7 @@ class Agent:
     def extras(
         self, disk: FilesOnDisk, placed: Mapping[str, BlockFile], routes: list[LoadedFile]
     ) -> list[BlockFile | JsonEntry]:
-        """Return further files or settings that the agent needs, once `init` has chosen which files get the summaries."""
+        """Return further files or settings that the agent needs, once `init` has placed the summaries."""
         return []
 
     def cautions(self, disk: FilesOnDisk, placed: Mapping[str, BlockFile]) -> Iterable[str]:

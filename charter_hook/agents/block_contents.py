@@ -131,7 +131,7 @@ class Copies:
         return without_mentions(body) if is_copilots else body
 
     def holding(self, summary: str, item: str) -> dict[str, bool]:
-        """Return the files whose block could carry this line of a summary, and for each whether there is room for it."""
+        """Return the files whose block could carry this line of a summary, and whether each has room for it."""
         own = [self._guide(summary)] if summary in self.summaries and self._is_in_package(summary) else []
         found = {}
         for path in own or all_block_files(self.disk):

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from charter_hook.lookup.query import Query
 
 # Scores are on the scale of `Similarity`, where a sure best match has 1.
+# LINKED and `similarity.PASSAGE` earn their place: without the two, `for` finds 73% of the decisions that the files of
+# five public repositories cite among its first five, and with them 76%.
 GATE = 0.5  # a guess is shown without `--limit` only from this score up, since a wrong one wastes context
 NEAR_BEST = 0.7  # for a file, whose many words match much, a guess also needs this share of the best score
 MOST_MENTIONED, MOST_SIMILAR = 3, 3  # guesses shown without `--limit`; newly written text allows one more
