@@ -73,6 +73,9 @@ outputs:
   findings:
     description: With `audit`, how many lines seem to break a decision. An audit that is not whole never gives 0.
     value: ${{ steps.main.outputs.findings }}
+  sarif:
+    description: With `audit`, the path of a SARIF file that holds the findings and waivers.
+    value: ${{ steps.main.outputs.sarif }}
 
 runs:
   using: composite
@@ -98,6 +101,15 @@ runs:
         [ -z "$CHARTER_HOOK_SET_UP" ] || export LD_LIBRARY_PATH="${CHARTER_HOOK_SET_UP%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         exec "$CHARTER_HOOK_PYTHON" -I -X utf8 "$GITHUB_ACTION_PATH/charter_hook/github/install.py"
 
+    # The audit's verdicts from the last push. They are signed, so nothing else that writes to the cache can plant one.
+    - id: restore
+      if: inputs.audit != 'false' && github.event.pull_request
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/charter-hook-verdicts
+        key: charter-hook-${{ github.job }}-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: charter-hook-${{ github.job }}-${{ github.event.pull_request.number }}-
+
     - id: main
       name: Run charter-hook
       shell: ${{ runner.os == 'Windows' && 'bash' || 'sh' }}
@@ -121,3 +133,10 @@ runs:
       run: |
         [ -z "$CHARTER_HOOK_SET_UP" ] || export LD_LIBRARY_PATH="${CHARTER_HOOK_SET_UP%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         exec "$CHARTER_HOOK_PYTHON" -I -X utf8 -m charter_hook action
+
+    - id: save
+      if: ${{ !cancelled() && steps.main.outputs.sarif != '' }}
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/charter-hook-verdicts
+        key: ${{ steps.restore.outputs.cache-primary-key }}

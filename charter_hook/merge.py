@@ -67,7 +67,7 @@ class FileMerge:
         self._is_filtered = bool(git.filtered([path]))
 
     def reconciled(self) -> Sides:
-        """Put the same generated text in all three versions of the file, so that only hand-written text can conflict."""
+        """Put the same generated text in all three versions, so that only hand-written text can conflict."""
         git, path = self._git, self._path
         level = self._with_one_text if filenames.is_generated(path) else self._with_one_block
         if not self._is_filtered:

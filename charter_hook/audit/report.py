@@ -1,92 +1,87 @@
-"""What an audit found, as text and as JSON. Every word about a decision is the charter's own."""
+"""Format the result of an audit as text. Every word about a decision is the charter's own."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from charter_hook.audit.audit import Inquiry
-from charter_hook.audit.prompt import Finding
+from charter_hook.audit.change import TRAILER
+from charter_hook.audit.result import Item, Result, by_decision
+from charter_hook.audit.waivers import MARKER
 from charter_hook.charter.model import Status
-from charter_hook.lookup.match import LISTED, Match
-from charter_hook.terminal import counted, some
+from charter_hook.terminal import counted, one_line, some
 
-_SHOWN_LINE = 200  # characters of a line of code
+SHOWN_CODE = 200  # characters of a line
+_MOST_NAMES = 20
 
-
-def audit_json(inquiry: Inquiry, model: str | None, calls: int) -> dict[str, object]:
-    return {
-        "findings": [
-            {
-                "decision": finding.decision.as_json(),
-                "path": finding.path,
-                "line": finding.number,
-                "removed": finding.line.sign == "-",
-                "code": finding.line.text,
-            }
-            for finding in inquiry.findings
-        ],
-        "amended": [
-            {"decision": {**amendment.entry.as_json(), "charter": amendment.charter}, "how": amendment.how}
-            for amendment in inquiry.amendments
-        ],
-        "left_out": [{"path": path, "why": why} for path, why in inquiry.left_out.items()],
-        "unaudited": sorted(inquiry.unaudited),
-        "to_check": [{"decision": match.as_json(), "paths": paths} for match, paths in inquiry.to_check()],
-        "model": model,
-        "calls": calls,
-        "characters": sum(len(request.text) for request in inquiry.requests),
-        "dropped": inquiry.dropped,
-        "errors": [error.as_json() for error in (*inquiry.lookup.errors, *inquiry.failures)],
-    }
+Quoting = Callable[[str], str]  # how the repository's text is kept apart from ours
 
 
-def audit_sections(inquiry: Inquiry) -> Iterator[str]:
-    by_decision: dict[tuple[str, str], list[Finding]] = {}
-    for finding in inquiry.findings:
-        by_decision.setdefault((finding.decision.charter, finding.decision.id), []).append(finding)
-    for findings in by_decision.values():
-        decision = findings[0].decision
-        verb = "adopt the rejected option" if decision.status == Status.REJECTED else "break"
-        yield "\n".join([f"=== This seems to {verb} {decision.id}", *map(_place, findings)])
-        # What the change adopts may be an alternative that the entry turned down, and a rule is quoted without those.
-        whole = (
-            ""
-            if decision.part
-            else f"\nThe whole entry: `{inquiry.lookup.show_command(decision.charter, [decision.id])}`"
-        )
-        yield _quoted(inquiry, decision) + whole
-    for match, paths in inquiry.to_check():
-        yield f"=== Check by hand: {some(paths)}\n{_quoted(inquiry, match)}"
-    if inquiry.amendments:
-        changes = (f"- {each.entry.id} ({each.how}): {each.entry.title}" for each in inquiry.amendments)
-        yield "\n".join(["The change itself alters these decisions, so it was not held to them:", *changes])
-    if inquiry.left_out:
-        reasons = {
-            why: [path for path, own in inquiry.left_out.items() if own == why] for why in inquiry.left_out.values()
-        }
-        yield "\n".join(f"Left out ({why}): {some(paths)}" for why, paths in reasons.items())
+def sections(result: Result) -> Iterator[str]:
+    for findings in by_decision(result.findings):
+        decision = findings[0]["decision"]
+        yield "\n".join([one_line(f"=== This seems to {verb(decision)} {decision['id']}"), *map(place, findings)])
+        yield f"{quoted(decision)}\n{ways_out(decision['id'], lambda text: f'`{one_line(text)}`')}"
+    for each in result.to_check:
+        yield f"=== Check by hand: {some(each['paths'])}\n{quoted(each['decision'])}"
+    if remarks := list(asides(result, one_line)):
+        yield "\n".join(remarks)
 
 
-def conclusion(inquiry: Inquiry, model: str | None, calls: int) -> str:
-    """It says that nothing was found only of files that a model has read."""
-    if not inquiry.files:
+def verb(decision: Item) -> str:
+    return "adopt the rejected option" if decision["status"] == Status.REJECTED else "break"
+
+
+def place(finding: Item) -> str:
+    removed = " (removed)" if finding["removed"] else ""
+    return one_line(f"{finding['path']}:{finding['line']}{removed}: {finding['code'].strip()[:SHOWN_CODE]}")
+
+
+def quoted(decision: Item) -> str:
+    """Quote a rule with its place. The whole entry is offered too, as the breach may be of a rejected alternative."""
+    kind = "rejected option; " if decision["status"] == Status.REJECTED else ""
+    rest = "This is only a part. The whole entry" if decision["is_part"] else "The whole entry"
+    source = one_line(f"{decision['source']}:{decision['line']}")
+    return f"[{kind}{source}]\n{decision['quote']}\n{rest}: `{decision['show']}`"
+
+
+def ways_out(id_: str, quote: Quoting) -> str:
+    comment, trailer = quote(f"{MARKER} {id_} REASON"), quote(f"{TRAILER}: {id_} REASON")
+    return f"Change the code; or waive it, with the comment {comment} or the trailer {trailer}; or change the decision."
+
+
+def asides(result: Result, quote: Quoting) -> Iterator[str]:
+    """Word all that a reviewer should know besides the findings, a line each."""
+
+    def at(finding: Item) -> str:
+        return quote(f"{finding['path']}:{finding['line']}")
+
+    for each in result.waived:
+        id_ = quote(each["decision"]["id"])
+        yield f"Waived by a {each['by']}: {at(each)} goes against {id_}: {quote(each['reason'])}"
+    for each in result.bad_waivers:
+        yield f"The waiver at {quote(each['place'])} waives nothing: {quote(each['why'])}."
+    if changes := [(each["decision"], each["how"]) for each in result.amended]:
+        named = [f"{quote(entry['id'])} {quote(entry['title'])} ({quote(how)})" for entry, how in changes]
+        yield f"The change alters these decisions: {some(named, _MOST_NAMES)}."
+    for each in result.lifted:
+        id_, code = quote(each["decision"]["id"]), quote(each["code"].strip()[:SHOWN_CODE])
+        yield f"Lifted: {at(each)} breaks only the old text of {id_} ({quote(each['how'])}): {code}"
+    for why in dict.fromkeys(each["why"] for each in result.left_out):
+        paths = [quote(each["path"]) for each in result.left_out if each["why"] == why]
+        yield f"Left out ({why}): {some(paths, _MOST_NAMES)}."
+    if result.masked:
+        yield f"Masked {counted(result.masked, 'value')} that looked like a credential."
+    if result.dropped:
+        yield f"Dropped {counted(result.dropped, 'answer')} about an entry or a file that was not in question."
+
+
+def conclusion(result: Result) -> str:
+    """Sum the audit up in a line. It says that nothing was found only if the audit is whole."""
+    found = counted(len(result.findings), "finding")
+    if result.errors:
+        missed = f" Not audited: {some(result.unaudited)}." if result.unaudited else ""
+        return f"The audit is incomplete{f', with {found} so far' if result.findings else ''}.{missed}"
+    if not result.audited:
         return "The change has no file to audit."
-    audited = len(inquiry.files) - len(inquiry.unaudited)
-    missed = f"Not audited: {some(sorted(inquiry.unaudited))}." if inquiry.unaudited else ""
-    found = counted(len(inquiry.findings), "finding")
-    if inquiry.lookup.index.unreadable or inquiry.lookup.index.mistakes:
-        missed = f"{missed} Not every charter could be read.".strip()
-    if missed:
-        return f"The audit is incomplete, with {found} so far. {missed}" if audited or inquiry.findings else missed
-    dropped = f" Dropped {counted(inquiry.dropped, 'answer')} that named no binding entry or changed line."
-    cost = counted(calls, "call") if calls else "kept answers"
-    return f"{model} audited {counted(audited, 'file')} ({cost}): {found}.{dropped if inquiry.dropped else ''}"
-
-
-def _place(finding: Finding) -> str:
-    removed = " (removed)" if finding.line.sign == "-" else ""
-    return f"{finding.path}:{finding.number}{removed}: {finding.line.text.strip()[:_SHOWN_LINE]}"
-
-
-def _quoted(inquiry: Inquiry, match: Match) -> str:
-    return inquiry.lookup.in_brief(Match(match.card, LISTED))  # how the search came upon it is no longer of interest
+    cost = counted(result.calls, "call") if result.calls else "kept verdicts"
+    return f"{result.model} audited {counted(len(result.audited), 'file')} ({cost}): {found}."

@@ -6,13 +6,13 @@ from argparse import ArgumentParser, Namespace
 
 from charter_hook.arguments import add_models
 from charter_hook.errors import CharterError, Exit
+from charter_hook.eval.answers import Answers
 from charter_hook.eval.html_report import as_html, destination
 from charter_hook.eval.plan import Baseline, Plan, choose_judge, choose_strategies
 from charter_hook.eval.report import as_json, as_table
 from charter_hook.eval.results import Results
 from charter_hook.eval.study import Study
 from charter_hook.files import write_atomically
-from charter_hook.models.answers import Answers
 from charter_hook.models.caller import run_seconds, stopping_cleanly
 from charter_hook.models.progress import showing_progress
 from charter_hook.models.team import choose_team

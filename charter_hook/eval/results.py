@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from charter_hook.charter.model import Charter, Status
+from charter_hook.eval.answers import Answer
 from charter_hook.eval.judge import Verdict
 from charter_hook.eval.plan import Plan, Strategy
-from charter_hook.models.answers import Answer
 
 JUDGED = {
     "score": "Score, 0-10",

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from charter_hook.charter.model import Status
 from charter_hook.errors import CharterError
+from charter_hook.eval.answers import Answer, Answers, Kept, patient_caller
 from charter_hook.eval.judge import (
     CRITICAL_SCHEMA,
     MOST_CRITICAL,
@@ -21,7 +22,6 @@ from charter_hook.eval.judge import (
 )
 from charter_hook.eval.plan import REWRITE_BUDGET, Baseline, Plan, Strategy
 from charter_hook.eval.results import Draft, Results, Trial
-from charter_hook.models.answers import Answer, Answers, Kept, patient_caller
 from charter_hook.models.caller import side_by_side
 from charter_hook.models.protocol import Json, Model, ModelError, last_json_object, object_schema
 from charter_hook.models.team import Team

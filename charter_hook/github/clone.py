@@ -17,6 +17,7 @@ from charter_hook.repo.git_index import change
 
 _NAME, _EMAIL = "github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com"
 _TRAILER = "Charter-Hook-Updates"
+_DEPTHS = (50, 500, 5000)  # commits that are fetched, in turn, until the two branches meet
 _HEADER_VARIABLE = "CHARTER_HOOK_GIT_HEADER"
 _VARIABLES = {
     **{f"GIT_{role}_NAME": _NAME for role in ("AUTHOR", "COMMITTER")},
@@ -60,11 +61,15 @@ class Clone:
         self._run("checkout", "--quiet", "--force", "--detach", self.tip)
         self._run("clean", "--quiet", "--force", "-dx")
 
-    def check_out_change(self, old: str, new: str) -> None:
-        """The files of `new`, staged on `old`. That needs none of the history between them."""
-        self._fetch(old, new)
-        self._run("checkout", "--quiet", "--force", "--detach", new)
-        self._run("reset", "--quiet", "--soft", old)
+    def check_out_with_history(self, base: str, commit: str, head: str) -> None:
+        """Check out `commit`, and fetch the commits between `base` and `head` too, for their trailers."""
+        for depth in _DEPTHS:
+            self._fetch(base, commit, head, depth=depth)
+            if self._git.maybe("merge-base", base, head):
+                break
+        else:
+            raise CharterError(f"The pull request is over {_DEPTHS[-1]:,} commits away from its base branch.")
+        self._run("checkout", "--quiet", "--force", "--detach", commit)
 
     def is_ours(self, commit: str) -> bool:
         """Tell whether the Action made this commit on this branch.
@@ -114,8 +119,8 @@ class Clone:
                 return commit
         raise Refused("the branch has been deleted")
 
-    def _fetch(self, *wanted: str) -> str:
-        self._run("fetch", "--quiet", "--depth=1", "--no-tags", "--", self._url, *wanted, remote=True)
+    def _fetch(self, *wanted: str, depth: int = 1) -> str:
+        self._run("fetch", "--quiet", f"--depth={depth}", "--no-tags", "--", self._url, *wanted, remote=True)
         return self._run("rev-parse", "FETCH_HEAD")
 
     def _run(self, *arguments: str, remote: bool = False) -> str:

@@ -6,10 +6,11 @@ import os
 from argparse import ArgumentParser, Namespace
 from tempfile import TemporaryDirectory
 
+from charter_hook.audit.result import Result
 from charter_hook.errors import CharterError, Exit
-from charter_hook.github import report
+from charter_hook.github import audit_report, report
 from charter_hook.github.api import Api
-from charter_hook.github.audit import Audit, audit_pull_request
+from charter_hook.github.audit import audit_pull_request, not_audited
 from charter_hook.github.checkout import holds_pull_request, open_checkout, refuse_or_excuse
 from charter_hook.github.comment import briefing, keep_comment
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger, read_event, read_inputs, take_secrets
@@ -37,12 +38,13 @@ def main(arguments: Namespace) -> Exit:
     secrets = take_secrets()
     runner = Runner(secrets.texts)
     runner.take_over()
-    parts, url, audit, strict_audit = list[str](), "", None, False
+    parts, url, audit, strict_audit, head = list[str](), "", None, False, ""
     with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP"), ignore_cleanup_errors=True) as scratch:
         try:
             inputs, event = read_inputs(), read_event()
             if inputs.audit and event.number:
-                audit, strict_audit = Audit(failures=["The step failed before the audit."]), inputs.strict_audit
+                audit = not_audited("The step failed before the audit.")
+                strict_audit, head = inputs.strict_audit, event.head
             elif inputs.audit:
                 say("charter-hook did not audit: this run is not for a pull request.")
             checkout = open_checkout(scratch)
@@ -59,18 +61,19 @@ def main(arguments: Namespace) -> Exit:
                 parts, url = _comment(runner, event, secrets, outcome, tool, audit)
         except CharterError as error:
             outcome = Outcome(Findings(Exit.ERROR, [error]), os.curdir)
+        if audit:  # first, since GitHub shows only ten annotations of each level
+            audit_report.annotate(runner, audit, head, strict=strict_audit)
         report.annotate(runner, outcome)
     runner.set_outputs({**outcome.outputs(), "comment-url": url})
     if audit:
-        audit.annotate(runner, strict=strict_audit)
-        runner.set_outputs(audit.outputs())
-        parts = [*audit.markdown(), *parts]
+        runner.set_outputs(audit_report.outputs(audit))
+        parts = [*audit_report.markdown(audit, head), *parts]
     runner.add_summary(document([*report.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
     return max(outcome.found.code, audit.strict_code if audit and strict_audit else Exit.OK)
 
 
 def _comment(
-    runner: Runner, event: Trigger, secrets: Secrets, outcome: Outcome, tool: Tool, audit: Audit | None
+    runner: Runner, event: Trigger, secrets: Secrets, outcome: Outcome, tool: Tool, audit: Result | None
 ) -> tuple[list[str], str]:
     """Write the pull request's comment.
 
@@ -79,8 +82,9 @@ def _comment(
     api, parts = Api(event.repository, secrets.token), []
     try:
         parts, trouble = briefing(api, event, secrets, outcome, tool.paths), list(report.trouble(outcome))
-        said = [runner.redacted(part) for part in (*trouble, *(audit.markdown() if audit else ()), *parts)]
-        is_news = bool(trouble or parts or (audit and audit.is_news))
+        audited = audit_report.markdown(audit, event.head) if audit else ()
+        said = [runner.redacted(part) for part in (*trouble, *audited, *parts)]
+        is_news = bool(trouble or parts or (audit and audit_report.is_news(audit)))
         return parts, keep_comment(api, event.number, tool.paths, said, is_news=is_news)
     except Exception as error:  # whatever went wrong, a comment is not worth failing the job for
         why = error if isinstance(error, CharterError) else f"Unexpected {type(error).__name__}: {error}"

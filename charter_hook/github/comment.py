@@ -1,4 +1,4 @@
-"""Keep one comment on a pull request, with the rules that entered or left the summary and those that govern its files."""
+"""Keep one comment on a pull request, with the summary's changes and the rules that govern its files."""
 
 from __future__ import annotations
 

@@ -87,8 +87,11 @@ def annotate(runner: Runner, outcome: Outcome) -> None:
         if problem.diff:
             say(problem.diff)
     for level, notices in (("error", found.unsettled), ("warning", found.notices)):
-        for notice in notices:
+        apart = len(notices) if len(notices) <= runner.room_for(level) else max(runner.room_for(level) - 1, 0)
+        for notice in notices[:apart]:
             runner.annotate(level, str(notice), notice.source, notice.line)
+        if notices[apart:]:
+            runner.annotate(level, "\n".join(map(str, notices[apart:])))
     if found.fresh:
         for problem in found.unranked:
             runner.annotate("error", f"{problem}\n{_RANK_REMEDY}", *_place(outcome.root, problem))

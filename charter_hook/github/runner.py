@@ -7,13 +7,14 @@ import json
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from charter_hook.terminal import harmless, warn
 
 # The runner obeys `::name::` at the start of a line, after any space, and `##[name]` anywhere.
 _LEADING_COMMAND = re.compile(r"^([^\w:\n]*:)(?=:)", re.MULTILINE)
-_LONGEST_ANNOTATION = 4000
+_LONGEST_ANNOTATION, _MOST_ANNOTATIONS = 4000, 10
 
 
 class Runner(io.TextIOBase):
@@ -21,6 +22,7 @@ class Runner(io.TextIOBase):
 
     def __init__(self, secrets: Sequence[str]) -> None:
         self._log, self._secrets, self._unfinished = sys.stdout, secrets, ""
+        self._annotated = Counter[str]()
 
     def take_over(self) -> None:
         """Replace stdout and stderr for the rest of the process, so that unexpected errors are filtered too."""
@@ -41,8 +43,13 @@ class Runner(io.TextIOBase):
         return text
 
     def annotate(self, level: str, message: str, path: str = "", line: int = 0) -> None:
+        self._annotated[level] += 1
         place = f",file={self._encoded(path, ':,')},line={line or 1}" if path else ""
         self._send(f"::{level} title=charter-hook{place}::{self._encoded(message)}\n")
+
+    def room_for(self, level: str) -> int:
+        """Count the annotations of this level that GitHub would still show."""
+        return _MOST_ANNOTATIONS - self._annotated[level]
 
     def _encoded(self, text: str, also: str = "") -> str:
         text = harmless(self.redacted(text))[:_LONGEST_ANNOTATION]

@@ -63,10 +63,9 @@ class Tool:
         files = [charter[kind] for charter in answer["charters"] for kind in ("summary", "lock")]
         return RunResult([*files, *answer["removed"], *answer["copies"]], answer["charters"], errors_in(answer))
 
-    def audit(self, workspace: Workspace) -> Any:
-        """Of all that the files have gained since HEAD."""
+    def audit(self, workspace: Workspace, base: str) -> Any:
         flags = [*self._instead_of_programs(workspace, "ranker"), *(f"--charter={path}" for path in self.paths)]
-        return self._call(workspace.root, "audit", ["--base", "HEAD", *flags], self._keys)[1]
+        return self._call(workspace.root, "audit", ["--base", base, *flags], self._keys)[1]
 
     def _words(self, flags: Sequence[str]) -> list[str]:
         return [*["--strict"] * self._inputs.strict, *flags, "--", *self.paths]

@@ -80,7 +80,7 @@ def _update_branch(clone: Clone, tool: Tool, event: Trigger) -> Outcome:
 
 
 def _carry_over(paid: dict[str, str], workspace: Workspace) -> None:
-    """Copy the models' ranking from an earlier attempt into the new tip's locks, for the entries that have not changed."""
+    """Copy the models' ranking from an earlier attempt into the new tip's locks, for unchanged entries."""
     targets = [target for target in all_charters(workspace) if target.lock in paid] if paid else []
     for job in open_jobs(workspace, targets, Errors()):
         ours = parse_lock(paid[job.target.lock], job.target.lock, job.hashes)[0]

@@ -11,7 +11,7 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING, TypeVar
 
 from charter_hook.errors import CharterError
-from charter_hook.models.protocol import Json, Model, ModelError, Request, Usage, last_json_object
+from charter_hook.models.protocol import Json, Model, ModelError, Request, Usage, answer_in
 
 if TYPE_CHECKING:
     from charter_hook.models.progress import Progress
@@ -35,9 +35,10 @@ def run_seconds(flag: float | None) -> float:
 
 
 class Caller:
-    def __init__(self, progress: Progress, seconds: float = RUN_SECONDS) -> None:
+    def __init__(self, progress: Progress, seconds: float = RUN_SECONDS, *, each_call: float = 0) -> None:
+        """All calls must end within `seconds`. One call may take `each_call`, or by default a share of `seconds`."""
         self._progress, self._deadline = progress, monotonic() + seconds
-        self._call_seconds = max(CALL_SECONDS, seconds * CALL_SECONDS / RUN_SECONDS)
+        self._call_seconds = each_call or max(CALL_SECONDS, seconds * CALL_SECONDS / RUN_SECONDS)
         self._down: dict[str, ModelError] = {}
 
     def ask(self, model: Model, request: Request, label: str, usage: Usage) -> Json:
@@ -57,7 +58,7 @@ class Caller:
                     continue
                 usage.input_tokens += reply.input_tokens
                 usage.output_tokens += reply.output_tokens
-                return _parsed(reply.text)
+                return answer_in(reply.text, request)
 
     def _wait_or_raise(self, model: Model, error: ModelError, attempt: int) -> None:
         if error.lasting:
@@ -68,15 +69,6 @@ class Caller:
         if wait > min(_LONGEST_WAIT, self._deadline - monotonic()):
             raise error
         sleep(wait)
-
-
-def _parsed(text: str) -> Json:
-    remedy = "Run again, or choose a more capable model."
-    if not text.strip():
-        raise ModelError("the reply was empty", remedy)
-    if (found := last_json_object(text)) is None:
-        raise ModelError("the reply was not JSON, or was cut short", remedy)
-    return found
 
 
 @contextmanager

@@ -20,6 +20,8 @@ _PUBLIC_HUB = "hf.co"
 def foreign_host(spec: str) -> str | None:
     """Return the host in a model's name, as in `models.example/team/large`, unless it is the public hub."""
     provider, _, model = spec.partition(":")
+    if provider == "command" and re.search(r"(?i)[:-]cloud$", model):  # Ollama runs these tags on its own service
+        return "ollama.com"
     first, *rest = model.split("/")
     # To Ollama, the first of three parts is a host however it is spelled.
     is_host = "." in first or (provider == "command" and (":" in first or len(rest) > 1))

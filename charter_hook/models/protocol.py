@@ -6,7 +6,6 @@ import json
 import os
 import re
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
@@ -14,6 +13,8 @@ from typing import Any, NamedTuple, Protocol
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
 _NO_CREDIT = re.compile("credit balance|billing|usage limit", re.IGNORECASE)
 _TOO_LONG = re.compile("too long|token count|context (window|length|limit)", re.IGNORECASE)
+_ECHO = 120  # characters from the end of our prompt that show it was repeated, as llama.cpp does
+_MOST_OPENINGS = 2000  # this only bounds the time
 Json = dict[str, Any]
 
 
@@ -84,14 +85,33 @@ def object_schema(**properties: Json) -> Json:
     }
 
 
-def last_json_object(text: str) -> Json | None:
-    """Find the last JSON object in a reply. Some models wrap their answer in prose or a fence, or think aloud first."""
-    decoder, found, end = json.JSONDecoder(strict=False), None, 0
-    for opening in islice(re.finditer(r'\{\s*"', text), 2000):
-        if opening.start() >= end:
-            with suppress(ValueError, RecursionError):
-                found, end = decoder.raw_decode(text, opening.start())
+def answer_in(reply: str, request: Request) -> Json:
+    """Return the model's own, complete answer. Raise if the reply only repeats our prompt, or ends in a cut answer."""
+    remedy = "Run again, or choose a more capable model."
+    text = reply.rpartition(request.task.strip()[-_ECHO:])[2] if len(request.task) > _ECHO else reply
+    if not text.strip():
+        raise ModelError("the reply only repeated the prompt" if reply.strip() else "the reply was empty", remedy)
+    found, is_last = _last_object(text)
+    if found is None or not is_last or text.rfind("<think>") > text.rfind("</think>"):
+        raise ModelError("the reply was not JSON, or was cut short", remedy)
     return found
+
+
+def last_json_object(text: str) -> Json | None:
+    """Find the last JSON object in a text. Some programs wrap it in prose or a fence, or think aloud first."""
+    return _last_object(text)[0]
+
+
+def _last_object(text: str) -> tuple[Json | None, bool]:
+    """Return the last whole object, and whether it is final: no broken object follows it or holds it."""
+    decoder, found, end, broken_until = json.JSONDecoder(strict=False), None, 0, 0
+    for opening in islice(re.finditer(r'\{\s*(?:"|\Z)', text), _MOST_OPENINGS):
+        if opening.start() >= end:
+            try:
+                found, end = decoder.raw_decode(text, opening.start())
+            except (ValueError, RecursionError) as error:
+                broken_until = max(broken_until, getattr(error, "pos", len(text)))
+    return found, broken_until < end
 
 
 def token_count(usage: object, *keys: str) -> int:

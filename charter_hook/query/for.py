@@ -76,7 +76,7 @@ def _changed_files(workspace: Workspace, lookup: Lookup, arguments: Namespace) -
     from charter_hook.lookup.for_change import rules_by_file
     from charter_hook.repo.changes import read_change
 
-    change = read_change(workspace.git, staged=arguments.staged, base=arguments.base)
+    change = read_change(workspace.git, base=arguments.base)
     return rules_by_file(workspace, lookup, change, arguments.limit)
 
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from difflib import unified_diff
 from typing import NamedTuple
 
 from charter_hook.errors import CharterError, nearest
-from charter_hook.files import read_bytes
 from charter_hook.repo.git import Git
+from charter_hook.repo.snapshot import LARGEST_TEXT
 
 ADDED, MODIFIED, DELETED, RENAMED = "added", "modified", "deleted", "renamed"
-LARGEST_TEXT = 5_000_000  # bytes; a larger file is not compared, and counts as binary
-_SNIFFED = 8_000  # the bytes in which git looks for a NUL
 # Git's plumbing ignores the settings that shape `git diff` (prefixes, colour, drivers, order), but for these.
 _SETTINGS = ("core.quotePath=true", f"core.bigFileThreshold={LARGEST_TEXT}", "diff.suppressBlankEmpty=false")
 _FLAGS = ("--patch", "--find-renames", "-l1000", "--ignore-submodules=dirty")
@@ -27,6 +26,11 @@ class DiffLine(NamedTuple):
     text: str  # without its line ending
     old: int | None  # its number before the change; None if it was added
     new: int | None  # and after it; None if it was removed
+
+    @property
+    def number(self) -> int:
+        """Its number after the change or, if it was removed, before."""
+        return self.new or self.old or 0
 
 
 @dataclass
@@ -45,28 +49,42 @@ class ChangedFile:
     def removed(self) -> list[DiffLine]:
         return [line for hunk in self.hunks for line in hunk if line.sign == "-"]
 
+    @property
+    def changed(self) -> list[DiffLine]:
+        return [line for hunk in self.hunks for line in hunk if line.sign != " "]
 
-def read_change(git: Git | None, *, staged: bool = False, base: str | None = None) -> list[ChangedFile]:
-    """What is staged; or all that tracked files gained since the merge base with `base`; or the uncommitted work."""
+    def near(self, line: DiffLine) -> int:
+        """Return a line's number after the change or, if it was removed, that of the last line above it."""
+        hunk = next(hunk for hunk in self.hunks if line in hunk)
+        above = [each.new for each in hunk[: hunk.index(line) + 1] if each.new]
+        return above[-1] if above else 1
+
+    def keeping(self, counts: Callable[[DiffLine], bool]) -> ChangedFile:
+        """Return the file with only some of its changes. The other added lines become context."""
+        hunks = (
+            [line if counts(line) else line._replace(sign=" ") for line in hunk if line.sign != "-" or counts(line)]
+            for hunk in self.hunks
+        )
+        return replace(self, hunks=[hunk for hunk in hunks if any(line.sign != " " for line in hunk)])
+
+
+def read_change(git: Git | None, *, base: str | None = None) -> list[ChangedFile]:
+    """Read what is staged or, given `base`, all that tracked files gained since the merge base with it."""
     if not git:
         raise CharterError("there is no git repository here, and so no change", "Run it inside one.")
-    head = start_of(git, base)
-    if base is not None:
-        return _by_path(_compare(git, "diff-index", head))
-    if staged:
-        return _by_path(_compare(git, "diff-index", "--cached", "--ita-invisible-in-index", head))
-    return _by_path([*_compare(git, "diff-index", head), *_untracked(git)])
+    flags = ("--cached", "--ita-invisible-in-index") if base is None else ()
+    return _by_path(_compare(git, "diff-index", *flags, start_of(git, base)))
 
 
 def start_of(git: Git, base: str | None = None) -> str:
-    """What a change is compared with. Before the first commit that is the empty tree, so everything is new."""
+    """Return the commit that a change is compared with. Before the first commit that is the empty tree."""
     if base is not None:
         return _merge_base(git, base)
     return _commit(git, "HEAD") or git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
 def change_between(git: Git, old: str, new: str) -> list[ChangedFile]:
-    """From one commit to another. Their history need not be in the clone."""
+    """Read the change from one commit or tree to another. Their history need not be in the clone."""
     return _by_path(_compare(git, "diff-tree", "-r", "--end-of-options", old, new))
 
 
@@ -95,10 +113,7 @@ def _compare(git: Git, command: str, *arguments: str) -> Iterator[ChangedFile]:
     patch = git.ask(*settings, command, *_FLAGS, *arguments, "--").decode(errors="replace")
     for section in _FILE_START.split(patch)[1:]:
         header, *hunks = _HUNK_START.split(section)
-        file = _described(header)
-        for old, new, body in zip(hunks[::3], hunks[1::3], hunks[2::3], strict=True):
-            file.hunks.append(list(_numbered(body.split("\n"), int(old), int(new))))
-        yield file
+        yield replace(_described(header), hunks=_hunks(hunks))
 
 
 def _described(header: str) -> ChangedFile:
@@ -126,18 +141,16 @@ def _numbered(rows: Iterable[str], old: int, new: int) -> Iterator[DiffLine]:
             old, new = old + (sign != "+"), new + (sign != "-")
 
 
-def _untracked(git: Git) -> Iterator[ChangedFile]:
-    for path in git.names("ls-files", "--others", "--exclude-standard"):
-        full = os.path.join(git.root, path)
-        # As in git, a link's content is where it points.
-        content = os.fsencode(os.readlink(full)) if os.path.islink(full) else read_bytes(full, LARGEST_TEXT + 1)
-        if content is None:  # another repository, inside this one
-            continue
-        file = ChangedFile(path, ADDED, binary=len(content) > LARGEST_TEXT or b"\0" in content[:_SNIFFED])
-        if content and not file.binary:
-            rows = content.decode(errors="replace").removesuffix("\n").split("\n")
-            file.hunks.append(list(_numbered((f"+{row}" for row in rows), 0, 1)))
-        yield file
+def hunks_between(old: str, new: str) -> list[list[DiffLine]]:
+    """Compare two texts, for a file that git itself won't compare."""
+    before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
+    return _hunks(_HUNK_START.split("\n".join(unified_diff(before, after, lineterm="")))[1:])
+
+
+def _hunks(parts: list[str]) -> list[list[DiffLine]]:
+    """Number the lines of each hunk. `parts` holds each hunk's first old line, its first new line and its body."""
+    starts = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    return [list(_numbered(body.split("\n"), int(old), int(new))) for old, new, body in starts]
 
 
 def _by_path(files: Iterable[ChangedFile]) -> list[ChangedFile]:

@@ -112,7 +112,7 @@ class Citations:
         return self._named(f"id {prefix} {_LEADING_ZEROS.sub('', number)}")
 
     def _prefix_that_ends(self, text: str) -> tuple[str, str] | None:
-        """Find the id prefix that a text ends with, and the word that spells it, which may be a plural such as "ADRs"."""
+        """Find the id prefix that a text ends with, and the word that spells it, perhaps a plural: "ADRs"."""
         for prefix in self._prefixes:
             is_plural = len(prefix) > _SHORT and text[-1] == "s" != prefix[-1]
             size = len(prefix) + 1 if is_plural else len(prefix)

@@ -14,7 +14,7 @@ from charter_hook.repo.git import Git, literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
 _PLAIN_MODES = ("100644", "100755")
 
@@ -79,14 +79,27 @@ class StagedTree:
 class CommitTree(StagedTree):
     """The files of a commit, or of a tree object. A revision that does not exist, like an unborn HEAD, has none."""
 
-    def __init__(self, git: Git, revision: str) -> None:
+    def __init__(self, git: Git, revision: str, overlay: Mapping[str, bytes] | None = None) -> None:
+        """`overlay` holds files that are added to the commit's own, or replace them."""
         super().__init__(git)
-        self._revision = revision
+        self.revision, self._overlay = revision, overlay or {}
 
     def _list(self) -> dict[str, str]:
-        listing = os.fsdecode(self.git.maybe("ls-tree", "-r", "-z", "--end-of-options", self._revision) or b"")
+        listing = os.fsdecode(self.git.maybe("ls-tree", "-r", "-z", "--end-of-options", self.revision) or b"")
         rows = (row.split("\t", 1) for row in listing.split("\0")[:-1])
-        return {path: facts.split()[2] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+        own = {path: facts.split()[2] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+        return own | dict.fromkeys(self._overlay, "")
+
+    def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
+        stored = super().read_all(name, [path for path in paths if path not in self._overlay])
+        return {path: stored[path] if path in stored else self._overlay[path] for path in paths}
+
+    def links_in(self, folder: str) -> list[str]:
+        """List no symbolic links: they only give notices, which nobody asks of a commit."""
+        return []
+
+    def listing_checksum(self) -> None:
+        """Give no checksum, so that a cached list of files is never taken for this commit's."""
 
 
 class WorkTree:
@@ -124,7 +137,7 @@ class WorkTree:
         return list(self._listing)
 
     def listing_checksum(self) -> int | None:
-        """Return a checksum of the list of files, or None in a sparse checkout, where the index also supplies content."""
+        """Return a checksum of the list of files, or None in a sparse checkout, where the index supplies content."""
         paths = self.paths()
         return None if any(self._hidden.values()) else crc32(os.fsencode("\0".join(sorted(paths))))
 

@@ -9,7 +9,7 @@ from charter_hook.cache import Cache, checksum
 from charter_hook.errors import CharterError
 from charter_hook.files import inside, read_bytes
 from charter_hook.repo.git import Git, find_git
-from charter_hook.repo.trees import StagedTree, WorkTree
+from charter_hook.repo.trees import CommitTree, StagedTree, WorkTree
 from charter_hook.settings import FILE_NAME, Settings
 
 _LARGEST_SETTINGS = 1_000_000
@@ -17,14 +17,23 @@ _LARGEST_SETTINGS = 1_000_000
 
 class Workspace:
     def __init__(
-        self, *, staged: bool = False, start: str = os.curdir, git: Git | None = None, settings: Settings | None = None
+        self,
+        *,
+        staged: bool = False,
+        start: str = os.curdir,
+        git: Git | None = None,
+        commit: CommitTree | None = None,
+        settings: Settings | None = None,
     ) -> None:
-        """Open the repository around `start`, or that of `git`. Given `settings`, do not read the settings file."""
+        """Open the repository around `start`, or that of `git`.
+
+        Given `commit`, every file is read from there and none from disk. Given `settings`, their file is not read.
+        """
         self.git: Git | None = git or find_git(start)
         if staged and not self.git:
             raise CharterError("--staged needs a git repository", "Run it inside one, or leave the flag out.")
         self.root = self.git.root if self.git else os.path.realpath(start)
-        self.work_tree = WorkTree(self.root, self.git)
+        self.work_tree: WorkTree | CommitTree = commit or WorkTree(self.root, self.git)
         self.tree: WorkTree | StagedTree = StagedTree(self.git) if staged and self.git else self.work_tree
         self.staged = staged
         self.cache = Cache(self.git.directory if self.git else None)
@@ -42,7 +51,10 @@ class Workspace:
     def _read_settings(self) -> Settings:
         real = inside(self.root, FILE_NAME)
         content = self.git.maybe("cat-file", "--filters", f":0:{real}") if self.staged and self.git else None
-        if content is None:  # settings that were never added to git still hold for their owner's commits
+        if isinstance(self.tree, CommitTree):
+            if (content := self.tree.read(real)) is None:
+                return Settings({})
+        elif content is None:  # settings that were never added to git still hold for their owner's commits
             content = read_bytes(os.path.join(self.root, real), _LARGEST_SETTINGS + 1)
         if content is None:
             if os.path.exists(os.path.join(self.root, misnamed := FILE_NAME.replace(".yaml", ".yml"))):

@@ -56,7 +56,7 @@ class _StagingSaver(_HookSaver):
             self._stage(stale.path, lambda git: self._stage_block(git, stale))
 
     def _follows_work_tree(self, stale: StaleBlock) -> bool:
-        """Tell whether the block on disk matches the charters on disk, as after a run by hand with unstaged decisions."""
+        """Tell whether the block on disk matches the charters on disk, as after a run with unstaged decisions."""
         with suppress(CharterError):
             copies = Copies(Workspace(start=self._git.root), {})
             block = block_on_disk(copies.disk.read(stale.path), stale.path)

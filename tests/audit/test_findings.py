@@ -5,7 +5,7 @@ from support import model_programs
 from support.audits import BEFORE, BREACH, PAY, finding, found, reply
 from support.governed import SHOP
 from support.model_server import Answer
-from support.repos import CHARTER, entry, record
+from support.repos import CHARTER, LOCK, entry, record
 
 
 def test_a_finding_is_the_decisions_own_words_beside_the_code_and_fails_only_strict(shop, models):
@@ -25,29 +25,37 @@ def test_it_works_with_each_kind_of_provider(shop, models, monkeypatch, ranker):
     assert "[rejected option;" in shop.ok("audit", "--ranker", ranker).out
 
 
-@pytest.mark.parametrize(
-    "answer",
-    [
-        finding("D-99"),
-        finding("D-3"),  # superseded
-        finding("D-8"),  # a proposal
-        finding(line=1),  # shown around the change, and not part of it
-        finding(line=40),
-        finding(line=None),
-        finding(path="src/other.py"),
-        "D-1",
-    ],
-)
-def test_an_answer_that_is_no_binding_entry_and_changed_line_is_dropped(shop, models, answer):
-    models.will("audit", reply(answer))
+@pytest.mark.parametrize("id_", ["D-3", "D-8"])  # superseded, and a proposal
+def test_an_answer_about_an_entry_that_does_not_bind_is_dropped(shop, models, id_):
+    models.will("audit", reply(finding(id_)))
     result = shop.ok("audit", "--strict", "--json")
     assert (found(result), result.json["dropped"]) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [finding(path=f"./{PAY}"), finding(path=f"b/{PAY}"), finding("D-1 Refunds"), finding(line="2-3"), finding("d-001")],
+)
+def test_a_plain_enough_answer_is_placed(shop, models, answer):
+    models.will("audit", reply(answer))
+    assert (found(shop.ok("audit", "--json")), len(models.calls)) == ([("D-1", PAY, 3)], 1)
+
+
+@pytest.mark.parametrize(
+    "answer", [finding("D-99"), finding(line=1), finding(line=40), finding(line=None), finding(path="other.py"), "D-1"]
+)
+def test_an_answer_that_cannot_be_placed_is_asked_again_and_then_fails_the_audit(shop, models, answer):
+    models.will("audit", reply(answer), reply(answer), reply(answer), reply(finding()))
+    assert shop.tool("audit", "--strict").code == 2
+    assert found(shop.ok("audit", "--json")) == [("D-1", PAY, 3)]
 
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
         (Answer("Looks fine."), "not JSON"),
+        (Answer('First {"findings": [], "read": []} but no: {"findings": [{"id": "D-1"}, {"id": "D'), "cut short"),
+        (Answer('<think>Perhaps {"findings": [], "read": []}'), "cut short"),
         ({"ok": True}, "no list of findings"),
         (Answer(hang=True), "no answer within"),
     ],
@@ -60,6 +68,12 @@ def test_a_failed_model_is_never_a_clean_result(shop, models, answer, cause):
     assert strict.code == 2 and cause in strict.json["errors"][0]["cause"]
 
 
+def test_a_command_that_repeats_the_prompt_has_not_answered(shop, monkeypatch):
+    monkeypatch.setenv("CHARTER_HOOK_COMMAND", f'"{sys.executable}" -c "import sys; print(sys.stdin.read())"')
+    result = shop.tool("audit", "--strict", "--ranker", "command")
+    assert result.code == 2 and "only repeated the prompt" in result.err
+
+
 def test_with_no_model_it_prints_the_decisions_to_check_by_hand(shop):
     result = shop.ok("audit")
     assert f"Check by hand: {PAY}" in result.out and "Refunds as store credit" in result.out
@@ -67,7 +81,8 @@ def test_with_no_model_it_prints_the_decisions_to_check_by_hand(shop):
 
 
 @pytest.mark.parametrize("first", [reply(read=["D-4"]), reply(finding("D-4"))])
-def test_an_entry_that_the_search_missed_is_judged_on_its_text_and_not_its_title(shop, models, first):
+def test_an_entry_that_the_search_missed_is_judged_on_its_text_and_not_its_title(large_shop, models, first):
+    shop = large_shop
     models.will("audit", first, reply(finding("D-4")))
     assert found(shop.ok("audit", "--json")) == [("D-4", PAY, 3)]
     asked, again = (call.prompt for call in models.calls)
@@ -76,7 +91,7 @@ def test_an_entry_that_the_search_missed_is_judged_on_its_text_and_not_its_title
 
 
 def test_an_entry_too_long_to_be_read_leaves_the_audit_incomplete(shop, models):
-    shop.append(CHARTER, "\n" + entry(9, "Parcels are weighed. " * 2000))
+    shop.append(CHARTER, "\n" + entry(9, "Parcels are weighed. " * 4000))
     models.will("audit", reply(read=["D-9"]))
     result = shop.tool("audit", "--strict")
     assert (result.code, len(models.calls)) == (2, 1) and "asked to read D-9" in result.err
@@ -96,10 +111,50 @@ def test_a_removed_line_can_break_a_rule(shop, models):
         ("by transfer.", "by transfer, or as credit.", "reworded"),
     ],
 )
-def test_a_change_that_alters_the_decision_is_no_breach_and_says_so(shop, models, old, new, how):
+def test_a_line_that_breaks_only_the_old_text_is_lifted_and_fails_nothing(shop, models, old, new, how):
     shop.replace(CHARTER, old, new)
+    models.will("audit", reply(), reply(finding()))
+    result = shop.ok("audit", "--strict", "--json").json
+    assert [(each["decision"]["id"], each["line"], each["how"]) for each in result["lifted"]] == [("D-1", 3, how)]
+    assert "credit." in models.calls[0].prompt and "may be credit" not in models.calls[1].prompt
+    assert f"Lifted: {PAY}:3 breaks only the old text of D-1 ({how})" in shop.ok("audit").out
+
+
+def test_a_reworded_rule_is_judged_by_its_new_text(shop, models):
+    shop.replace(CHARTER, "by transfer.", "always by transfer.")
+    models.standing["audit"] = reply(finding())
+    result = shop.tool("audit", "--strict", "--json")
+    assert (result.code, found(result), result.json["lifted"]) == (1, [("D-1", PAY, 3)], [])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        f"charters: [{{path: {CHARTER}, corrections: {{D-1: {{ignore: true}}}}}}]",
+        f"charters: [{{path: {CHARTER}, corrections: {{D-1: {{status: proposed}}}}}}]",
+        f"exclude: [{CHARTER}]",
+        "statuses: {accepted: superseded}",
+    ],
+)
+def test_settings_that_come_with_a_change_take_no_rule_away_from_it(shop, models, settings):
+    shop.write(".charter-hook.yaml", settings)
+    models.standing["audit"] = reply(finding())
+    assert found(shop.tool("audit", "--json")) == [("D-1", PAY, 3)]
+
+
+def test_a_lock_that_comes_with_a_change_tells_the_model_nothing(shop, models):
+    shop.replace(LOCK, '{"id": "D-1", ', '{"id": "D-1", "reversed_by": ["D-4"], ')
+    shop.ok("audit")
+    assert "reversed by" not in models.calls[0].prompt
+
+
+def test_a_charter_that_git_ignores_still_binds(repo, models):
+    repo.write(".gitignore", "DECISIONS*\n.charter-hook.yaml\n")
+    repo.write(".charter-hook.yaml", f"charters: [{CHARTER}]\n")
+    repo.write(PAY, BEFORE)
+    repo.start(SHOP).append(PAY, f"{BREACH}\n")
     models.will("audit", reply(finding()))
-    assert f"- D-1 ({how}): Refunds go to" in shop.ok("audit", "--strict").out
+    assert found(repo.ok("audit", "--json")) == [("D-1", PAY, 3)]
 
 
 def test_an_edit_to_the_charter_that_is_not_staged_excuses_no_staged_change(shop, models):
@@ -115,10 +170,10 @@ def test_each_mode_takes_its_own_change(shop, models):
     shop.write("staged.py", "staged = 1\n")
     shop.git("add", "staged.py")
     shop.write("new.py", "untracked = 1\n")
-    for mode in ([], ["--staged"], ["--base", "main"]):
-        shop.ok("audit", *mode)
-    seen = [[text in call.prompt for text in (BREACH, "staged = 1", "untracked = 1")] for call in models.calls]
-    assert seen == [[False, True, True], [False, True, False], [True, True, False]]
+    before = shop.status(), shop.git("count-objects")
+    seen = [shop.ok("audit", "--json", *mode).json["audited"] for mode in ([], ["--staged"], ["--base", "main"])]
+    assert seen == [["new.py", "staged.py"], ["staged.py"], [PAY, "staged.py"]]
+    assert (shop.status(), shop.git("count-objects")) == before
 
 
 def test_where_logs_share_an_id_only_the_full_name_counts(repo, models):
@@ -126,7 +181,7 @@ def test_where_logs_share_an_id_only_the_full_name_counts(repo, models):
         repo.write(f"{name}/adr/0001-refunds.md", record(1, "Refunds", decision=f"Refund an order by {name}."))
     repo.commit_all()
     repo.write(PAY, BEFORE)
-    models.will("audit", reply(finding("0001", line=1), finding("mail/adr#0001", line=2)))
+    models.will("audit", reply(finding("0001", line=1)), reply(finding("mail/adr#0001", line=2)))
     (only,) = repo.ok("audit", "--json").json["findings"]
     assert (only["decision"]["charter"], only["line"]) == ("mail/adr", 2)
 
@@ -141,15 +196,15 @@ def test_an_unreadable_charter_makes_the_audit_incomplete_and_hides_no_amendment
     shop.write("web/DECISIONS.md", b"\0\1")
     shop.write(CHARTER, SHOP.replace("by transfer", "as store credit"))
     out = shop.tool("audit").out
-    assert "The audit is incomplete" in out and "D-1 (reworded)" in out
+    assert "The audit is incomplete" in out and "(reworded)" in out
 
 
 def test_a_charter_that_is_moved_as_it_is_amended_still_excuses_the_change(shop, models):
     (shop.path / "docs").mkdir()
     shop.git("mv", CHARTER, "docs")
     shop.write(f"docs/{CHARTER}", SHOP.replace("by transfer", "as store credit"))
-    models.will("audit", reply(finding()))
-    assert "D-1 (reworded)" in shop.ok("audit", "--strict").out
+    models.will("audit", reply(), reply(finding()))
+    assert "old text of D-1 (reworded)" in shop.ok("audit", "--strict").out
 
 
 def test_an_amendment_in_a_sheet_is_no_breach(repo, models):
@@ -159,11 +214,12 @@ def test_an_amendment_in_a_sheet_is_no_breach(repo, models):
     repo.commit_all()
     repo.write("decisions.csv", sheet.replace("Never", "Also"))
     repo.append(PAY, f"{BREACH}\n")
-    models.will("audit", reply(finding()))
-    assert "D-1 (reworded)" in repo.ok("audit", "--strict").out
+    models.will("audit", reply(), reply(finding()))
+    assert "old text of D-1 (reworded)" in repo.ok("audit", "--strict").out
 
 
-def test_an_entry_that_the_model_asks_for_comes_with_its_amendment(shop, models):
+def test_an_entry_that_the_model_asks_for_comes_with_its_amendment(large_shop, models):
+    shop = large_shop
     shop.commit_all()
     shop.write("x.py", "x = 1\n")
     models.will("audit", reply(read=["D-5"]), reply())
@@ -171,7 +227,7 @@ def test_an_entry_that_the_model_asks_for_comes_with_its_amendment(shop, models)
     assert "The ferry's fare is passed on." in models.calls[1].prompt
 
 
-def test_a_shared_id_means_the_entry_that_the_model_was_given(shop, models):
+def test_a_shared_id_means_the_entry_closest_above_the_file(shop, models):
     shop.write("web/DECISIONS.md", "# Decisions\n\n## D-1 Buttons are blue\n\nAlways.\n\n## D-2 Icons\n\nFlat.\n")
     models.will("audit", reply(finding()))
     assert [each["decision"]["charter"] for each in shop.ok("audit", "--json").json["findings"]] == [CHARTER]

@@ -1,4 +1,6 @@
+import json
 import sys
+from pathlib import Path
 
 import pytest
 from support.audits import BEFORE, BREACH, PAY, finding, reply
@@ -79,10 +81,11 @@ def test_amended_decisions_and_left_out_files_are_said(audit, hosted, github, to
     topic.replace(CHARTER, "the original payment method", "store credit")
     topic.write(".env", "PASSWORD=swordfish\n")
     hosted.push()
-    models.standing["audit"] = reply(finding("D-4"))
+    models.will("audit", reply(), reply(finding("D-4")))
     step = audit(mode="update", audit="strict")
     assert (step.code, step.outputs["findings"], step.outputs["commit"]) == (0, "0", hosted.tip(BRANCH))
     assert "`D-4` `Rule number 4` (`reworded`)" in github.comments[0]["body"]
+    assert f"Lifted: `{PAY}:3`" in github.comments[0]["body"]
     assert "(may hold secrets): `.env`" in github.comments[0]["body"]
     assert "swordfish" not in str(models.calls)
 
@@ -93,7 +96,7 @@ def test_clean_audit_starts_no_comment_but_withdraws_a_finding(audit, hosted, gi
     hosted.push()
     step = audit(audit="strict")
     assert (step.code, step.commands, github.comments, "0 findings" in step.summary) == (0, [], [], True)
-    models.will("audit", reply(read=["D-4"]), reply(finding("D-4", "zz.txt", 1)))
+    models.will("audit", reply(finding("D-4", "zz.txt", 1)))
     audit()
     assert "seems to" in github.comments[0]["body"]
     audit()
@@ -128,7 +131,7 @@ def test_audit_that_did_not_happen_never_reads_as_clean(
     step = audit(on=checkout, audit=value, **no_keys)
     assert (step.code, step.outputs["audited"], step.outputs["findings"]) == (code, "false", "")
     assert bool(models.calls) == (trouble == "model")
-    for said in (step.commands[-1], step.summary, *(comment["body"] for comment in github.comments)):
+    for said in (step.commands[0], step.summary, *(comment["body"] for comment in github.comments)):
         assert "did not audit" in said and cause in said and "0 findings" not in said
 
 
@@ -154,3 +157,43 @@ def test_code_paths_and_rules_stay_text(audit, hosted, github, topic, models):
     assert "file=a%2Cb " in step.commands[0] and "the rest binds too" in step.commands[0]
     for markdown in (step.summary, github.comments[0]["body"].split("\n", 1)[1]):
         assert not [word for word in ("someone", "html", "link") if word in outside_code(markdown)]
+
+
+def test_a_trailer_of_the_pull_request_waives_and_one_of_the_base_branch_does_not(audit, hosted, github, topic, models):
+    models.standing["audit"] = reply(finding("D-4"))
+    topic.git("checkout", "-q", "main")
+    topic.git("commit", "-q", "--allow-empty", "-m", "Earlier", "-m", "Charter-Exception: D-4 for another change")
+    hosted.push()
+    assert audit(audit="strict").code == 1
+    topic.git("checkout", "-q", BRANCH)
+    topic.git("commit", "-q", "--allow-empty", "-m", "Waive", "-m", "Charter-Exception: D-4 the kiosk has no reader")
+    topic.write("later.py", "x = 1\n")
+    hosted.push()
+    step = audit(audit="strict")
+    assert step.code == 0 and "the kiosk has no reader" in github.comments[0]["body"]
+    (result,) = json.loads(Path(step.outputs["sarif"]).read_bytes())["runs"][0]["results"]
+    assert result["suppressions"][0]["kind"] == "external"
+
+
+def test_a_verdict_that_we_did_not_sign_is_not_believed(audit, hosted, topic, models):
+    checkout = hosted.check_out("pull_request")
+    models.standing["audit"] = reply(finding("D-4"))
+    assert [audit(on=checkout).outputs["findings"], audit(on=checkout).outputs["findings"]] == ["1", "1"]
+    assert len(models.calls) == 1
+    cached = checkout[0].path.parent / "temp/charter-hook-verdicts/signed"
+    signature, content = cached.read_text().split("\n")
+    planted = json.loads(content)
+    planted["files"] = {key: [covers, []] for key, (covers, _) in planted["files"].items()}
+    cached.write_text(f"{signature}\n{json.dumps(planted)}")
+    assert (audit(on=checkout).outputs["findings"], len(models.calls)) == ("1", 2)
+
+
+def test_findings_come_before_the_notices_which_are_folded_into_ten_warnings(audit, hosted, topic, models):
+    topic.append(
+        CHARTER, "".join(entry(n).replace("**Why", f"**Status:** Zork{'a' * n}\n\n**Why") for n in range(5, 20))
+    )
+    topic.ok("run", "--offline")
+    hosted.push()
+    models.will("audit", reply(finding("D-4")))
+    warnings = [line for line in audit().commands if line.startswith("::warning")]
+    assert len(warnings) == 10 and f"file={PAY}" in warnings[0] and "zork" + "a" * 19 in warnings[-1].lower()

@@ -28,6 +28,16 @@ def act(hosted, tmp_path):
     for name in ("action.yml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(PROJECT / name, source)
     setup.mkdir()
+    for step, (origin, target) in {"restore": ("$STORE", "$FOLDER"), "save": ("$FOLDER", "$STORE")}.items():
+        script = f'[ ! -d "{origin}" ] || {shutil.which("cp")} -R "{origin}" "{target}"'
+        copy = {
+            "shell": "sh",
+            "env": {"STORE": str(tmp_path / "stored"), "FOLDER": "${{ inputs.path }}"},
+            "run": script,
+        }
+        cache = {"inputs": {"path": {}, "key": {}, "restore-keys": {}}, "runs": {"using": "composite", "steps": [copy]}}
+        (tmp_path / "cache" / step).mkdir(parents=True)
+        (tmp_path / "cache" / step / "action.yml").write_text(yaml.safe_dump(cache))
 
     def run(event, inputs, *, python="", variables=None, comments=(), audits=()):
         """`python` is what the stand-in for actions/setup-python provides."""
@@ -52,6 +62,7 @@ def act(hosted, tmp_path):
             *("--cache-server-addr=127.0.0.1", "--artifact-server-addr=127.0.0.1"),
             f"--local-repository=tools/charter-hook@v0={source}",
             f"--local-repository={ACTION['runs']['steps'][0]['uses']}={setup}",
+            f"--local-repository={ACTION['runs']['steps'][-1]['uses'].replace('/save', '')}={tmp_path / 'cache'}",
             *(f"--env={n}={v}" for n, v in {"GITHUB_REF": given["GITHUB_REF"], **(variables or {})}.items()),
         ]
         job = json.dumps({"command": command, "served": str(hosted.served), "comments": comments, "audits": audits})
@@ -101,6 +112,7 @@ def test_update_commits_to_the_pull_request_and_keeps_its_comment(act, hosted):
         "comment-url": run.comments[-1]["html_url"],
         "audited": "",
         "findings": "",
+        "sarif": "",
     }
     assert len(run.comments) == 151
     assert "Refunds go to the card." in run.comments[-1]["body"]
@@ -118,7 +130,7 @@ def test_update_commits_to_the_pushed_branch_and_inputs_are_not_shell(act, hoste
     assert json.loads(run.outputs["files"]) == [name.replace(CHARTER, each) for each in (LOCK, SUMMARY)]
 
 
-def test_audit_marks_the_line_and_fails_a_job_that_has_no_bash(act, hosted, tmp_path):
+def test_audit_marks_the_line_with_no_bash_and_keeps_its_verdict_for_the_next_push(act, hosted, tmp_path):
     hosted.dev.git("checkout", "-q", "-b", BRANCH)
     hosted.dev.write(PAY, f"{BEFORE}{BREACH}  # D-1\n")
     hosted.push()
@@ -130,6 +142,13 @@ def test_audit_marks_the_line_and_fails_a_job_that_has_no_bash(act, hosted, tmp_
     assert f"::error title=charter-hook,file={PAY},line=3::" in run.log, run.log
     assert (run.code, run.outputs["fresh"], run.outputs["audited"], run.outputs["findings"]) == (1, "true", "true", "1")
     assert BREACH.strip() in run.comments[0]["body"]
+
+    hosted.dev.write("other.py", "second_push = 1\n")
+    hosted.push()
+    run = act("pull_request", inputs, python=sys.executable)
+    assert (run.code, run.outputs["findings"]) == (1, "1"), run.log
+    (prompt,) = run.prompts
+    assert "second_push" in prompt and BREACH not in prompt
 
 
 def test_nested_actions_meet_a_policy_of_pinned_actions():

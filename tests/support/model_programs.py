@@ -26,8 +26,11 @@ def command():
 
 
 def agy():
+    if "--help" in sys.argv:
+        return print("  --settings  Settings for this session")
     flags = dict(zip(sys.argv[2::2], sys.argv[3::2], strict=True))
     assert flags["--input-format"] == flags["--output-format"] == "stream-json"
+    assert "command(*)" in json.loads(flags["--settings"])["permissions"]["deny"]
     assert json.loads(flags["--json-schema"])["type"] == "object"
     (event,) = map(json.loads, sys.stdin)  # it hangs until stdin is closed
     try:

@@ -28,7 +28,8 @@ def main():
         environment = {**os.environ, "ACT_DISABLE_VERSION_CHECK": "1", "DOCKER_HOST": f"unix://{os.devnull}"}
         done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=110)
     result = {"code": done.returncode, "log": done.stdout + done.stderr}
-    json.dump({**result, "comments": github.comments, "steps": models.steps}, sys.stdout)
+    prompts = [call.prompt for call in models.calls if call.step == "audit"]
+    json.dump({**result, "comments": github.comments, "steps": models.steps, "prompts": prompts}, sys.stdout)
 
 
 if __name__ == "__main__":

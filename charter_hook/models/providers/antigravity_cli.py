@@ -22,7 +22,11 @@ from charter_hook.models.protocol import (
 )
 
 _SIGN_IN = "Run `agy` once to log in."
-_NO_TOOLS = "Use no tools: all that you need is below.\n\n"  # it has no flag that turns them off
+_NO_TOOLS = "Use no tools: all that you need is below.\n\n"
+# The user's standing permissions must not apply while the model reads a stranger's diff. Older versions lack the flag.
+_TOOLS = ("command", "read_file", "write_file", "read_url", "execute_url", "mcp")
+_DENY_TOOLS = ("--settings", json.dumps({"permissions": {"deny": [f"{tool}(*)" for tool in _TOOLS]}}))
+_HELP_SECONDS = 10.0
 
 
 class Provider:
@@ -41,8 +45,10 @@ class Provider:
         self.access = Access(route, credential, missing, announced=bool(gateway))
 
     def ask(self, request: Request, *, timeout: float) -> Reply:
+        usage_text = run_program([self._program, "--help"], "", timeout=min(timeout, _HELP_SECONDS))
         command = [
             self._program,
+            *(_DENY_TOOLS if _DENY_TOOLS[0] in usage_text.out + usage_text.err else ()),
             *("--model", self._model),
             *("--json-schema", json.dumps(request.schema)),
             *("--print-timeout", f"{int(timeout) + 5}s"),  # our own deadline comes first

@@ -33,6 +33,8 @@ _CLOUDS = {
     "CLAUDE_CODE_USE_VERTEX": "Google Vertex AI",
     "CLAUDE_CODE_USE_FOUNDRY": "Microsoft Foundry",
 }
+_SWITCH = "CLAUDE_CODE_USE_"
+_NO_ROUTE = (f"{_SWITCH}POWERSHELL_TOOL", f"{_SWITCH}NATIVE_FILE_SEARCH")
 _MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 MANAGED_FOLDER = Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
 _SIGN_IN = "Log in with `claude auth login`."
@@ -140,8 +142,11 @@ def _bypassed() -> ModelError | None:
 
 
 def _cloud(variables: Mapping[str, str]) -> str | None:
-    on = ("1", "true", "yes", "on")
-    return next((f"{cloud} ({name})" for name, cloud in _CLOUDS.items() if variables.get(name, "").lower() in on), None)
+    """Name the cloud that a `CLAUDE_CODE_USE_` switch selects. An unknown switch counts, since it may be a new one."""
+    for name, value in variables.items():
+        if name.startswith(_SWITCH) and name not in _NO_ROUTE and value.lower() in ("1", "true", "yes", "on"):
+            return f"{_CLOUDS.get(name, 'another service')} ({name})"
+    return None
 
 
 def _gateway(variables: Mapping[str, str]) -> str | None:

@@ -65,7 +65,7 @@ class Provider:
 
 
 def _for_cmd(command: str) -> str:
-    """Respell `$CHARTER_HOOK_MODEL` and `$CHARTER_HOOK_SCHEMA` for cmd.exe, so that one command works on every system."""
+    """Respell `$CHARTER_HOOK_MODEL` and `$CHARTER_HOOK_SCHEMA` for cmd.exe, so one command works on every system."""
     return re.sub(r"\$(\{)?(CHARTER_HOOK_(?:MODEL|SCHEMA))\b(?(1)\})", r"%\2%", command)
 
 

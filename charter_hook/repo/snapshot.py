@@ -1,0 +1,59 @@
+"""Record the work tree or the index as a git tree, without touching the index, any ref or git's own objects."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from charter_hook.repo.git import Git
+
+LARGEST_TEXT = 5_000_000  # bytes; a larger file is never compared line by line
+# With a split index, git would write a shared index file beside the real one.
+_SETTINGS = ("-c", "core.splitIndex=false", "-c", "core.looseCompression=1", "-c", "core.safecrlf=false")
+
+
+def with_scratch_objects(git: Git, folder: str) -> Git:
+    """Return the same repository, but with its index and any new objects in `folder`."""
+    objects = os.path.join(folder, "objects")
+    if not os.path.exists(alternates := os.path.join(objects, "info", "alternates")):
+        os.makedirs(os.path.dirname(alternates), exist_ok=True)
+        real = os.fsdecode(git.ask("rev-parse", "--git-path", "objects")).removesuffix("\n")
+        with open(alternates, "wb") as file:
+            file.write(os.fsencode(os.path.join(git.root, real)))
+    return git.with_variables(GIT_OBJECT_DIRECTORY=objects, GIT_INDEX_FILE=os.path.join(folder, "index"))
+
+
+def copy_index(git: Git, scratch: Git) -> None:
+    """Start the scratch index as a copy of the real one. Its time is kept, since git compares files' times with it."""
+    real = os.path.join(git.root, os.environ.get("GIT_INDEX_FILE") or os.path.join(git.directory, "index"))
+    if os.path.exists(real):
+        shutil.copy2(real, scratch.variables["GIT_INDEX_FILE"])
+
+
+def add_work_tree(scratch: Git, *, untracked: bool = True) -> list[str]:
+    """Put the changes on disk in the scratch index. Return the paths left out for being over `LARGEST_TEXT`."""
+    others = ("--others", "--exclude-standard") if untracked else ()
+    paths = dict.fromkeys(path for path in scratch.names("ls-files", "--modified", *others) if not path.endswith("/"))
+    large = [path for path in paths if _size(os.path.join(scratch.root, path)) > LARGEST_TEXT]
+    # A deleted file comes first, since a folder or a link may have taken its place.
+    listed = sorted(paths.keys() - large, key=lambda path: not _is_gone(scratch.root, path))
+    gone = [path for path in listed if _is_gone(scratch.root, path)]
+    for flags, group in ((("--force-remove",), gone), (("--add", "--replace"), listed[len(gone) :])):
+        if group:
+            scratch.ask(*_SETTINGS, "update-index", *flags, "-z", "--stdin", stdin=os.fsencode("\0".join([*group, ""])))
+    return large
+
+
+def write_tree(scratch: Git) -> str:
+    return scratch.ask(*_SETTINGS, "write-tree", "--missing-ok").decode().strip()
+
+
+def _size(full_path: str) -> int:
+    return os.lstat(full_path).st_size if os.path.lexists(full_path) else 0
+
+
+def _is_gone(root: str, path: str) -> bool:
+    """Tell whether a tracked file was deleted, or replaced by a folder, or now lies behind a symbolic link."""
+    folder = os.path.dirname(full := os.path.normpath(os.path.join(root, path)))
+    is_folder = os.path.isdir(full) and not os.path.islink(full) and not os.path.exists(os.path.join(full, ".git"))
+    return not os.path.lexists(full) or is_folder or os.path.realpath(folder) != folder
