@@ -270,7 +270,10 @@ class OpenCode(Agent):
 
 
 class OtherAgent(Agent):
-    """Any agent that reads AGENTS.md. `init` wires this when it finds no agent: a copy in that file, and no hooks."""
+    """Any agent that reads AGENTS.md.
+
+    When `init` finds no known agent, it copies the summaries there, and wires no hooks.
+    """
 
     name = "other"
     title = "agents that read AGENTS.md"

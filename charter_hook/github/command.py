@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 
 from charter_hook.audit.result import Result
 from charter_hook.errors import CharterError, Exit
-from charter_hook.github import audit_report, report
+from charter_hook.github import audit_report, check_report
 from charter_hook.github.api import Api
 from charter_hook.github.audit import audit_pull_request, not_audited
+from charter_hook.github.check_report import Findings, Outcome
 from charter_hook.github.checkout import holds_pull_request, open_checkout, refuse_or_excuse
 from charter_hook.github.comment import briefing, keep_comment
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger, read_event, read_inputs, take_secrets
 from charter_hook.github.markdown import document
-from charter_hook.github.report import Findings, Outcome
 from charter_hook.github.runner import Runner
 from charter_hook.github.subcommands import Tool
 from charter_hook.github.update import update
@@ -63,12 +63,12 @@ def main(arguments: Namespace) -> Exit:
             outcome = Outcome(Findings(Exit.ERROR, [error]), os.curdir)
         if audit:  # first, since GitHub shows only ten annotations of each level
             audit_report.annotate(runner, audit, head, strict=strict_audit)
-        report.annotate(runner, outcome)
+        check_report.annotate(runner, outcome)
     runner.set_outputs({**outcome.outputs(), "comment-url": url})
     if audit:
         runner.set_outputs(audit_report.outputs(audit))
         parts = [*audit_report.markdown(audit, head), *parts]
-    runner.add_summary(document([*report.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
+    runner.add_summary(document([*check_report.step_summary(outcome), *parts], _LARGEST_STEP_SUMMARY))
     return max(outcome.found.code, audit.strict_code if audit and strict_audit else Exit.OK)
 
 
@@ -81,7 +81,7 @@ def _comment(
     """
     api, parts = Api(event.repository, secrets.token), []
     try:
-        parts, trouble = briefing(api, event, secrets, outcome, tool.paths), list(report.trouble(outcome))
+        parts, trouble = briefing(api, event, secrets, outcome, tool.paths), list(check_report.trouble(outcome))
         audited = audit_report.markdown(audit, event.head) if audit else ()
         said = [runner.redacted(part) for part in (*trouble, *audited, *parts)]
         is_news = bool(trouble or parts or (audit and audit_report.is_news(audit)))

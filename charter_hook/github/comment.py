@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 from charter_hook.charter import filenames
 from charter_hook.files import as_text
 from charter_hook.github.api import Api
+from charter_hook.github.check_report import Outcome
 from charter_hook.github.checkout import merged_into
 from charter_hook.github.clone import Clone
 from charter_hook.github.inputs import Secrets, Trigger
 from charter_hook.github.markdown import block, code, document
-from charter_hook.github.report import Outcome
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.for_change import files_by_rule, rules_by_file
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match

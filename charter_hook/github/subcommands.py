@@ -13,8 +13,8 @@ from typing import Any
 
 from charter_hook.charter.model import Notice
 from charter_hook.errors import CharterError, Exit
+from charter_hook.github.check_report import Findings, Problem
 from charter_hook.github.inputs import Inputs
-from charter_hook.github.report import Findings, Problem
 from charter_hook.models.names import KEY_VARIABLES, NOBODY
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import counted, some, warn

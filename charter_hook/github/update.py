@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from charter_hook.errors import Exit
 from charter_hook.files import as_text
+from charter_hook.github.check_report import Findings, Outcome
 from charter_hook.github.checkout import head_of
 from charter_hook.github.clone import Clone, Refused
 from charter_hook.github.inputs import UPDATE, Secrets, Trigger
-from charter_hook.github.report import Findings, Outcome
 from charter_hook.github.subcommands import RunResult, Tool
 from charter_hook.job import Errors, open_jobs
 from charter_hook.ranking.lock import parse_lock

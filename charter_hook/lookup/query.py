@@ -29,7 +29,7 @@ class Query:
 
 
 def file_query(root: str, path: str, *, added: str = "", request: Mapping[int, int] | None = None) -> Query:
-    """Build the query for a file by reading it and its neighbours from the work tree. The file need not exist."""
+    """Build the query for a file from its text and that of other files in its folder. The file need not exist."""
     if (real := resolved(root, path)) is None:
         return Query(path, added=added, request=request)
     return Query(path, read_source(root, real), neighbours(root, real), added=added, request=request)

@@ -131,7 +131,7 @@ def test_audit_that_did_not_happen_never_reads_as_clean(
     step = audit(on=checkout, audit=value, **no_keys)
     assert (step.code, step.outputs["audited"], step.outputs["findings"]) == (code, "false", "")
     assert bool(models.calls) == (trouble == "model")
-    for said in (step.commands[0], step.summary, *(comment["body"] for comment in github.comments)):
+    for said in ("\n".join(step.commands), step.summary, *(comment["body"] for comment in github.comments)):
         assert "did not audit" in said and cause in said and "0 findings" not in said
 
 

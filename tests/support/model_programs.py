@@ -27,7 +27,8 @@ def command():
 
 def agy():
     if "--help" in sys.argv:
-        return print("  --settings  Settings for this session")
+        print("  --settings  Settings for this session")
+        return
     flags = dict(zip(sys.argv[2::2], sys.argv[3::2], strict=True))
     assert flags["--input-format"] == flags["--output-format"] == "stream-json"
     assert "command(*)" in json.loads(flags["--settings"])["permissions"]["deny"]

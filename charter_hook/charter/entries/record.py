@@ -47,9 +47,10 @@ _TEMPLATE = re.compile(
 def record_names(
     sources: Sequence[str], folder: str, decides: Callable[[str], bool]
 ) -> Iterator[tuple[str, str | None]]:
-    """Yield each file of a folder with the name that gives its id, or with None if it is only an attachment.
+    """Yield each file of a folder of records with the file or folder name that gives its id, or None for an attachment.
 
-    Indexes and templates are left out. `decides` tells whether a file states a status or a decision.
+    Indexes and templates are left out. `decides` tells a record from an attachment: whether it states a status or a
+    decision.
     """
     paths = [PurePosixPath(source) for source in sorted(sources)]
     siblings = defaultdict(list)

@@ -1,4 +1,7 @@
-"""Go through a Markdown outline, build an entry from each section, item or row that is one, and keep the rest."""
+"""Build entries from the sections, list items and table rows of a Markdown outline.
+
+Collect the other text, to warn of it.
+"""
 
 from __future__ import annotations
 

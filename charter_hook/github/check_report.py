@@ -1,4 +1,4 @@
-"""Report what the Action found and did, as step outputs, annotations and Markdown."""
+"""Report what the Action's check or update found and did, as step outputs, annotations and Markdown."""
 
 from __future__ import annotations
 
