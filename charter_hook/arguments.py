@@ -45,6 +45,7 @@ _COMMANDS = {
     "doctor": ("doctor.command", "Say whether the set-up works, and how to mend it"),
     "run": ("run.command", "Write the stale summaries"),
     "check": ("run.check", "Fail if a summary is stale, and show the difference"),
+    "inherit": ("inherit.command", "Keep a pinned copy of another repository's log, which then binds this one"),
     "list": ("query.list", "Show how each entry was read, and why the summary has it or not"),
     "why": ("why.command", "Explain how an entry or a line was read, its rank, and how it reaches agents"),
     "show": ("query.show", "Print whole entries, and those that replaced or amended them"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import Any
 from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
 from charter_hook.charter.entries.context import DismissedNotices
-from charter_hook.charter.links.references import Directory
+from charter_hook.charter.inherited import apply_overrides, inherited
+from charter_hook.charter.links.references import Directory, log_of
 from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Charter, Correction, Hints, Notice, Status
 from charter_hook.charter.read import read_charter
@@ -26,7 +28,15 @@ from charter_hook.ranking.lock import (
     with_ranks_inherited,
 )
 from charter_hook.ranking.offline import count_citations, offline_ranks
-from charter_hook.repo.discovery import Target, charter_files, orphaned_stems
+from charter_hook.repo.discovery import (
+    Target,
+    charter_files,
+    inherited_names,
+    orphaned_stems,
+    overriding_logs,
+    own_charters,
+)
+from charter_hook.repo.pins import read_pin
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import Choice, Marks, valid_marks
@@ -43,18 +53,30 @@ def read_target(workspace: Workspace, target: Target) -> Charter:
     return read_files(workspace, target, charter_files(workspace, target))
 
 
-def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], memo: Memo | None = None) -> Charter:
+def read_as_written(target: Target, files: dict[str, bytes], memo: Memo | None = None) -> Charter:
+    """Read a log by its own words and its settings, with no regard to any other log."""
     options = target.options
     if any("\ud800" <= sign <= "\udfff" for sign in target.path):
         raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
-    corrections = {id_: _correction(**values) for id_, values in options.corrections.items()}
+    corrections = {_bare(id_, target): _correction(target, **values) for id_, values in options.corrections.items()}
     hints = Hints(options.statuses, options.fields, tuple(options.entries), corrections, tuple(options.dismiss))
-    charter = read_charter(target.path, files, hints, memo)
+    return read_charter(target.path, files, hints, memo)
+
+
+def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], memo: Memo | None = None) -> Charter:
+    options = target.options
+    if target.name and not files:
+        remedy = "Run `charter-hook inherit --update` or, to stop inheriting it, delete its pin too."
+        raise CharterError("the copy of this inherited log is missing", remedy, path=target.path)
+    charter = read_as_written(target, files, memo)
+    if target.name:
+        charter = _as_inherited(workspace, target, charter)
+    else:
+        charter.notices += _links_to_unknown_logs(workspace, charter)
     message = "this symbolic link was not followed. If it leads to a record, move that here."
     links = workspace.work_tree.links_in(target.path)
-    charter.notices += DismissedNotices(hints.dismiss).left(
-        Notice(x, 1, "unread record", message, (), (x,)) for x in links
-    )
+    charter.notices += (Notice(x, 1, "unread record", message, (), (x,)) for x in links)
+    charter.notices = list(DismissedNotices(tuple(options.dismiss)).left(charter.notices))
     directory = Directory(charter.entries) if options.governs else None
     for id_ in options.governs:
         if directory and not directory.lookup(id_):
@@ -63,7 +85,31 @@ def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], me
     return charter
 
 
-def _correction(status: str = "", **others: Any) -> Correction:
+def _as_inherited(workspace: Workspace, target: Target, as_written: Charter) -> Charter:
+    charter = inherited(as_written, target.name, read_pin(workspace, target.name).only)
+    for local, files in overriding_logs(workspace, target).items():
+        # One package's log can't end a rule for the other packages.
+        may_end = not filenames.home(local.path) or len(own_charters(workspace)) == 1
+        with suppress(CharterError):  # its own job reports it
+            apply_overrides(charter, target.name, read_as_written(local, files), may_end=may_end)
+    return charter
+
+
+def _links_to_unknown_logs(workspace: Workspace, charter: Charter) -> Iterator[Notice]:
+    for entry in charter.entries:
+        for id_, _, line in entry.overrides:
+            if log_of(id_) not in inherited_names(workspace):
+                message = f"{entry.id} links to '{id_}', but no log is inherited as '{log_of(id_)}'."
+                yield Notice(entry.source, line, "dangling link", message, (entry.id,), (id_,))
+
+
+def _bare(id_: str, target: Target) -> str:
+    return id_.removeprefix(f"{target.name}:")
+
+
+def _correction(target: Target, status: str = "", **others: Any) -> Correction:
+    for key in others.keys() & {"superseded_by", "amended_by"}:
+        others[key] = tuple(_bare(id_, target) for id_ in others[key])
     return Correction(status=Status(status) if status else None, **others)
 
 
@@ -95,7 +141,9 @@ class Job:
         self.stored_summary = as_text(workspace.tree.read(target.summary))
         self.stored_lock = as_text(workspace.tree.read(target.lock))
         self._pasted: tuple[Choice, Summary] | None = None
-        self.lock, self.broken_lines = parse_lock(self.stored_lock or "", target.lock, self.hashes)
+        # A log in a submodule starts from the lock beside it, if it has one.
+        lock = self.stored_lock or as_text(workspace.tree.read(target.stem + filenames.LOCK))
+        self.lock, self.broken_lines = parse_lock(lock or "", target.lock, self.hashes)
 
     @cached_property
     def _memo_key(self) -> object:

@@ -28,7 +28,7 @@ from charter_hook.charter.model import Status
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.job import read_target
-from charter_hook.repo.discovery import Target, all_charters, charter_files
+from charter_hook.repo.discovery import Target, all_charters, charter_files, other_inputs
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import DEFAULT_BLOCK_BUDGET
 from charter_hook.summary.frame import is_generated_summary
@@ -112,12 +112,14 @@ class Copies:
         """Return the text that this file's block gets from each summary, and the summaries left out of it."""
         if path in self.packages:
             tiers, others = [[s for s in self.summaries if self._guide(s) == path and self._is_in_package(s)]], []
-        else:  # the logs of the whole project are served first
+        else:  # the logs of the whole project are served first, and inherited ones last
             tiers = [
                 [s for s in self.summaries if self._route(s) == route and not self._is_in_package(s)]
                 for route in (ROOT, None)
             ]
             others = [s for s in self.summaries if not any(s in tier for tier in tiers)]
+            inherited = [s for s in tiers[0] if self._targets[s].name]
+            tiers = [[s for s in tiers[0] if s not in inherited], tiers[1], inherited]
         parts = self._parts(tiers, others, divisible=kind != IMPORTS)
         return parts, [summary for group in (*tiers, others) for summary in group if summary not in parts]
 
@@ -126,7 +128,8 @@ class Copies:
         for summary in parts:
             if kind == IMPORTS and summary.isprintable() and " " not in summary:  # a space would end the import
                 parts[summary] = f"@./{posixpath.relpath(summary, posixpath.dirname(path) or '.')}"
-        body = joined([parts[summary] for summary in sorted(parts)], self._paths(left_out))
+        order = sorted(parts, key=lambda summary: (self._targets[summary].name, summary))
+        body = joined([parts[summary] for summary in order], self._paths(left_out))
         is_copilots = path in self.packages or path in map(self.disk.real, known_agents()["copilot"].expands)
         return without_mentions(body) if is_copilots else body
 
@@ -170,7 +173,7 @@ class Copies:
         workspace = self.workspace
         try:
             files = charter_files(workspace, target)
-            key = BUILD, target.options.values, blake2b(repr(files).encode()).digest()
+            key = BUILD, target.options.values, blake2b(repr(files | other_inputs(workspace, target)).encode()).digest()
             if (count := workspace.cache.get("live", target.path, key)) is None:
                 count = sum(entry.status is Status.ACCEPTED for entry in read_target(workspace, target).entries)
                 workspace.cache.put("live", target.path, count, key)

@@ -12,7 +12,7 @@ from typing import Any
 
 from charter_hook.audit.change import Change
 from charter_hook.cache import Cache
-from charter_hook.charter.filenames import LOCK
+from charter_hook.charter.filenames import LOCK, inherited_name
 from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Status
 from charter_hook.errors import CharterError
@@ -76,7 +76,8 @@ class Rulebook:
         if not (mark and any(key[0] == charter for key in self.entries)):
             charter, id_ = "", name
         found = (match for lookup in self.lookups for match in lookup.listed(lambda index: with_id(index, id_)))
-        return list(dict.fromkeys((match.charter, match.id) for match in found if charter in ("", match.charter)))
+        keys = list(dict.fromkeys((match.charter, match.id) for match in found if charter in ("", match.charter)))
+        return [key for key in keys if not inherited_name(key[0])] or keys  # a bare id means our own entry first
 
     def best_for(self, query: Query, limit: int | None) -> list[Rule]:
         turns = zip_longest(*(lookup.find(query, limit=limit) for lookup in self.lookups))

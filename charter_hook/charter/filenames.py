@@ -21,6 +21,9 @@ SHEETS = (".csv", ".tsv")  # each is a whole charter; in a folder of records it 
 TENTATIVE = (".adoc", ".asciidoc", *SHEETS)
 UNREADABLE = (".txt", ".org")  # formats that we can't read; such a record gets a warning
 SUMMARY, LOCK = ".summary.md", ".summary.lock"
+INHERITED, PIN = ".charter-hook/", ".pin"  # the log named `org` has its copy in INHERITED/org, and its pin beside that
+OF_SUBMODULES = f"{INHERITED}_submodules/"  # holds the summaries and locks of logs that lie in a submodule
+LOG_NAME = r"[a-z][a-z0-9_-]{0,39}"
 
 WORDS = frozenset(
     [
@@ -85,6 +88,12 @@ def stem(charter: str) -> str:
     """Return the charter's path without its extension. Its summary and lock are named after this."""
     ending = suffix(charter)
     return charter[: -len(ending)] if ending in FORMATS or ending in UNREADABLE else charter
+
+
+def inherited_name(path: str) -> str:
+    """Return the name of the inherited log that a path belongs to, such as "org", or else an empty string."""
+    found = path.startswith(INHERITED) and re.match(rf"({LOG_NAME})(?:[./]|$)", path[len(INHERITED) :])
+    return found[1] if found else ""
 
 
 def home(charter: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -157,6 +157,8 @@ class Entry:
     superseded_by: list[str] = field(default_factory=list)
     amended_by: list[str] = field(default_factory=list)
     refers_to: list[str] = field(default_factory=list)
+    # The inherited entries that it changes: an id such as org:ADR-12, whether it replaces all of it, and the line.
+    overrides: list[tuple[str, bool, int]] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
     correction: Correction | None = None  # already applied to the rest
 
@@ -182,18 +184,24 @@ class Charter:
     notices: list[Notice]
     language: str  # empty where the vocabulary has none that fits
     ignored: list[Entry] = field(default_factory=list)  # what a correction says is no entry
+    # For an inherited entry, the local ones that replace or amend it, each as its charter's path and its id.
+    overridden_from: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     by_id: dict[str, Entry] = field(init=False)
     _successors: dict[Entry, list[Entry]] = field(init=False, default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.by_id = {entry.id: entry for entry in self.entries}
 
+    def among(self, ids: Iterable[str]) -> list[Entry]:
+        """Return the entries with these ids, skipping an id that belongs to another log."""
+        return [self.by_id[id_] for id_ in ids if id_ in self.by_id]
+
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the live entries that replaced an entry, following chains. If it is not superseded, return itself."""
         heirs, pending = self._successors, [(entry, False)]  # each answer is kept, so a chain is walked once
         while pending:
             link, is_ready = pending.pop()
-            newer = [self.by_id[id_] for id_ in link.superseded_by]
+            newer = self.among(link.superseded_by)
             if is_ready:
                 heirs[link] = list(dict.fromkeys([*heirs[link], *(heir for each in newer for heir in heirs[each])]))
             elif link not in heirs:

@@ -9,12 +9,12 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from charter_hook.cache import BUILD, BULK, Cache, Shelf
-from charter_hook.charter.filenames import SUMMARY, depth_above
+from charter_hook.charter.filenames import PIN, SUMMARY, depth_above
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.lookup.join_indexes import MENTIONS, assemble
 from charter_hook.lookup.watch import Watch, staging_watch
-from charter_hook.repo.discovery import Target, charter_files, named_charters, tool_files
+from charter_hook.repo.discovery import Target, charter_files, named_charters, other_inputs, own_charters, tool_files
 from charter_hook.repo.globs import is_glob
 
 TYPE_CHECKING = False
@@ -92,12 +92,18 @@ class IndexBuilder:
         """Start to watch the charter's files, and return a hash that changes whenever its part of the index would."""
         tree = self._workspace.tree
         paths = [target.path] if tree.has(target.path) else tree.under(target.path)
+        if target.name:  # any local log may come to supersede one of its entries
+            own = (log.path for log in own_charters(self._workspace))
+            paths += [
+                target.stem + PIN,
+                *(file for log in own for file in ([log] if tree.has(log) else tree.under(log))),
+            ]
         for path in (*paths, target.summary, target.lock):
             self._watch.file(path)
         for folder in _folder_sizes(paths):
             self._watch.folder(folder)
         try:
-            files = charter_files(self._workspace, target)
+            files = charter_files(self._workspace, target) | other_inputs(self._workspace, target)
             generated = [as_text(tree.read(path)) for path in (target.summary, target.lock)]
         except (CharterError, OSError) as error:  # its digest will say so
             files, generated = {str(error): b""}, []

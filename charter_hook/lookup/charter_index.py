@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from charter_hook.cache import Shelf, checksum, sealed
-from charter_hook.charter.links.references import Directory
+from charter_hook.charter.links.references import Directory, log_of
 from charter_hook.charter.model import Entry, Kind, Status
 from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
@@ -78,6 +78,8 @@ class CharterIndex:
     def __init__(self, job: Job) -> None:
         self._charter = charter = job.charter
         self._positions = {entry.id: position for position, entry in enumerate(charter.entries)}
+        linked = (id_ for entry in charter.entries for id_ in (*entry.superseded_by, *entry.amended_by))
+        self._has_links_out = any(id_ not in self._positions for id_ in linked)
         language = charter.language or "en"
         stop_words = _vocabulary("prose.common", "en", language) + _vocabulary("lookup.stop", "en", language)
         # People ask in their own language, whatever the charter's is.
@@ -103,6 +105,7 @@ class CharterIndex:
             lengths.append(length)
             card |= {"entry": entry.text, "newer": changes_to(entry, own)}
             card |= {"in_summary": card["text"] in items, "links": self._links(ways)}
+            card["links_out"] = self._links_out(entry)
             self.names += [(name, position, how) for name, how in names]
             self._declare_own(entry, position, *scope)
             if card["text"] and entry.id in itemised:
@@ -156,8 +159,19 @@ class CharterIndex:
         related = {"refers": entry.refers_to, "amend": ways.newer}
         return {name: [other for other in self._live(ids) if other != position] for name, ids in related.items() if ids}
 
+    def _links_out(self, entry: Entry) -> list[tuple[str, str]]:
+        """List the entries of other logs that replace or amend this one, as (charter or "" if the id names it, id)."""
+        found, chain = [], [entry]
+        for older in chain if self._has_links_out else ():
+            ids = older.superseded_by if older.status is Status.SUPERSEDED else older.amended_by
+            found += [link for link in self._charter.overridden_from.get(older.id, ()) if link[1] in ids]
+            found += [("", id_) for id_ in ids if id_ not in self._positions and log_of(id_)]
+            ended = (newer for newer in self._charter.among(ids) if newer.status is Status.SUPERSEDED)
+            chain += [newer for newer in ended if newer not in chain]
+        return found
+
     def _live(self, ids: Iterable[str]) -> list[int]:
-        entries = (live for id_ in ids for live in self._charter.successors(self._charter.by_id[id_]))
+        entries = (live for entry in self._charter.among(ids) for live in self._charter.successors(entry))
         return list(dict.fromkeys(self._positions[entry.id] for entry in entries))
 
     def _declare_own(self, entry: Entry, position: int, taken: list[str], left: list[str], reason: str) -> None:

@@ -49,7 +49,8 @@ def _differences(job: Job, fresh: Summary, unseen: list[str]) -> dict[str, Any]:
         elif ways.entry.status is Status.SUPERSEDED:
             if item != ways.bare.text:
                 successors = [entry.id for entry in job.charter.successors(ways.entry)]
-                void[id_] = f"replaced by {some(successors)}" if successors else "superseded"
+                heirs = successors or ways.entry.superseded_by  # the second: they may be in another log
+                void[id_] = f"replaced by {some(heirs)}" if heirs else "superseded"
                 changed += successors
         elif status not in (None, ways.entry.status):
             void[id_] = f"listed as {status}, now {ways.entry.status}"
@@ -65,7 +66,7 @@ def _differences(job: Job, fresh: Summary, unseen: list[str]) -> dict[str, Any]:
     new = [line.id for line in lines if line.id not in intact and not (line.is_bare and line.id in bare)]
     positions = {entry.id: position for position, entry in enumerate(job.charter.entries)}
     supply = []
-    for id_ in dict.fromkeys([*changed, *unseen, *new]):
+    for id_ in dict.fromkeys(entry.id for entry in job.charter.among([*changed, *unseen, *new])):
         ways = fresh.appearances[id_]
         if ways.entry.status is not Status.SUPERSEDED and (id_ in void or ways.quoted.text not in loaded):
             supply.append(positions[id_])

@@ -10,7 +10,7 @@ from charter_hook.job import Job
 from charter_hook.lookup.build_index import digest_key, keep_digest, kept_digest
 from charter_hook.lookup.charter_index import digest_of_job
 from charter_hook.lookup.index import Index
-from charter_hook.repo.discovery import all_charters
+from charter_hook.repo.discovery import all_charters, other_inputs
 from charter_hook.repo.workspace import Workspace
 
 
@@ -18,7 +18,9 @@ def warm(workspace: Workspace, jobs: Sequence[Job]) -> None:
     """Cache the index of these charters. Errors are ignored: the next lookup meets them again, and reports them."""
     with suppress(CharterError, OSError):
         for job in jobs:
-            key = digest_key(job.target, job.files, [job.stored_summary, job.stored_lock])
+            key = digest_key(
+                job.target, job.files | other_inputs(job.workspace, job.target), [job.stored_summary, job.stored_lock]
+            )
             if not kept_digest(workspace.cache, job.target, key):
                 keep_digest(workspace.cache, job.target, key, *digest_of_job(job))
         # A commit is about to change git's index, which the lookup's own depends on.

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from itertools import islice
 
+from charter_hook.charter.filenames import inherited_name
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 # What is kept with each id, about how the charter writes it.
 JOINED, PADDED, LOWER = 1, 2, 4  # D17, D-017, d-17
+INHERITED = 8  # a bare id means such an entry only if the repository has none of its own
 WRITTEN = 1  # a name that the charter gives as an id, and not one that we derived
 
 ANY_CASE = ("adr", "madr")  # never a variable or a month
@@ -51,6 +54,9 @@ def names_of(entry: Entry) -> Iterator[tuple[str, int]]:
         prefixes = {key.prefix} if key.prefix else {*ANY_CASE}
         if not key.prefix or names_decisions(key.prefix):
             prefixes.update(SPOKEN)
+        if log := inherited_name(entry.source):
+            form |= INHERITED
+            prefixes |= {f"{log}:{prefix}" for prefix in prefixes.difference(SPOKEN)}
         yield from ((f"id {prefix} {key.number}", form) for prefix in sorted(prefixes))
     for name in dict.fromkeys(name.lower() for name in (entry.id, *entry.aliases)):
         if not key_of(name) and ("-" in name or "_" in name):
@@ -74,6 +80,13 @@ class Citations:
         self._endings = (*prefixes, *(f"{prefix}s" for prefix in prefixes if len(prefix) > _SHORT))
 
     def by_id(self, source: Source) -> Iterator[list[int]]:
+        return (found for _, _, found in self.places(source) if found)
+
+    def places(self, source: Source, *, every: bool = False) -> Iterator[tuple[int, str, list[int]]]:
+        """Yield each cited id as its offset, its spelling and its entries.
+
+        With `every`, also yield its repeats, and ids that are written like the charter's but name no entry.
+        """
         text, seen = source.text, set[str]()
         for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS if self._prefixes else 0):
             before = text[max(match.start() - _LONGEST_PREFIX, 0) : match.start()]
@@ -82,14 +95,19 @@ class Citations:
                 continue
             (prefix, word), gap = ending, before[len(lead) :]
             numbers = [match[0], *islice(_listed_after(text, match.end(), match[0]), _MOST_LISTED)]
-            if (spelled := f"{word}{gap}{numbers}") in seen:
+            if (spelled := f"{word}{gap}{numbers}") in seen and not every:
                 continue
             at = match.start() - len(gap) - len(word)
             for number in numbers:
                 named = self.numbered(prefix, number) or self.numbered(prefix, _DIGITS.findall(number)[0])
+                named = {entry: form for entry, form in named.items() if not form & INHERITED} or named
                 if found := [e for e, form in named.items() if _is_meant(source, at, prefix, word, gap, number, form)]:
                     seen.add(spelled)
-                    yield found
+                    yield at, word + gap + number, found
+                elif (
+                    every and not named and prefix not in SPOKEN and _is_meant(source, at, prefix, word, gap, number, 0)
+                ):
+                    yield at, word + gap + number, []
 
     def by_name(self, source: Source) -> Iterator[list[int]]:
         """Find citations by a record's file name, a heading's anchor, or an id made of words."""
@@ -143,7 +161,7 @@ def _is_meant(source: Source, at: int, prefix: str, word: str, gap: str, number:
     token = line.rpartition(" ")[2]
     if "://" in token and not token.endswith("#"):
         return False  # it may be another project's record; a link to one of ours has its file name
-    if prefix in ANY_CASE:
+    if prefix in ANY_CASE or ":" in prefix:
         return True
     if prefix in SPOKEN:
         # "Decision 2" is often a part of a record: after "ADR-7", or where ids are written as 0002.

@@ -22,13 +22,72 @@ if TYPE_CHECKING:
 class Target:
     """The path and settings of one charter to work on, and how it was found."""
 
-    def __init__(self, path: str, options: Options, *, certain: bool) -> None:
+    def __init__(self, path: str, options: Options, *, certain: bool, written_at: str = "") -> None:
         self.path, self.options, self.certain = path, options, certain  # unless certain, it may turn out to be no log
         self.tentative = False  # nobody chose it, so any error in reading it is only a warning
         self.is_suggested = False  # only its name, or another tool's settings, makes it a charter
         self.is_late = False  # it turned up after others were summarised, and binds nobody until it is too
         self.stem = filenames.stem(path)
-        self.summary, self.lock = self.stem + filenames.SUMMARY, self.stem + filenames.LOCK
+        self.summary, self.lock = ((written_at or self.stem) + end for end in (filenames.SUMMARY, filenames.LOCK))
+        self.name = filenames.inherited_name(path)  # empty for the repository's own logs
+
+
+def _target(workspace: Workspace, path: str, own: dict[str, Any] | None = None, *, certain: bool = True) -> Target:
+    written_at = _written_at(workspace, filenames.stem(path))
+    return Target(path, workspace.settings.options(own), certain=certain, written_at=written_at)
+
+
+def target_at(workspace: Workspace, path: str) -> Target:
+    """Return the charter at this path with its settings, even if it has no files yet."""
+    return _target(workspace, path, next((own for own in workspace.settings.charters or [] if own["path"] == path), {}))
+
+
+def _written_at(workspace: Workspace, stem: str) -> str:
+    """Return the path of a charter's summary and lock, less their endings. It is never inside a submodule."""
+    return stem if workspace.submodule_of(stem) in (None, stem) else filenames.OF_SUBMODULES + stem
+
+
+def _empty_submodule(workspace: Workspace, path: str) -> str | None:
+    folder = workspace.submodule_of(path)
+    return folder if folder and not any(next(os.walk(os.path.join(workspace.root, folder)), ())[1:]) else None
+
+
+def inherited_names(workspace: Workspace) -> list[str]:
+    pins = (path for path in workspace.tree.starting(filenames.INHERITED) if path.endswith(filenames.PIN))
+    return [name for path in pins if (name := filenames.inherited_name(path)) and workspace.tree.has(path)]
+
+
+def _inherited(workspace: Workspace) -> Iterator[Target]:
+    for stem in (filenames.INHERITED + name for name in inherited_names(workspace)):
+        if not _is_excluded(workspace, path := _owner(workspace, stem) or stem):
+            yield _target(workspace, path)
+
+
+def overriding_logs(workspace: Workspace, inherited: Target) -> dict[Target, dict[str, bytes]]:
+    """Find the repository's own logs that mention an inherited log's name, as in "Supersedes org:ADR-12"."""
+    found = {}
+    for target in own_charters(workspace) if inherited.name else ():
+        try:
+            files = charter_files(workspace, target)
+        except (CharterError, OSError):  # its own job reports it
+            continue
+        if any(f"{inherited.name}:".encode() in content.replace(b"\0", b"") for content in files.values()):  # UTF-16
+            found[target] = files
+    return found
+
+
+def other_inputs(workspace: Workspace, target: Target) -> dict[str, bytes]:
+    """Return what else decides how an inherited log is read, for a cache key: its pin and the overriding logs."""
+    if not target.name:
+        return {}
+    inputs = {target.stem + filenames.PIN: workspace.tree.read(target.stem + filenames.PIN) or b""}
+    for local, files in overriding_logs(workspace, target).items():
+        inputs |= files | {local.summary: ascii((local.options.values, len(own_charters(workspace)))).encode()}
+    return inputs
+
+
+def own_charters(workspace: Workspace) -> list[Target]:
+    return [target for target in Discovery(workspace, strict=False).targets if not (target.name or target.is_late)]
 
 
 class Discovery:
@@ -36,14 +95,16 @@ class Discovery:
     suggest.
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, strict: bool = True) -> None:
         self._workspace = workspace
         self.passed_over: dict[str, str] = {}  # each path, and why
-        self.targets = list(_configured(workspace))
+        self.targets = list(_configured(workspace, strict=strict))
+        listed = {target.stem for target in self.targets}
+        self.targets += [target for target in _inherited(workspace) if target.stem not in listed]
         if workspace.settings.discovers:
             listed = {target.stem for target in self.targets}
             self.targets += [
-                self._target(path, certain=True)
+                _target(workspace, path)
                 for stem in _summarised_stems(workspace)
                 if stem not in listed and (path := _owner(workspace, stem)) and not _is_excluded(workspace, path)
             ]
@@ -59,18 +120,16 @@ class Discovery:
         left = (x for x in found if not never_binding(x) and not any(_is_under(x, path) for path in taken))
         return dict.fromkeys(left, "it holds numbered proposals, and only you know whether they bind this repository")
 
-    def _target(self, path: str, *, certain: bool) -> Target:
-        return Target(path, self._workspace.settings.options(), certain=certain)
-
     def _add_suggested(self) -> None:
         workspace, chosen = self._workspace, {target.path for target in self.targets}
-        is_settled = any(workspace.tree.has(t.summary) or workspace.tree.has(t.lock) for t in self.targets)
+        own = (target for target in self.targets if not target.name)
+        is_settled = any(workspace.tree.has(target.summary) or workspace.tree.has(target.lock) for target in own)
         owners = {target.summary.lower(): target for target in self.targets}
         suggested = self._plausible(chosen)
         has_markdown = {path: any(map(_is_markdown, files)) for path, files in suggested.items()}
         # Of two namesakes, the other is an export of the Markdown, or the contents page of the folder.
         for path in sorted(suggested, key=lambda path: (not has_markdown[path], path in suggested[path], path)):
-            target = self._target(path, certain=False)
+            target = _target(workspace, path, certain=False)
             target.is_suggested = True
             target.is_late = is_settled and not workspace.work_tree.has(target.lock)
             is_unusual = all(filenames.suffix(file) in filenames.TENTATIVE for file in suggested[path])
@@ -105,7 +164,7 @@ class Discovery:
                 self.passed_over[path] = f"its path marks it as {kind}"
         left = [path for path in suggested if path not in self.passed_over]
         weak = {path: kind for path in left if path not in recorded and (kind := second_best(path))}
-        if chosen or len(weak) < len(left):
+        if not all(map(filenames.inherited_name, chosen)) or len(weak) < len(left):
             self.passed_over |= {path: f"its path marks it as {kind}" for path, kind in weak.items()}
         return {path: suggested[path] for path in left if path not in self.passed_over}
 
@@ -118,13 +177,13 @@ def dropped_charters(workspace: Workspace) -> list[tuple[Target, bool]]:
     """Find the logs that have a summary but that the settings now leave out, each with whether `exclude` does that."""
     settings, dropped = workspace.settings, []
     if settings.exclude or not settings.discovers:
-        listed = {target.stem for target in _configured(workspace, strict=False)}
+        listed = {target.stem for target in (*_configured(workspace, strict=False), *_inherited(workspace))}
         for stem in _summarised_stems(workspace):
             if stem not in listed and (path := _owner(workspace, stem)):
                 if (is_excluded := _is_excluded(workspace, path)) or not settings.discovers:
-                    dropped.append((Target(path, settings.options(), certain=True), is_excluded))
+                    dropped.append((_target(workspace, path), is_excluded))
             elif stem not in listed and _holds_records(workspace, stem):
-                dropped.append((Target(stem, settings.options(), certain=True), True))
+                dropped.append((_target(workspace, stem), True))
     return dropped
 
 
@@ -139,7 +198,7 @@ def named_charters(workspace: Workspace, typed: Sequence[str]) -> list[Target]:
     """
     if not typed:
         return all_charters(workspace)
-    known = list(_configured(workspace, strict=False))
+    known = [*_configured(workspace, strict=False), *_inherited(workspace)]
     targets = []
     for text in typed:
         path = workspace.relative(text)
@@ -176,7 +235,7 @@ def _lone(workspace: Workspace, path: str, typed: str) -> Target:
         others = (other for other in workspace.tree.paths()[:5000] if filenames.conventional_charter(other))
         cause = "no charter here" if os.path.exists(typed) else "no such file or folder"
         raise CharterError(cause, nearest(path, others) + "Name a decision log, or a folder of records.", path=typed)
-    return Target(path, workspace.settings.options(), certain=True)
+    return _target(workspace, path)
 
 
 def _refuse_rival(workspace: Workspace, target: Target) -> None:
@@ -213,6 +272,10 @@ def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | No
             return None
         if filenames.is_generated(path):
             stems.add(generated_stem(path))
+        elif name := filenames.inherited_name(path):
+            stems.add(filenames.INHERITED + name)
+        elif workspace.submodule_of(path):
+            stems |= {target.stem for target in own_charters(workspace) if _is_under(target.path, path)}
         elif filenames.is_document(path):
             documents.append(path)
         elif any(charter["path"] == path for charter in settings.charters or []):
@@ -223,6 +286,8 @@ def touched_stems(workspace: Workspace, changed: Iterable[str]) -> set[str] | No
     for path in documents:
         if _may_be_charter(workspace, path) or any(folder in recorded for folder in _folders(path)):
             stems |= {filenames.stem(path), *_folders(path)}
+    if stems:  # a local decision may have come to supersede an inherited one, or ceased to
+        stems |= {filenames.INHERITED + name for name in inherited_names(workspace)}
     return stems
 
 
@@ -238,6 +303,7 @@ def _may_be_charter(workspace: Workspace, path: str) -> bool:
 
 
 def generated_stem(path: str) -> str:
+    path = path.removeprefix(filenames.OF_SUBMODULES)
     return path.removesuffix(filenames.SUMMARY if path.endswith(filenames.SUMMARY) else filenames.LOCK)
 
 
@@ -251,7 +317,8 @@ def orphaned_stems(workspace: Workspace) -> list[str]:
     stems = {generated_stem(path) for path in paths if not _is_excluded(workspace, path)}
     gone = sorted(stem for stem in stems if not _owner(workspace, stem) and not _holds_records(workspace, stem))
     # A submodule, or a charter that is yet to be added, is in no commit and still is not gone.
-    return [stem for stem in gone if not (workspace.staged and _is_on_disk(workspace, stem))]
+    gone = [stem for stem in gone if not (workspace.staged and _is_on_disk(workspace, stem))]
+    return [at for stem in gone for at in (stem, filenames.OF_SUBMODULES + stem)]
 
 
 def renamed_charters(workspace: Workspace) -> list[Target]:
@@ -266,7 +333,7 @@ def renamed_charters(workspace: Workspace) -> list[Target]:
             elif inner and new.endswith(inner):
                 found.add(new.removesuffix(inner))
     kept = (path for path in sorted(found) if _exists(workspace, path) and not never_binding(path))
-    return [Target(path, workspace.settings.options(), certain=False) for path in kept]
+    return [_target(workspace, path, certain=False) for path in kept]
 
 
 def _is_on_disk(workspace: Workspace, stem: str) -> bool:
@@ -282,9 +349,11 @@ def _owner(workspace: Workspace, stem: str) -> str | None:
     present = [path for path in dict.fromkeys(files) if tree.has(path)]
     owners = [*([stem] if _records(workspace, stem) else []), *filter(filenames.is_record, present)]
     if present and (len(owners) != 1 or owners != present):  # namesakes: the summary says which it was built from
-        opening = (tree.read(stem + filenames.SUMMARY) or b"").replace(b"\\", b"").partition(b"\n## ")[0]
+        opening = (tree.read(_written_at(workspace, stem) + filenames.SUMMARY) or b"").replace(b"\\", b"")
+        opening = opening.partition(b"\n## ")[0]
         owners = [*(path for path in present if os.fsencode(path.rpartition("/")[2]) in opening), *owners]
-    return next(iter(owners), None)
+    is_pinned = stem == filenames.INHERITED + filenames.inherited_name(stem) and tree.has(stem + filenames.PIN)
+    return next(iter(owners), stem if is_pinned or _empty_submodule(workspace, stem) else None)
 
 
 def _summarised_stems(workspace: Workspace) -> list[str]:
@@ -293,7 +362,7 @@ def _summarised_stems(workspace: Workspace) -> list[str]:
     for path in filter(filenames.is_generated, tree.paths()):
         stem = generated_stem(path)
         if tree.has(path) and not _is_excluded(workspace, stem + filenames.SUMMARY):
-            if tree.has(stem + filenames.LOCK) or _is_our_summary(workspace, path):
+            if tree.has(_written_at(workspace, stem) + filenames.LOCK) or _is_our_summary(workspace, path):
                 stems.add(stem)
     return sorted(stems)
 
@@ -330,7 +399,7 @@ def _configured(workspace: Workspace, *, strict: bool = True) -> Iterator[Target
         items.sort(key=lambda own: is_glob(own["path"]))
         for own in reversed(items):
             merged |= {key: merged.get(key, {}) | new if isinstance(new, dict) else new for key, new in own.items()}
-        yield Target(path, workspace.settings.options(merged), certain=not is_glob(merged["path"]))
+        yield _target(workspace, path, merged, certain=not is_glob(merged["path"]))
 
 
 def _listed(workspace: Workspace, *, strict: bool) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -386,6 +455,9 @@ def _distinct(targets: Iterable[Target]) -> list[Target]:
 
 
 def charter_files(workspace: Workspace, target: Target) -> dict[str, bytes]:
+    if folder := _empty_submodule(workspace, target.path):
+        cause = f"the submodule {folder} is empty, so this log can't be read"
+        raise CharterError(cause, "Run `git submodule update --init`. Its summary stays as it is.", path=target.path)
     paths = [target.path] if workspace.tree.has(target.path) else _records(workspace, target.path)
     return workspace.tree.read_all(target.path, paths)
 
@@ -401,7 +473,7 @@ def _holds_records(workspace: Workspace, folder: str) -> bool:
 
 
 def _exists(workspace: Workspace, path: str) -> bool:
-    if workspace.tree.has(path) or _records(workspace, path):
+    if workspace.tree.has(path) or _records(workspace, path) or _empty_submodule(workspace, path):
         return True
     return workspace.tree.has(path)  # listing it has shown whether a sparse checkout hides it
 

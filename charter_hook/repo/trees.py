@@ -16,10 +16,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-_PLAIN_MODES = ("100644", "100755")
+PLAIN_MODES = ("100644", "100755")
+_SUBMODULE_MODE = "160000"
 
 
-def _too_large(path: str, size: int) -> CharterError:
+def too_large(path: str, size: int) -> CharterError:
     cause = f"{size / 1e6:.1f} MB, and the limit is {MAX_BYTES // 10**6} MB"
     return CharterError(cause, "Split it into several charters, or list it under `exclude`.", path=path)
 
@@ -38,6 +39,11 @@ class StagedTree:
         self.git = git
         self._objects: dict[str, str] | None = None
         self._ordered: list[str] = []
+        self._submodules: tuple[str, ...] = ()  # each ends in a slash. The index has none of their files.
+
+    def _on_disk(self, path: str) -> WorkTree | None:
+        """Return the work tree if the path lies in a submodule."""
+        return WorkTree(self.git.root, self.git) if self.objects and f"{path}/".startswith(self._submodules) else None
 
     @property
     def objects(self) -> dict[str, str]:
@@ -47,17 +53,18 @@ class StagedTree:
         return self._objects
 
     def _list(self) -> dict[str, str]:
-        rows = (row.split("\t", 1) for row in self.git.names("ls-files", "--stage"))
-        return {path: facts.split()[1] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+        rows = [row.split("\t", 1) for row in self.git.names("ls-files", "--stage")]
+        self._submodules = tuple(f"{path}/" for facts, path in rows if facts.startswith(_SUBMODULE_MODE))
+        return {path: facts.split()[1] for facts, path in rows if facts.startswith(PLAIN_MODES)}
 
     def paths(self) -> list[str]:
         return list(self.objects)
 
     def has(self, path: str) -> bool:
-        return path in self.objects
+        return path in self.objects or bool((disk := self._on_disk(path)) and disk.has(path))
 
     def under(self, folder: str) -> list[str]:
-        return self.starting(f"{folder}/")
+        return disk.under(folder) if (disk := self._on_disk(folder)) else self.starting(f"{folder}/")
 
     def starting(self, prefix: str) -> list[str]:
         self._ordered = self._ordered or sorted(self.objects)
@@ -67,12 +74,14 @@ class StagedTree:
         return self.read_all(path, [path])[path] if self.has(path) else None
 
     def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
+        if paths and (disk := self._on_disk(paths[0])):
+            return disk.read_all(name, paths)
         objects = {path: self.objects[path] for path in paths}
         if (size := sum(self.git.sizes(list(objects.values())))) > MAX_BYTES:
-            raise _too_large(name, size)
+            raise too_large(name, size)
         texts = self.git.texts(objects)
         if (size := sum(map(len, texts.values()))) > MAX_BYTES:  # a small blob may be an LFS pointer
-            raise _too_large(name, size)
+            raise too_large(name, size)
         return texts
 
 
@@ -87,7 +96,7 @@ class CommitTree(StagedTree):
     def _list(self) -> dict[str, str]:
         listing = os.fsdecode(self.git.maybe("ls-tree", "-r", "-z", "--end-of-options", self.revision) or b"")
         rows = (row.split("\t", 1) for row in listing.split("\0")[:-1])
-        own = {path: facts.split()[2] for facts, path in rows if facts.startswith(_PLAIN_MODES)}
+        own = {path: facts.split()[2] for facts, path in rows if facts.startswith(PLAIN_MODES)}
         return own | dict.fromkeys(self._overlay, "")
 
     def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
@@ -179,5 +188,5 @@ class WorkTree:
             inside(self.root, folder)
         present = {path: os.path.join(self.root, path) for path in paths if path not in contents}
         if (size := sum(map(os.path.getsize, present.values()))) > MAX_BYTES:
-            raise _too_large(name, size)
+            raise too_large(name, size)
         return contents | {path: read_bytes(full) or b"" for path, full in present.items()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from charter_hook import __version__
 from charter_hook.cache import Cache, checksum
@@ -37,6 +38,7 @@ class Workspace:
         self.tree: WorkTree | StagedTree = StagedTree(self.git) if staged and self.git else self.work_tree
         self.staged = staged
         self.cache = Cache(self.git.directory if self.git else None)
+        self._submodules: list[str] | None = None
         self.settings = settings or self._read_settings()
 
     @property
@@ -71,6 +73,13 @@ class Workspace:
             values["translated"] = {glob: translate(glob) for glob in globs}
             self.cache.put("settings", "", values, (__version__, content))
         return Settings(values)
+
+    def submodule_of(self, path: str) -> str | None:
+        """Return the submodule that is at this path or holds it."""
+        if self._submodules is None:
+            listed = os.fsdecode(self.work_tree.read(".gitmodules") or b"")
+            self._submodules = re.findall(r'(?m)^\s*path\s*=\s*"?(.+?)/?"?\s*$', listed) if listed else []
+        return next((folder for folder in self._submodules if f"{path}/".startswith(f"{folder}/")), None)
 
     def relative(self, typed: str) -> str:
         """Turn a path as the user typed it, in any directory, into a path from the root."""

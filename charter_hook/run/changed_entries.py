@@ -86,6 +86,8 @@ def added_notices(job: Job) -> list[Notice]:
     git, options = job.workspace.git, job.target.options
     if not (git and job.charter.notices):
         return job.charter.notices
+    if job.target.name or job.workspace.submodule_of(job.target.path):  # only our own links to it can be mended here
+        return [notice for notice in job.charter.notices if notice.source not in job.files]
     files = _at_head(git, job)
     try:
         # With no corrections: they may name entries that only come with this commit.

@@ -14,6 +14,7 @@ from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs, orphans
 from charter_hook.models.team import named
 from charter_hook.ranking.lock import with_entries
 from charter_hook.repo.discovery import Target, generated_stem
+from charter_hook.repo.pins import edit_problem
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.new_logs import lost_pins
 from charter_hook.run.report import notices_added, notices_in_full
@@ -38,7 +39,9 @@ def _judge(job: Job) -> Freshness:
     lock = job.placed if unseen else with_entries(job.lock, job.hashes, lambda _: {})
     wanted, stored = job.paste(lock).text, job.stored_summary
     problem: str | None
-    if stored is None or job.stored_lock is None:
+    if target.name and (edited := edit_problem(job.workspace, target.name)):
+        problem = edited
+    elif stored is None or job.stored_lock is None:
         problem = f"{target.summary if stored is None else target.lock} is missing"
     elif any("\n<<<<<<<" in f"\n{text}" for text in (stored, job.stored_lock)):
         problem = "the summary or its lock has merge conflict markers"

@@ -12,6 +12,7 @@ from charter_hook.files import as_text
 from charter_hook.job import Errors, Job, open_jobs, orphans
 from charter_hook.ranking.result import Ranked
 from charter_hook.repo.discovery import Target, all_charters, charter_files, generated_stem, touched_stems
+from charter_hook.repo.pins import edit_problem
 from charter_hook.repo.trees import StagedTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.lock_policy import Policy, decide, remember, without_models
@@ -57,6 +58,8 @@ class Refresh:
                 summary = job.paste(job.placed)  # a budget that can't work fails before a model is paid
                 for cause, remedy in lost_pins(job, summary.unknown_pins):
                     warn(f"{cause} {remedy}")
+                if job.target.name and (edited := edit_problem(workspace, job.target.name)):
+                    warn(one_line(f"{job.target.path}: {edited}."))
                 self.jobs.append(job)
             except CharterError as error:
                 self.errors.add(error)

@@ -6,7 +6,15 @@ import os
 
 from charter_hook.charter.filenames import SHEETS, is_data, may_hold_copy, suffix
 from charter_hook.errors import CharterError
-from charter_hook.repo.discovery import Target, all_charters, named_charters, renamed_charters, touched_stems
+from charter_hook.repo.discovery import (
+    Target,
+    all_charters,
+    inherited_names,
+    named_charters,
+    overriding_logs,
+    renamed_charters,
+    touched_stems,
+)
 from charter_hook.repo.git import Git
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, warn
@@ -45,6 +53,11 @@ class Scope:
         else:
             self.targets = named_charters(workspace, [] if arguments.all else arguments.paths)
             self.stems = {target.stem for target in self.targets} if arguments.paths and not arguments.all else None
+            if self.stems and arguments.command == "run" and inherited_names(workspace):
+                others = (target for target in all_charters(workspace) if not self.covers(target.stem))
+                self.targets += [
+                    t for t in others if any(self.covers(own.stem) for own in overriding_logs(workspace, t))
+                ]
         if self.stems is None or (self.stems and arguments.staged):
             known = {target.stem for target in self.targets if not target.is_late}
             renamed = {target.stem: target for target in renamed_charters(workspace) if target.stem not in known}

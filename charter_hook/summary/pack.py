@@ -127,7 +127,7 @@ class _Packer:
         old = self.page.lines.get(forms.entry.id)
         if forms.rule.size > min(longest, self.budget - self.page.size + (old.cost if old else 0)):
             return False
-        newer = [self.forms[id_] for id_ in forms.newer if self.forms[id_].entry.status is Status.ACCEPTED]
+        newer = [self.forms[entry.id] for entry in self.charter.among(forms.newer) if entry.status is Status.ACCEPTED]
         whole = [other.quoted for other in newer if other.rule.size <= self.longest]
         titles = [other.named for other in newer if other.named and other.entry.id not in self.page.lines]
         return any(self.page.put([forms.quoted, *lines], self.budget) for lines in ([*titles, *whole], titles, []))

@@ -20,7 +20,7 @@ from charter_hook.charter.links.notices import (
     undecided_notice,
 )
 from charter_hook.charter.links.passages import is_note_on_a_part, passages
-from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, unescaped
+from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, log_of, unescaped
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
 from charter_hook.charter.parts.own_status import has_unknown_status, status_fields, usual_proposal_word
 from charter_hook.charter.parts.status import CLAUSE, Statuses
@@ -64,6 +64,8 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
                 mismatched[entry, claim.other.written] = place, claim
             if claim.other.entries:
                 continue
+            if log_of(claim.other.written) and _note_inherited(entry, claim, place):
+                continue
             dangling.setdefault(claim.other.written, (place, claim))
             if claim.whole and claim.other_is_newer and claim.formal and not claim.missing:
                 rule = f"it says that it is superseded by '{claim.other.written}', which is no entry of this charter"
@@ -101,6 +103,20 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Noti
             _keep_in_force(entry, f"'{claim.other.written}' does not exist")
         if claim.other_is_newer or entry.id not in given_older:
             yield dangling_notice(entry, claim, place)
+
+
+def _note_inherited(entry: Entry, claim: Claim, place: _Place) -> bool:
+    """Record a link to an inherited entry. Return False if it is too informal to end this one, and needs a notice."""
+    written = claim.other.written
+    if not claim.other_is_newer:
+        entry.overrides.append((written, claim.whole and not claim.other.glossed, place[1]))
+    elif claim.whole and not claim.formal:
+        return False
+    elif written not in (links := entry.superseded_by if claim.whole else entry.amended_by):
+        links.append(written)
+        if claim.whole:
+            entry.settle(Status.SUPERSEDED, f"it says that {written} replaces it", place[1], place[0])
+    return True
 
 
 def _may_hold(entry: Entry) -> bool:

@@ -12,7 +12,7 @@ from string import ascii_letters
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from charter_hook.charter.filenames import conventional_charter
+from charter_hook.charter.filenames import LOG_NAME, conventional_charter
 from charter_hook.charter.model import Entry
 from charter_hook.charter.parts.ids import LONGEST_ACRONYM, NUMBER, Key, key_of, names_decisions
 from charter_hook.charter.text.dates import leading_date
@@ -33,6 +33,9 @@ _CANDIDATE = re.compile(
     rf"|{_EDGE}(?<!-)(?:(?P<word>[^\W\d_]{{2,14}})s? #?|#)?(?P<token>\d\w*(?:[-.]\w+)*)"
     rf"|{_EDGE}(?P<name>[A-Za-z][A-Za-z0-9]*(?:[-_.‑]#?[A-Za-z0-9]+)+|[A-Za-z]+\d[A-Za-z0-9]*))"
 )
+_QUALIFIED = re.compile(rf"(?<![\w:/.@-])({LOG_NAME}):(?=[^\W_])[\w‑-]*\w(?:\.\d+)*")  # org:ADR-0012
+_TIGHT_COLON = re.compile(r":\w")  # far quicker to look for
+_REST_OF_LINK = re.compile(r"[^][]{0,300}\]\([^()\s]{1,500}\)")
 _LEADING_ID = re.compile(rf"[A-Za-z]{{1,14}}[-_ ]?#?{NUMBER}|{NUMBER}")
 _PART_OF_ID = re.compile(r"[A-Za-z]+-\d+(?=-[a-z]+$|\.\d)")  # a longer tail is the name of a file
 _EXTENSION = re.compile(r"\.(?:md|mdx|markdown|rst|adoc|asciidoc|html|ya?ml|json)$")
@@ -77,6 +80,19 @@ class Reference(NamedTuple):
 def unescaped(text: str) -> str:
     """Remove the backslashes that export tools put before punctuation, such as the hyphen in an id."""
     return _ESCAPE.sub("", text)
+
+
+@lru_cache(maxsize=256)
+def is_log_name(name: str) -> bool:
+    """Tell whether a word can name an inherited log. In "supersedes:D-1", it is a label that lacks its space."""
+    lists = ("link", "field.status", "field.link", "field.id", "status", "grammar.by")
+    is_label = name == "see" or any(phrases(each).exactly(words(name)) is not None for each in lists)
+    return bool(re.fullmatch(LOG_NAME, name)) and not is_label
+
+
+def log_of(id_: str) -> str:
+    """Return the "org" of `org:ADR-0012`, or an empty string for an id that names no log."""
+    return match[1] if ":" in id_ and (match := _QUALIFIED.fullmatch(id_)) and is_log_name(match[1]) else ""
 
 
 def is_range(written: str) -> bool:
@@ -135,7 +151,7 @@ class Directory:
         self._above = {entry: above for above, entry in pairwise(entries) if above.source == entry.source}
         self._sources = {entry.source for entry in entries}
         self._folder = "".join(posixpath.commonprefix(list(self._sources)).rpartition("/")[:2])
-        self._by_id = {fold(entry.id): entry for entry in entries}
+        self._by_id = {fold(id_): entry for entry in entries for id_ in (entry.id.split(":", 1)[-1], entry.id)}
         self._named = lru_cache(maxsize=4096)(self._with_name)
         self._hint = _NUMBERED_HINT if all(any(map(str.isdigit, name)) for name in self._names) else _HINT
         self.prefixes = {key.prefix for key in self._keys}
@@ -144,6 +160,9 @@ class Directory:
         """Return the entries that a user means by an id: `ADR-7`, `7` and `0007` all find record 0007."""
         if entry := self._by_id.get(fold(name)):
             return [entry]
+        log, colon, bare = name.partition(":")
+        if colon and bare and ":" not in bare:
+            return [entry for entry in self.lookup(bare) if entry.id.startswith(f"{log.lower()}:")]
         return self._named(name) or (
             self._numbers.get(key.number, []) if (key := key_of(name)) and not key.prefix else []
         )
@@ -152,7 +171,26 @@ class Directory:
         return self._titles.get(words(text[:GLANCE]), []) if text else []
 
     def find(self, text: str, source: str = "") -> Iterator[Reference]:
-        """Yield each reference to an entry in a text. Relative links are resolved from the file `source`."""
+        """Yield each reference to an entry in a text. Relative links are resolved from the file `source`.
+
+        One to an inherited log, such as `org:ADR-0012`, has no entries, even if this log has an ADR-0012 too.
+        """
+        foreign = [m for m in _QUALIFIED.finditer(text) if is_log_name(m[1])] if _TIGHT_COLON.search(text) else []
+        foreign = [m for m in foreign if key_of(bare := m[0].partition(":")[2]) or "-" in bare]
+        if not foreign:
+            return self._find_own(text, source)
+        found, pieces, at = [], [], 0
+        for match in foreign:
+            is_linked = text[: match.start()][-2:].rstrip("`").endswith("[")
+            rest = _REST_OF_LINK.match(text, match.end()) if is_linked else None
+            start, end = (text.rindex("[", 0, match.start()), rest.end()) if rest else match.span()
+            if start >= at:
+                found.append(Reference(start, end, match[0], ()))
+                pieces += [text[at:start], " " * (end - start)]
+                at = end
+        return iter(sorted([*found, *self._find_own("".join([*pieces, text[at:]]), source)], key=lambda r: r.start))
+
+    def _find_own(self, text: str, source: str) -> Iterator[Reference]:
         at = 0
         while (hint := self._hint.search(text, at)) and (
             match := _CANDIDATE.search(text, max(at, _word_before(text, hint)))

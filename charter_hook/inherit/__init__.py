@@ -1,0 +1,1 @@
+"""`charter-hook inherit`: keep a pinned copy of a log from another repository."""
