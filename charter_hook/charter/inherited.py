@@ -19,8 +19,11 @@ def is_selected(entry: Entry, folder: str, condition: str) -> bool:
     if key == "folder" and f"/{value.strip('/')}/" in f"{posixpath.dirname(entry.source)[len(folder) :]}/".casefold():
         return True
     fields = (field for field in entry.fields if _singular(field.label) == _singular(key) and not field.continues)
-    texts = [inline.unlinked(block.text).casefold() for field in fields for block in field.blocks]
-    items = (item.strip(" `'\"[]") for text in texts for item in (text, *re.split(r"[,;\n]", text)))
+    texts = [block.text for field in fields for block in field.blocks]
+    # A label that the reader doesn't know may stand inside another field, or in a table.
+    texts += re.findall(rf"(?im)^[-*_| ]*{re.escape(key)}s?[*_ ]*[:|](?:\*\*)?(.*)", entry.text)
+    texts = [inline.unlinked(text).casefold() for text in texts]
+    items = (item.strip(" `'\"[]|") for text in texts for item in (text, *re.split(r"[,;\n]", text)))
     return any(value in (item, item.strip("*."), item.replace("\\", "")) for item in items)
 
 

@@ -135,7 +135,17 @@ class Index:
     def linked(self, entry: int, relation: str) -> list[int]:
         """Return the entries related to this one. `relation` is "refers", "amend", "successors" or "rejected"."""
         start = self.starts[self.charter_of(entry)]
-        return [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]
+        own = [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]
+        is_change = relation == ("amend" if self.card(entry)["text"] else "successors")
+        return own + self.changed_from_outside(entry) if is_change else own
+
+    def changed_from_outside(self, entry: int) -> list[int]:
+        """Return the live entries of other logs that replace or amend this one, as D-5 may org:ADR-12."""
+        links = self.card(entry)["links_out"]
+        found = ((path, other) for path, id_ in links for other in with_id(self, id_))
+        return [
+            other for path, other in found if path in ("", self.card(other)["charter"]) and self.card(other)["text"]
+        ]
 
 
 def binding(index: Index, near: str = "") -> list[Title]:
@@ -174,6 +184,7 @@ def with_changes(index: Index, entries: list[int]) -> list[int]:
     for entry in chain:
         for id_, _ in index.card(entry)["newer"]:
             newer = {other for other in with_id(index, id_) if index.charter_of(other) == index.charter_of(entry)}
+            newer.update(index.changed_from_outside(entry))
             chain += sorted(newer - seen)
             seen |= newer
     return chain
