@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,3 +36,12 @@ def last_answered(cache: Cache, agent: str) -> float | None:
         return os.path.getmtime(cache.path("answered", agent) or "")
     except OSError:
         return None
+
+
+def note_review(cache: Cache, outcome: str) -> None:
+    cache.put("reviewed", "", (time.time(), outcome))
+
+
+def last_review(cache: Cache) -> tuple[float | None, str | None]:
+    """Return when a turn was last reviewed, and with what outcome."""
+    return cache.get("reviewed", "") or (None, None)

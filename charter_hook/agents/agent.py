@@ -18,6 +18,7 @@ COMMAND = f"{HOOK} ; exit 0"
 # command. Git is the one program that every user has and that runs a script, here as an alias for this call alone.
 # In a linked worktree git sets GIT_DIR, which would hide every other repository from `hook`.
 SINGLE_COMMAND = f"git -c 'alias.charter-hook=!unset GIT_DIR; {HOOK}; exit 0' charter-hook"
+STOP_HOOK_SECONDS = 180  # the time-out that we give the hook at the end of a turn, where review waits for a model
 
 
 class BlockFile(NamedTuple):
@@ -68,6 +69,7 @@ class Agent:
     allows_comments = False
     command = COMMAND  # that its hooks run
     hooks: tuple[JsonEntry, ...] = ()
+    stop_hook: JsonEntry | None = None  # the one of `hooks` that review needs; it does nothing without consent
     optional: tuple[JsonEntry, ...] = ()  # those that `extras` may ask for
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
     sums_guides = False  # whether the AGENTS.md files of subfolders count against that limit too
@@ -117,6 +119,15 @@ class Agent:
         """Return warnings about side effects on this agent of the files that `init` is about to write."""
         return ()
 
+    def has_stop_hook(self, disk: FilesOnDisk) -> bool:
+        from charter_hook.agents.json_edit import JsonText
+
+        if not (self.stop_hook and (text := decoded(disk.read(self.settings), self.settings)).strip()):
+            return False
+        return HOOK in json.dumps(
+            JsonText(text, self.settings, comments=self.allows_comments).items(self.stop_hook.keys)
+        )
+
     def with_hooks(self, content: bytes | None, path: str, entries: Sequence[JsonEntry] | None) -> bytes | None:
         """Return the agent's settings file with exactly these entries of ours, or with none if `entries` is None.
 
@@ -145,12 +156,12 @@ def _calls_us(hook: Any) -> bool:
     return isinstance(hook, dict) and HOOK in str(hook.get("command"))
 
 
-def hook_entry(event: str, matcher: str = "", *, command: str = COMMAND) -> JsonEntry:
+def hook_entry(event: str, matcher: str = "", *, command: str = COMMAND, **options: int) -> JsonEntry:
     """Build the settings entry that runs our hook on an event, as Claude Code, Codex and Gemini CLI nest it."""
-    group = {"hooks": [{"type": "command", "command": command}]}
+    group = {"hooks": [{"type": "command", "command": command, **options}]}
     return JsonEntry(("hooks", event), {"matcher": matcher, **group} if matcher else group)
 
 
-def bare_hook_entries(*events: str, command: str = COMMAND) -> tuple[JsonEntry, ...]:
+def bare_hook_entries(*events: str, command: str = COMMAND, **options: int) -> tuple[JsonEntry, ...]:
     """Build the settings entries that run our hook on these events, in the flat form of Copilot and Cursor."""
-    return tuple(JsonEntry(("hooks", event), {"type": "command", "command": command}) for event in events)
+    return tuple(JsonEntry(("hooks", event), {"type": "command", "command": command, **options}) for event in events)

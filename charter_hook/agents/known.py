@@ -12,6 +12,7 @@ from charter_hook.agents.agent import (
     AGENTS_MD,
     CLAUDES_RULE,
     SINGLE_COMMAND,
+    STOP_HOOK_SECONDS,
     VERSION_1,
     Agent,
     BlockFile,
@@ -64,7 +65,7 @@ class ClaudeCode(Agent):
     `claudeMdExcludes`. Claude reads the root's settings only when started there, which is just when the import works.
 
     Hooks, in `.claude/settings.json`: SessionStart, SubagentStart, UserPromptSubmit, PostToolUse on the tools that read
-    or edit, and PostToolUseFailure on the shells, since a command may edit a file and then fail.
+    or edit, PostToolUseFailure on the shells, since a command may edit a file and then fail, and Stop.
     """
 
     name = "claude"
@@ -75,12 +76,14 @@ class ClaudeCode(Agent):
     personal = (_LOCAL,)
     settings = ".claude/settings.json"
     command = SINGLE_COMMAND  # Cursor runs these hooks too
+    stop_hook = hook_entry("Stop", command=command, timeout=STOP_HOOK_SECONDS)
     hooks = (
         hook_entry("SessionStart", command=command),
         hook_entry("SubagentStart", command=command),
         hook_entry("UserPromptSubmit", command=command),
         hook_entry("PostToolUse", "Read|Edit|Write|MultiEdit|NotebookEdit|Grep|Bash|PowerShell", command=command),
         hook_entry("PostToolUseFailure", "Bash|PowerShell", command=command),
+        stop_hook,
     )
     optional = (_NOT_AT_THE_ROOT,)
 
@@ -122,8 +125,8 @@ class Codex(Agent):
     """At start: a copy in AGENTS.md, since Codex follows no imports. An AGENTS.override.md replaces that file, so it
     gets a copy too.
 
-    Hooks, in `.codex/hooks.json`: SessionStart, UserPromptSubmit and PostToolUse. Codex runs them only after a person
-    has reviewed them.
+    Hooks, in `.codex/hooks.json`: SessionStart, UserPromptSubmit, PostToolUse and Stop. Codex runs them only after a
+    person has reviewed them.
     """
 
     name = "codex"
@@ -134,7 +137,8 @@ class Codex(Agent):
     choices = (AGENTS_MD,)
     personal = (_OVERRIDE,)
     settings = ".codex/hooks.json"
-    hooks = (hook_entry("SessionStart"), hook_entry("UserPromptSubmit"), hook_entry("PostToolUse"))
+    stop_hook = hook_entry("Stop", timeout=STOP_HOOK_SECONDS)
+    hooks = (hook_entry("SessionStart"), hook_entry("UserPromptSubmit"), hook_entry("PostToolUse"), stop_hook)
     limits = dict.fromkeys((AGENTS_MD.path, _OVERRIDE.path), 32 * 1024)
     sums_guides = True
     first_use = "Codex skips new or changed hooks until you have reviewed them: start it here once, and accept them."
@@ -161,7 +165,7 @@ class Copilot(Agent):
     no other agent needs that file, the copy goes to `.github/copilot-instructions.md`. The CLI reads Claude's rule file
     as well, so that file opts out wherever Copilot has another copy.
 
-    Hooks, in `.github/hooks/charter-hook.json`: the start, each prompt, each tool, and compaction.
+    Hooks, in `.github/hooks/charter-hook.json`: the start, each prompt, each tool, compaction, and the stop.
     """
 
     name = "copilot"
@@ -174,14 +178,15 @@ class Copilot(Agent):
     skips = dict.fromkeys([CLAUDES_RULE.path], "---\napplyTo: no-file # Copilot has its own copy\n---\n\n")
     settings = ".github/hooks/charter-hook.json"
     blank_settings = VERSION_1
-    hooks = bare_hook_entries("sessionStart", "userPromptSubmitted", "postToolUse", "preCompact")
+    (stop_hook,) = bare_hook_entries("agentStop", timeoutSec=STOP_HOOK_SECONDS)
+    hooks = (*bare_hook_entries("sessionStart", "userPromptSubmitted", "postToolUse", "preCompact"), stop_hook)
 
 
 class Cursor(Agent):
     """At start: the copy in AGENTS.md or, where that would reach another agent twice, a rule that always applies in
     `.cursor/rules/charter-hook.mdc`.
 
-    Hooks, in `.cursor/hooks.json`: the start, each prompt, each tool whether or not it fails, and compaction.
+    Hooks, in `.cursor/hooks.json`: the start, each prompt, each tool whether or not it fails, compaction, and the stop.
     """
 
     name = "cursor"
@@ -193,9 +198,9 @@ class Cursor(Agent):
     settings = ".cursor/hooks.json"
     blank_settings = VERSION_1
     command = SINGLE_COMMAND
-    hooks = bare_hook_entries(
-        "sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "preCompact", command=command
-    )
+    (stop_hook,) = bare_hook_entries("stop", command=command, timeout=STOP_HOOK_SECONDS)
+    _events = ("sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "preCompact")
+    hooks = (*bare_hook_entries(*_events, command=command), stop_hook)
 
 
 class GeminiCli(Agent):
@@ -203,8 +208,8 @@ class GeminiCli(Agent):
     copy there would reach Copilot and Antigravity a second time. There is none where Gemini reads the copy in
     AGENTS.md: by an import, a symlink or that setting.
 
-    Hooks, in `.gemini/settings.json`: SessionStart, BeforeAgent, and AfterTool on the tools that read, edit or
-    delegate. PreCompress would cost a process on every request; the transcript shows compression instead.
+    Hooks, in `.gemini/settings.json`: SessionStart, BeforeAgent, AfterAgent, and AfterTool on the tools that read, edit
+    or delegate. PreCompress would cost a process on every request; the transcript shows compression instead.
     """
 
     name = "gemini"
@@ -213,10 +218,12 @@ class GeminiCli(Agent):
     signs = (_GEMINI_FILE, ".gemini")
     settings = ".gemini/settings.json"
     allows_comments = True
+    stop_hook = hook_entry("AfterAgent", timeout=STOP_HOOK_SECONDS * 1000)
     hooks = (
         hook_entry("SessionStart"),
         hook_entry("BeforeAgent"),
         hook_entry("AfterTool", "read_file|read_many_files|replace|write_file|run_shell_command|invoke_agent"),
+        stop_hook,
     )
 
     def start_files(self, disk: FilesOnDisk) -> Mapping[str, bool]:

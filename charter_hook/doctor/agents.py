@@ -52,7 +52,9 @@ def _examine_settings(topic: Topic, disk: FilesOnDisk, agent: Agent) -> None:
     """Report an agent's settings file that is invalid, has an old hook command, or lacks the hook for some events."""
     path, content = agent.settings, disk.read(agent.settings)
     try:
-        whole = agent.with_hooks(content, path, agent.hooks)
+        # The stop hook serves review alone, so its absence is that topic's concern.
+        needed = [entry for entry in agent.hooks if entry != agent.stop_hook or agent.has_stop_hook(disk)]
+        whole = agent.with_hooks(content, path, needed)
     except CharterError as error:
         topic.add_error(error)
         return

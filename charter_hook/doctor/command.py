@@ -9,6 +9,7 @@ from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.display import Tone, line
 from charter_hook.doctor.agents import examine_agents
 from charter_hook.doctor.charters import examine_charters
+from charter_hook.doctor.review import examine_review
 from charter_hook.doctor.topic import Topic, to_run
 from charter_hook.errors import CharterError, Exit
 from charter_hook.init.hook_health import hook_health
@@ -106,6 +107,7 @@ def examine_all() -> list[Topic]:
         examined("merges", "Merges", _examine_merges, needs_settings=False),
         examined("agents", "Agents", examine_agents, needs_settings=False),
         examined("models", "Models", _examine_models, needs_settings=True),
+        examined("review", "Review", examine_review, needs_settings=True),
     ]
 
 

@@ -11,10 +11,11 @@ import sys
 
 from charter_hook.cache import Cache
 from charter_hook.errors import Exit
-from charter_hook.hook.event import FORGETTING, PROMPT, TOOL, Event
+from charter_hook.hook.event import FORGETTING, PROMPT, STOP, TOOL, Event
 from charter_hook.hook.payloads import read_payload, reply
 from charter_hook.hook.repositories import project_repository
 from charter_hook.hook.session import TITLES, Session
+from charter_hook.review.consent import is_on
 from charter_hook.state import note_answer
 from charter_hook.terminal import warn
 
@@ -56,7 +57,10 @@ def _answer() -> None:
         warn("`charter-hook hook` reads an agent's event on stdin. To see a file's rules: `charter-hook for FILE`.")
         return
 
-    if response := answer_to(_read_event()):
+    payload = _read_event()
+    if os.environ.get("CHARTER_HOOK_NESTED"):  # the agent is a model that we started, and we are waiting for it
+        return
+    if response := answer_to(payload):
         # Windows PowerShell passes a program's output through the console's code page, which only ASCII survives.
         print(json.dumps(response, ensure_ascii=sys.platform == "win32", separators=(",", ":")), flush=True)
 
@@ -80,6 +84,13 @@ def answer_to(payload: object) -> dict[str, object] | None:
     event = read_payload(payload) if isinstance(payload, dict) else None
     if not (event and (git := project_repository(event.cwd)) and (session := _open_session(event, git))):
         return None
+    if event.kind in (PROMPT, STOP) and is_on(git):
+        from charter_hook.hook.on_turn import at_stop, begin_turn
+
+        if event.kind == STOP:
+            return at_stop(event, git)
+        if not begin_turn(event, git):
+            return None
     # 2. Find the rules.
     if not (found := _find_rules(event, git, session)):
         return None
@@ -105,6 +116,8 @@ def _open_session(event: Event, git: Git) -> Session | None:
 
 def _find_rules(event: Event, git: Git, session: Session) -> Found | None:
     """Look up the rules for this kind of event. Most tool calls name no file, and return before any slow import."""
+    if event.kind == STOP:
+        return None
     if event.kind == TOOL:
         if not (event.files or session.needs_titles()):
             return None

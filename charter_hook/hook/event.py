@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 START, SUBAGENT_START, PROMPT, TOOL, FORGETTING = "start", "subagent start", "prompt", "tool", "forgetting"
+STOP = "stop"  # the agent is about to end its turn
 CLAUDE, COPILOT, CURSOR, GEMINI = "claude", "copilot", "cursor", "gemini"
 
 

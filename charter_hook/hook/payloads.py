@@ -14,6 +14,7 @@ from charter_hook.hook.event import (
     GEMINI,
     PROMPT,
     START,
+    STOP,
     SUBAGENT_START,
     TOOL,
     Event,
@@ -45,17 +46,37 @@ _CLAUDE_KINDS = {
     "PreToolUse": TOOL,
     "PostToolUse": TOOL,
     "PostToolUseFailure": TOOL,
+    "Stop": STOP,
 }
 _WITHOUT_INSTRUCTIONS = ("Explore", "Plan")  # built-in subagents that are not given CLAUDE.md
 
-_GEMINI_KINDS = {"SessionStart": START, "BeforeAgent": PROMPT, "AfterTool": TOOL, "PreCompress": FORGETTING}
+_GEMINI_KINDS = {
+    "SessionStart": START,
+    "BeforeAgent": PROMPT,
+    "AfterTool": TOOL,
+    "PreCompress": FORGETTING,
+    "AfterAgent": STOP,
+}
 # No event says that the history was compressed, rewound or stripped of old tool results. The transcript does.
 _SIGNS_OF_FORGETTING = (b"<state_snapshot>", b'{"$rewindTo"', b"<tool_output_masked>", b"[Tool output collapsed")
 
 # What tells each of Copilot's events, as its own payloads have no name. It puts the answer to a subagent's start in
 # that subagent's prompt, where we would take it for the request: so the prompt alone is answered.
-_COPILOT_KINDS = {"tool_name": TOOL, "prompt": PROMPT, "source": START, "trigger": FORGETTING}
-_COPILOT_KEYS = {"sessionId": "session_id", "agentId": "agent_id", "toolName": "tool_name", "toolArgs": "tool_input"}
+_COPILOT_KINDS = {
+    "tool_name": TOOL,
+    "prompt": PROMPT,
+    "source": START,
+    "trigger": FORGETTING,
+    "stop_reason": STOP,
+    "stop_hook_active": STOP,
+}
+_COPILOT_KEYS = {
+    "sessionId": "session_id",
+    "agentId": "agent_id",
+    "toolName": "tool_name",
+    "toolArgs": "tool_input",
+    "stopReason": "stop_reason",
+}
 
 _CURSOR_KINDS = {
     "sessionstart": START,
@@ -64,6 +85,7 @@ _CURSOR_KINDS = {
     "posttooluse": TOOL,
     "posttoolusefailure": TOOL,
     "precompact": FORGETTING,
+    "stop": STOP,
 }
 
 
@@ -77,7 +99,7 @@ def read_payload(payload: dict[str, Any]) -> Event | None:
         event = _cursor(payload)
     elif name in _GEMINI_KINDS and (name != "SessionStart" or (timed and "transcript_path" in payload)):
         event = _gemini(payload)
-    elif not name or "tool_result" in payload or (timed and "transcript_path" not in payload):
+    elif not name or "tool_result" in payload or (timed and (name == "Stop" or "transcript_path" not in payload)):
         event = _copilot(payload)
     else:
         event = _claude(payload)
@@ -162,6 +184,10 @@ def _cursor(payload: dict[str, Any]) -> Event | None:
     session = text(payload, "conversation_id", "session_id")
     event = Event(kind, {**payload, "cwd": folder, "session_id": session}, CURSOR)
     event.moment = START if kind == START else text(payload, "tool_use_id", "generation_id")
+    if kind == STOP:
+        if text(payload, "status") in ("aborted", "error"):
+            return None
+        event.moment += str(payload.get("loop_count"))
     note_tool(event, succeeded=event.name.lower() == "posttooluse")
     if isinstance(attached := payload.get("attachments"), list):
         files = (each for each in attached if isinstance(each, dict) and each.get("type") == "file")
@@ -223,3 +249,15 @@ def reply(event: Event, context: str) -> dict[str, object]:
         # Headless, it puts this text in the prompt, where any `@path` attaches that file, even inside code.
         context = re.sub(r"(?<!\\)@", r"\\@", context)
     return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
+
+
+def reply_to_stop(event: Event, reason: str, notice: str) -> dict[str, object] | None:
+    """Wrap the reason to send the agent back, or else the notice for the person. Cursor has no way to show a notice."""
+    reason, notice = (harmless(each).encode("utf-8", "replace").decode() for each in (reason, notice))
+    if reason and event.client == CURSOR:
+        return {"followup_message": reason}
+    if reason:
+        return {"decision": "deny" if event.client == GEMINI else "block", "reason": reason}
+    if notice and event.client == COPILOT:
+        return {"type": "progress", "message": notice}
+    return {"systemMessage": notice} if notice and event.client != CURSOR else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from charter_hook.errors import CharterError
-from charter_hook.files import inside, read_bytes
+from charter_hook.files import inside
 from charter_hook.hook.event import Event
 from charter_hook.repo.git import Git, find_git
 
@@ -57,15 +57,9 @@ def locate_file(home: Git, file: str) -> tuple[Git, str] | None:
         own = home if folder == home.root else find_git(folder)
     except CharterError:
         return None
-    if own and (_relative(home.root, own.root) or _shared_directory(own) == _shared_directory(home)):
+    if own and (_relative(home.root, own.root) or own.shared_directory() == home.shared_directory()):
         return (own, path) if (path := _relative(own.root, file)) else None
     return None
-
-
-def _shared_directory(git: Git) -> str:
-    """Return the main `.git` directory, which all of a repository's worktrees share."""
-    pointer = read_bytes(os.path.join(git.directory, "commondir")) or b"."
-    return os.path.realpath(os.path.join(git.directory, os.fsdecode(pointer).strip()))
 
 
 def _relative(root: str, path: str) -> str | None:

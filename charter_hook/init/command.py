@@ -17,6 +17,7 @@ from charter_hook.init.git_hook import GitHook
 from charter_hook.init.hook_health import hook_health
 from charter_hook.init.mcp import McpWiring
 from charter_hook.init.merge_driver import MergeSetup
+from charter_hook.init.review import ReviewSwitch
 from charter_hook.repo.discovery import Discovery, named_charters
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.duplicate_logs import duplicate_logs
@@ -47,6 +48,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="claude, codex, gemini, cursor, copilot, opencode, antigravity, all or none (default: those found)",
     )
     parser.add_argument("--mcp", action="store_true", help="also wire the MCP server; with --undo, remove only it")
+    parser.add_argument(
+        "--review", action="store_true", help="send each agent turn's code to a model for audit; with --undo, stop that"
+    )
     hook = parser.add_mutually_exclusive_group()
     hook.add_argument("--git-hook", action="store_true", help="with --undo, remove only this clone's git hook")
     hook.add_argument("--no-git-hook", action="store_true", help="leave git's hooks alone")
@@ -62,7 +66,9 @@ def main(arguments: Namespace) -> Exit:
     if arguments.undo and arguments.git_hook:
         if arguments.agent or arguments.mcp:
             raise CharterError("--undo --git-hook removes only the git hook", "Undo --agent or --mcp on its own.")
-        return _Setup(arguments).drop_own_hook()
+        return _Setup(arguments).undo_in_this_clone()
+    if arguments.undo and arguments.review and not (arguments.agent or arguments.mcp):
+        return _Setup(arguments).undo_in_this_clone()
     return _Setup(arguments).run()
 
 
@@ -73,6 +79,7 @@ class _Setup:
         self.accepted: list[Edit] = []
         self.reports: list[Report] = []
         self.refresh: Refresh | None = None
+        self.review: ReviewSwitch | None = None
         self.passed_over: dict[str, str] = {}  # each path, and why
 
     def run(self) -> Exit:
@@ -81,34 +88,46 @@ class _Setup:
         agents = choose_agents(FilesOnDisk(self.workspace), arguments.agent, undo=arguments.undo)
         # Broken markers and invalid JSON show here, before a file is written or a model is paid.
         (plan, server), hook = self._plan(Copies(self.workspace, {}), agents), self._git_hook()
+        review = self._review(agents)
         if not arguments.undo and (refresh := self._summarise()):
             if refresh.errors.raised and not self.reports:
                 return self._tell([], None, self.accepted, [], None)
             plan, server = self._plan(refresh.copies(self.reports), agents)
-        merges = self._merge_setup()
+        merges, self.review = self._merge_setup(), review
         wiring = [*plan.edits, *(hook.edits if hook else []), *(merges.edits if merges else [])]
         line = None
         if not arguments.dry_run:
             plan.apply(Saver(self.workspace).keep_hand_edits)
             if server:
                 server.note_originals()
-            if hook:
-                hook.apply()
-            if merges:
-                merges.apply()
+            for part in (hook, merges, review):
+                if part:
+                    part.apply()
             self._note_omissions(agents, hook)
             if self.refresh:
                 self.refresh.warm(expects_agents=True)
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
-        warnings = [warning for part in (plan, server, hook) if part for warning in part.warnings]
+        warnings = [warning for part in (plan, server, hook, review) if part for warning in part.warnings]
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)
 
-    def drop_own_hook(self) -> Exit:
-        hook = self._git_hook()
+    def undo_in_this_clone(self) -> Exit:
+        """Remove this clone's git hook, or its consent to review, and nothing that the team shares."""
+        hook, self.review = self._git_hook() if self.arguments.git_hook else None, self._review([])
+        if self.review and not self.arguments.dry_run:
+            self.review.apply()
         if hook and not self.arguments.dry_run:
             hook.apply()
             note_omission(self.workspace, GIT_HOOK, "--undo --git-hook")
         return self._tell([], None, hook.edits if hook else [], hook.warnings if hook else [], None)
+
+    def _review(self, agents: list[Agent]) -> ReviewSwitch | None:
+        """Plan the change of consent that --review asks for. An --undo of everything withdraws it too."""
+        arguments = self.arguments
+        undoes_all = arguments.undo and not (arguments.agent or arguments.mcp or arguments.git_hook)
+        if not (arguments.review or (undoes_all and self.workspace.git)):
+            return None
+        switch = ReviewSwitch(self.workspace, agents, on=not arguments.undo, ranker=arguments.ranker)
+        return switch if switch.changes else None
 
     def _note_omissions(self, agents: list[Agent], hook: GitHook | None) -> None:
         arguments, workspace, git = self.arguments, self.workspace, self.workspace.git
@@ -225,6 +244,7 @@ class _Setup:
                     "removed": removed,
                     "agents": [{"name": agent.name, "loads": paths} for agent, paths in loads.items()],
                     "changes": [{"path": edit.path, "action": edit.action, "what": edit.what} for edit in changes],
+                    **({"review": self.review.message(dry_run=dry_run)} if self.review else {}),
                     "warnings": warnings,
                     "stage": line,
                     "errors": errors,
@@ -236,11 +256,13 @@ class _Setup:
         done = [(edit.action, edit.path, edit.what) for edit in changes]
         for action, path, what in [*(("remove", path, "its charter is gone") for path in removed), *done]:
             note(f"{f'Would {action}' if dry_run else f'{action}d'.capitalize()} {one_line(path)}: {what}.")
-        if not (changes or errors or (self.arguments.git_hook and warnings)):
+        if not (changes or errors or self.review or (self.arguments.git_hook and warnings)):
             note("Nothing to undo." if self.arguments.undo else "The setup is current.")
         for agent, paths in loads.items():
             if paths and not self.arguments.undo:
                 note(f"At start, {agent.title}: {one_line(', '.join(paths))}")
+        if self.review:
+            say(self.review.message(dry_run=dry_run))
         if not (dry_run or errors or self.arguments.undo):
             note("To see whether it all works: `charter-hook doctor`")
         if line:

@@ -24,8 +24,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def run_seconds(flag: float | None) -> float:
-    given = flag or os.environ.get("CHARTER_HOOK_TIMEOUT", "").strip() or RUN_SECONDS
+def run_seconds(flag: float | None, default: float = RUN_SECONDS) -> float:
+    given = flag or os.environ.get("CHARTER_HOOK_TIMEOUT", "").strip() or default
     try:
         if 0 < (seconds := float(given)) < 10**6:
             return seconds

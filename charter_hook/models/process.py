@@ -67,7 +67,7 @@ def run_program(
         empty, given, out, err = (Path(scratch, name) for name in ("work", "stdin", "stdout", "stderr"))
         empty.mkdir()
         given.write_bytes(stdin.encode("utf-8", "replace"))
-        environment |= {**(variables or {}), "PWD": str(empty), "CHARTER_HOOK_OFFLINE": "1"}
+        environment |= {**(variables or {}), "PWD": str(empty), "CHARTER_HOOK_OFFLINE": "1", "CHARTER_HOOK_NESTED": "1"}
         # Files, not pipes: a grandchild that kept a pipe open would keep us waiting.
         with given.open("rb") as source, out.open("wb") as sink, err.open("wb") as errors:
             try:

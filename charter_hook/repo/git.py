@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from charter_hook.errors import CharterError
+from charter_hook.files import read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +79,11 @@ class Git:
     def with_variables(self, **variables: str) -> Git:
         """Return this repository with more variables for git, such as GIT_INDEX_FILE to use another index."""
         return Git(self.root, self.directory, self.variables | variables)
+
+    def shared_directory(self) -> str:
+        """Return the main `.git` directory, which all of a repository's worktrees share."""
+        pointer = read_bytes(os.path.join(self.directory, "commondir")) or b"."
+        return os.path.realpath(os.path.join(self.directory, os.fsdecode(pointer).strip()))
 
     def ask(self, *arguments: str, stdin: bytes = b"", also_fine: int = 0) -> bytes:
         """Run git and return its output.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 
+from charter_hook.errors import CharterError
 from charter_hook.repo.git import Git
 
 LARGEST_TEXT = 5_000_000  # bytes; a larger file is never compared line by line
@@ -30,10 +31,12 @@ def copy_index(git: Git, scratch: Git) -> None:
         shutil.copy2(real, scratch.variables["GIT_INDEX_FILE"])
 
 
-def add_work_tree(scratch: Git, *, untracked: bool = True) -> list[str]:
+def add_work_tree(scratch: Git, *, untracked: bool = True, most_files: int | None = None) -> list[str]:
     """Put the changes on disk in the scratch index. Return the paths left out for being over `LARGEST_TEXT`."""
     others = ("--others", "--exclude-standard") if untracked else ()
     paths = dict.fromkeys(path for path in scratch.names("ls-files", "--modified", *others) if not path.endswith("/"))
+    if most_files and len(paths) > most_files:
+        raise CharterError(f"more than {most_files:,} files are changed or untracked")
     large = [path for path in paths if _size(os.path.join(scratch.root, path)) > LARGEST_TEXT]
     # A deleted file comes first, since a folder or a link may have taken its place.
     listed = sorted(paths.keys() - large, key=lambda path: not _is_gone(scratch.root, path))

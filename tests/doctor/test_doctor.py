@@ -192,7 +192,7 @@ def test_it_shows_each_models_route_and_kind_of_credential_and_what_would_stop_o
 def test_a_part_left_out_on_purpose_is_off_and_one_that_was_lost_is_a_problem(repo, topic, flags, others):
     repo.write(CHARTER, log())
     repo.ok("init", *flags.split(), *others.split())
-    (row,) = (line for line in repo.ok("doctor").out.splitlines() if line.startswith("off"))
+    (row,) = (line for line in repo.ok("doctor").out.splitlines() if line.startswith("off") and "Review" not in line)
     assert f"`init {flags}`" in row and repo.ok("doctor", "--json").json[topic]["left_out"]
     init(repo, "codex")
     assert "Left out" not in repo.ok("doctor").out

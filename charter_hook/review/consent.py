@@ -1,0 +1,40 @@
+"""Read and write a person's consent to review. It is in the clone's git config, which no commit can change."""
+
+from __future__ import annotations
+
+import os
+
+from charter_hook.files import read_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from charter_hook.repo.git import Git
+
+_SECTION = "charter-hook"
+_SWITCH, _MODEL = f"{_SECTION}.review", f"{_SECTION}.reviewModel"
+
+
+def is_on(git: Git) -> bool:
+    """Say whether review is on. A config that never names it is ruled out without the cost of starting git."""
+    config = read_bytes(os.path.join(git.shared_directory(), "config")) or b""
+    return f"[{_SECTION}]".encode() in config and _value(git, "--type=bool", _SWITCH) == "true"
+
+
+def agreed_model(git: Git) -> str | None:
+    """Return the model that gets the code: the person's own variable, or else the one that `init --review` named.
+
+    Neither is in the repository's settings, so a pull can't send the code to someone else.
+    """
+    return os.environ.get("CHARTER_HOOK_RANKER", "").strip() or _value(git, _MODEL) or None
+
+
+def record(git: Git, *, on: bool, model: str = "") -> None:
+    for key, value in ((_MODEL, model), (_SWITCH, "true" if on else "")):
+        if value:
+            git.ask("config", "--local", "--replace-all", key, value)
+        elif _value(git, key):
+            git.ask("config", "--local", "--unset-all", key)
+
+
+def _value(git: Git, *key: str) -> str:
+    return (git.maybe("config", "--local", "--get", *key) or b"").decode(errors="replace").strip()
