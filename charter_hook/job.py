@@ -42,6 +42,7 @@ from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import Choice, Marks, valid_marks
 from charter_hook.summary.frame import is_generated_summary
 from charter_hook.summary.pack import Summary, pack
+from charter_hook.summary.quote import recall_rules
 from charter_hook.terminal import one_line, warn
 
 NO_CHARTERS = "No charter found. Name one, as in `charter-hook run docs/LOG.md`."
@@ -136,6 +137,8 @@ class Job:
         if with_memo and target.path not in self.files and sum(map(len, self.files.values())) >= WORTH_A_MEMO:
             self.memo = Memo(workspace.cache.get("memo", target.path, self._memo_key) or {})
         self.charter = read_files(workspace, target, self.files, self.memo)
+        if with_memo:
+            recall_rules(self.charter.entries, self.memo)
         self.budget = target.options.budget
         self.hashes = entry_hashes(self.charter)
         self.stored_summary = as_text(workspace.tree.read(target.summary))

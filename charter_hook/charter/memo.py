@@ -1,4 +1,4 @@
-"""Remember what each file of a folder was read as, so that an edit to one record parses only that record again."""
+"""Remember the slow steps for each record of a folder, so that an edit to one record repeats only that record's."""
 
 from __future__ import annotations
 
@@ -6,29 +6,29 @@ import pickle
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 from charter_hook.charter import model
 
-Parsed = tuple[list[model.Entry], list[model.Notice]]
+_Result = TypeVar("_Result")
 
 
 class Memo:
-    """Hold parsed files by a hash of their content. `Memo()` stores nothing, and `Memo({})` starts empty."""
+    """Hold results by a hash of their inputs. `Memo()` stores nothing, and `Memo({})` starts empty."""
 
     def __init__(self, earlier: Mapping[bytes, bytes] | None = None) -> None:
         self._earlier = earlier
         self.used: dict[bytes, bytes] = {}  # pass this as `earlier` next time
 
-    def recall(self, file: tuple[object, ...], parse: Callable[[], Parsed]) -> Parsed:
-        """Return the stored result for `file`, or else call `parse`, which may depend only on it and the settings."""
+    def recall(self, inputs: tuple[object, ...], step: Callable[..., _Result], *arguments: object) -> _Result:
+        """Return the stored result for `inputs`, or call `step`, which may depend only on them and the settings."""
         if self._earlier is None:
-            return parse()
-        key = blake2b(repr(file).encode(), digest_size=16).digest()
+            return step(*arguments)
+        key = blake2b(repr((step.__name__, inputs)).encode(), digest_size=16).digest()
         if kept := self._earlier.get(key):
-            result: Parsed = _DataUnpickler(BytesIO(kept)).load()
+            result: _Result = _DataUnpickler(BytesIO(kept)).load()
         else:
-            kept = pickle.dumps(result := parse())
+            kept = pickle.dumps(result := step(*arguments))
         self.used[key] = kept
         return result
 

@@ -34,7 +34,7 @@ def read_charter(
     path: str, files: Mapping[str, bytes], hints: Hints | None = None, memo: Memo | None = None
 ) -> Charter:
     """Read the charter at `path`, a file or a folder. `files` maps the path of each of its files to their bytes."""
-    hints = hints or Hints()
+    hints, memo = hints or Hints(), memo or Memo()
     reading = Reading(hints)
     if path in files:
         text = decode(files[path], path)
@@ -44,7 +44,7 @@ def read_charter(
         _refuse_too_many(sum(looks_numbered(source.removeprefix(f"{path}/")) for source in files), path)
         from charter_hook.charter.entries.folder import read_folder  # it needs every reader
 
-        entries = read_folder(path, files, reading, memo or Memo())
+        entries = read_folder(path, files, reading, memo)
     _refuse_too_many(len(entries), path)
     for entry in entries:
         demote_example_statuses(entry)
@@ -66,7 +66,7 @@ def read_charter(
     settle_banners(entries, reading.statuses)
     notices += settle_misfiled(entries, reading.statuses)
     corrector.before_links()
-    notices += resolve_links(entries, reading.statuses)
+    notices += resolve_links(entries, reading.statuses, memo)
     notices += doubt_statuses(entries, reading.statuses)
     corrector.after_links()
     notices = sorted(

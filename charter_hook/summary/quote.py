@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import groupby, islice, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.titles import statement, stating_field
 from charter_hook.charter.text import inline
@@ -50,6 +51,18 @@ def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
     if entry not in _rules:
         _rules[entry] = written(entry, kept_fields(entry))
     return _rules[entry]
+
+
+def recall_rules(entries: Iterable[Entry], memo: Memo) -> None:
+    """Take each entry's quote from the memo, unless its text or the way that it was read has changed."""
+    for entry in entries:
+        outline = [(field.kind, field.label, len(field.blocks)) for field in entry.fields]
+        inputs = entry.as_json(), entry.text, entry.heading, entry.date, entry.titled, entry.status_notes, outline
+        _rules[entry] = Passage(*memo.recall(inputs, _rule_as_tuple, entry))
+
+
+def _rule_as_tuple(entry: Entry) -> tuple[Any, ...]:
+    return tuple(whole_rule(entry))
 
 
 def written(entry: Entry, fields: Iterable[Field | None]) -> Passage:

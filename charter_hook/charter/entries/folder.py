@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -56,7 +55,7 @@ def _records(folder: str, files: Mapping[str, bytes], reading: Reading, memo: Me
             reading.report(source, 1, "unread record", message, source)
             continue
         file = _RecordFile(source, files[source], name, among_serials, in_prose)
-        entries, notices = memo.recall(file, partial(_with_notices, file, reading))
+        entries, notices = memo.recall(file, _with_notices, file, reading)
         reading.notices += notices
         yield from entries
 

@@ -9,6 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+from operator import attrgetter
 
 from charter_hook.charter.links.claims import Claim, claims_in, unnamed_successor
 from charter_hook.charter.links.mentions import content
@@ -21,6 +23,7 @@ from charter_hook.charter.links.notices import (
 )
 from charter_hook.charter.links.passages import is_note_on_a_part, passages
 from charter_hook.charter.links.references import MOST_RIVALS, Directory, Reference, log_of, unescaped
+from charter_hook.charter.memo import Memo
 from charter_hook.charter.model import Aspect, Entry, Field, Kind, Notice, Status
 from charter_hook.charter.parts.own_status import has_unknown_status, status_fields, usual_proposal_word
 from charter_hook.charter.parts.status import CLAUSE, Statuses
@@ -33,7 +36,8 @@ _ONLY_A_LINK = re.compile(r"(?:\[[^][]+\]\([^()]+\)|<?https?://\S+)\.?")
 _LEADS_OUT = re.compile(r"://|\]\((?:\./)?+[^()\s]*/")  # a URL, or a link into another folder
 _SEARCHED_BLOCKS = 100  # of a field, for the line of a link; this only bounds the time
 _SHOWN_LINK = 80  # characters of a link that a notice repeats
-
+# All that a `Directory` knows of an entry. Mentions in a memo hold for as long as these stay the same.
+_NAMING = attrgetter("id", "written_id", "aliases", "title", "date", "counted", "source")
 
 _Place = tuple[str, int]  # a file and a line
 
@@ -50,13 +54,14 @@ class _Link:
     plain: bool = False  # the newer entry says somewhere, with no words that may limit it, that it ends the older
 
 
-def resolve_links(entries: Sequence[Entry], statuses: Statuses) -> Iterator[Notice]:
+def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> Iterator[Notice]:
     directory = Directory(entries)
+    names = blake2b(ascii(list(map(_NAMING, entries))).encode()).digest()
     links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
     unresolved: list[tuple[Entry, _Place, Claim]] = []
     mismatched: dict[tuple[Entry, str], tuple[_Place, Claim]] = {}
     for entry in entries:
-        entry.refers_to = _mentioned_ids(entry, directory)
+        entry.refers_to = memo.recall((entry.id, entry.text, names), _mentioned_ids, entry, directory)
         dangling: dict[str, tuple[_Place, Claim]] = {}
         for place, claim in list(_claims(entry, directory)):  # all at once, as the loop may change its status
             _note(links, entry, claim, place)
