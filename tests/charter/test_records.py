@@ -92,3 +92,11 @@ def test_banner_ends_a_record_whose_field_was_left_alone(banner):
 def test_file_that_is_not_read_is_reported(name):
     charter = read_folder({**nygard("Accepted"), name: "Some words.\n"})
     assert [(notice.kind, notice.source) for notice in charter.notices] == [("unread record", f"docs/adr/{name}")]
+
+
+def test_a_template_behind_any_prefix_and_an_empty_component_are_not_read(repo):
+    body = "# {}\n\n<Facts of={{frontMatter}}></Facts>\n\nStatus: Accepted\n\n## Decision\n\nShip weekly.\n"
+    repo.write("adr/ACME-ADR-0000-template.md", body.format("Title"))
+    repo.write("adr/ACME-ADR-0001-releases.md", body.format("Releases"))
+    assert list(repo.entries()) == ["ACME-ADR-0001"]
+    assert "Facts" not in repo.ok("run", "--dry-run").out

@@ -39,6 +39,7 @@ _NOT_RECORDS = frozenset(
     {"contributing", "summary", "toc", "changelog", "license", "agents", "claude", "gemini", "_sidebar"}
 )
 _TEMPLATE = re.compile(
+    r"(?:[a-z_-]+(?=0+[\W_]))?"  # any prefix before the number zero, as in ODH-ADR-0000-template
     r"(?:m?adr|decisions?|records?|architectur(?:e|al)|log|asciidoc|adoc|[\dxn\W_])*"
     r"(?:template|plantilla|vorlage|modele|modelo)s?(?P<rest>[\W_].*)?"
 )

@@ -15,13 +15,14 @@ _MARGIN = 40  # characters before a match in which its line may start; it only b
 _COMMENT = (
     r"^ {0,3}%%(?!\w+$)(?:(?!%%)[\s\S])*+%%(?=[ \t]*$)|(?<![\d%])%%(?:(?!%%|\n[ \t]*\n|\n {4,}%%)[\s\S])++%%(?![\w%])"
 )
+_EMPTY_COMPONENT = r"^<[A-Z]\w*+ \w++=\{\w++\}></\w++>$"  # Docusaurus takes JSX in a .md file too
 _OBSIDIAN = (
-    rf"(?P<comment>{_COMMENT})"
+    rf"(?P<comment>{_COMMENT}|{_EMPTY_COMPONENT})"
     r"|(?<!!)\[\[(?P<page>[^][|\s\\][^][|\n\\]*+)(?<! )(?:\\?\|(?P<shown>[^][\n]++))?\]\](?!\()"
     r"|^(?P<key>[ \t>]*+(?:[-*] )?\**+\w[\w -]{0,40}+\**+)::(?= )"
     r"|\[(?P<pair>\w[\w -]{0,40}+:: (?:[^][\n]|\[\[[^][\n]*+\]\])++)\](?!\()"
 )
-_SIGNS = ("%%", "[[", ":: ")
+_SIGNS = ("%%", "[[", ":: ", "}></")
 
 
 def as_markdown(text: str) -> str:
