@@ -112,15 +112,40 @@ def growth(scratch: Path) -> None:
         print(f"{size / 1e6:5.1f} MB {seconds:7.2f} s {peak:6.0f} MB of memory")
 
 
+def doctor(scratch: Path) -> None:
+    """Time `doctor` on 20,000 files, of which one in ten cites a missing decision, with 50 globs whose files moved."""
+    write_repository(root := scratch / "rotted", files=20_000, charters=1)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for number in range(2_000):
+        (folder := root / f"old/part{number % 50}").mkdir(parents=True, exist_ok=True)
+        (folder / f"file{number}.py").write_text(f"# See D-{90_000 + number}.\n")
+    with (root / "DECISIONS.md").open("a") as log:
+        for number in range(50):
+            log.write(
+                f"\n## D-{9_000 + number} Part {number}\n\nIt is apart.\n\n**Applies to:** `old/part{number}/**`\n"
+            )
+    timed([TOOL, "init", "--offline", "--agent", "codex"], root)
+    for command in (["add", "-A"], ["commit", "-nqm", "Start"], ["mv", "old", "new"], ["commit", "-nqm", "Move"]):
+        timed([*git, *command], root)
+    shutil.rmtree(root / ".git/charter-hook")
+    for state in ("no cache", "warm"):
+        print(f"doctor, {state}: {timed([TOOL, 'doctor'], root):.2f} s")
+    report = subprocess.run([TOOL, "doctor", "--json"], cwd=root, env=environment(root), capture_output=True)
+    print(f"{len(json.loads(report.stdout)['drift']['advice']):,} items of advice")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--large", action="store_true")
     parser.add_argument("--growth", action="store_true")
+    parser.add_argument("--doctor", action="store_true")
     parser.add_argument("--rounds", type=int, default=30)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.growth:
             growth(Path(scratch).resolve())
+        elif arguments.doctor:
+            doctor(Path(scratch).resolve())
         else:
             compare(Path(scratch).resolve(), large=arguments.large, rounds=arguments.rounds)
 

@@ -10,6 +10,7 @@ from charter_hook.display import Tone, line
 from charter_hook.doctor.agents import examine_agents
 from charter_hook.doctor.charters import examine_charters
 from charter_hook.doctor.review import examine_review
+from charter_hook.doctor.rot import examine_rot
 from charter_hook.doctor.topic import Topic, to_run
 from charter_hook.errors import CharterError, Exit
 from charter_hook.init.hook_health import hook_health
@@ -53,6 +54,8 @@ def _show_topics(topics: list[Topic]) -> None:
         mark = ("FAIL", Tone.BAD) if topic.problems else ("ok  ", Tone.GOOD) if topic.facts else ("-   ", Tone.FAINT)
         if topic.is_left_out:
             mark = ("off ", Tone.FAINT)
+        elif topic.has_advice:
+            mark = ("note", Tone.CAUTION)
         margin = "\n" + " " * len(f"{mark[0]}  {topic.title:{width}}  ")
         text = margin.join(map(one_line, topic.lines or ["See below"]))
         line(mark, "  ", (topic.title.ljust(width), Tone.STRONG), "  ", text)
@@ -103,6 +106,7 @@ def examine_all() -> list[Topic]:
     return [
         settings,
         examined("charters", "Charters", examine_charters, needs_settings=True),
+        examined("drift", "Drift", examine_rot, needs_settings=True),
         examined("git_hook", "Git hook", _examine_git_hook, needs_settings=False),
         examined("merges", "Merges", _examine_merges, needs_settings=False),
         examined("agents", "Agents", examine_agents, needs_settings=False),

@@ -19,6 +19,7 @@ class Topic:
     lines: list[str] = field(default_factory=list)
     problems: list[tuple[str, str]] = field(default_factory=list)  # each with its remedy
     facts: dict[str, object] | None = None  # None where it could not be examined
+    has_advice: bool = False  # its lines tell of something to mend that is no problem of the set-up
     is_left_out: bool = False  # on purpose: it neither works nor is broken
 
     def leave_out(self, flags: str, outcome: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import marshal
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -16,7 +15,7 @@ from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
-from charter_hook.lookup.globs import declared_places, mentioned_places, ruled_globs
+from charter_hook.lookup.globs import declared_places, mentioned_places, pattern_of, ruled_globs
 from charter_hook.lookup.match import DECLARED, IN_RULE, IN_TEXT, MENTIONED, SHORT_RULE
 from charter_hook.lookup.postings import Postings, joined, packed, postings_of, values_in
 from charter_hook.lookup.similarity import Similarity, dampings, entry_terms
@@ -24,7 +23,7 @@ from charter_hook.lookup.stale_summary import staleness, unchecked
 from charter_hook.lookup.terms import Stems, split_words
 from charter_hook.repo.citations import names_of
 from charter_hook.repo.discovery import Target
-from charter_hook.repo.globs import is_glob, needle, translate, translate_path
+from charter_hook.repo.globs import needle, translate
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import EntryLines, Marks
@@ -99,7 +98,8 @@ class CharterIndex:
         self._stems, tables, lengths = Stems(language, stop_words), [], []
         for position, entry in enumerate(charter.entries):
             ways = EntryLines(entry, charter, own := marks.get(entry.id, Marks()))
-            card, names, scope, table, length = self._findings(ways, own)
+            inputs = entry.as_json(), entry.text, entry.aliases, entry.written_id, ways.quoted, own, language
+            card, names, scope, table, length = job.memo.recall(inputs, self._findings, ways, own)
             self.cards.append(card)
             tables.append(table)
             lengths.append(length)
@@ -179,8 +179,8 @@ class CharterIndex:
             if taken and any(declared_places(newer)[0] for newer in self._charter.successors(entry)):
                 return  # its successor has a scope of its own
         path = self._charter.path
-        exceptions = "|".join(_from_charter(place, path) for place in left)
-        self.globs += [(needle(p), _from_charter(p, path), exceptions, position, reason) for p in taken]
+        exceptions = "|".join(pattern_of(place, path) for place in left)
+        self.globs += [(needle(p), pattern_of(p, path), exceptions, position, reason) for p in taken]
 
     def _declare_settings(self, governs: dict[str, list[str]]) -> None:
         directory = Directory(self._charter.entries) if governs else None
@@ -202,19 +202,6 @@ def _scope_of(entry: Entry) -> _Scope:
         return taken, left, DECLARED
     taken, denied = ruled_globs(entry)
     return taken, left + denied, MENTIONED
-
-
-@cache  # entries with one scope then share one string, which makes the index quicker to load
-def _from_charter(place: str, charter: str) -> str:
-    """Turn a path or glob that an entry names into a regular expression for paths from the root.
-
-    In `billing/DECISIONS.md`, `src/*.py` matches from the root or from `billing/`. A bare name matches in any folder.
-    """
-    if "/" not in place:
-        return translate(place) if is_glob(place) else f"(?:.*/)?{translate_path(place)}"
-    above = "|".join(re.escape(charter[: at + 1]) for at, sign in enumerate(charter) if sign == "/")
-    pattern = translate(place) if is_glob(place) else translate_path(place)
-    return f"(?:{above}|)(?:{pattern})"
 
 
 def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:

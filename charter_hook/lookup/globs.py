@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from charter_hook.charter.model import Entry, Field, Form, Kind
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.sentences import sentences
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
-from charter_hook.repo.globs import is_glob
+from charter_hook.repo.globs import is_glob, translate, translate_path
 from charter_hook.summary.fields import kept_fields
 
 _URL = re.compile(r"\b[a-z]{2,10}://\S+")
@@ -47,6 +48,19 @@ def ruled_globs(entry: Entry) -> tuple[list[str], list[str]]:
     stated = (each for field in kept_fields(entry) for each in _stated(field, code=False))
     globs = [each for each in stated if "*" in each[0] and _FOLDER.search(each[0])]
     return _in_and_out([(glob, denied) for glob, denied, said in globs if denied or has("prose.binding", words(said))])
+
+
+@cache  # entries with one scope then share one string, which makes the index quicker to load
+def pattern_of(place: str, charter: str) -> str:
+    """Turn a path or glob that an entry names into a regular expression for paths from the root.
+
+    In `billing/DECISIONS.md`, `src/*.py` matches from the root or from `billing/`. A bare name matches in any folder.
+    """
+    if "/" not in place:
+        return translate(place) if is_glob(place) else f"(?:.*/)?{translate_path(place)}"
+    above = "|".join(re.escape(charter[: at + 1]) for at, sign in enumerate(charter) if sign == "/")
+    pattern = translate(place) if is_glob(place) else translate_path(place)
+    return f"(?:{above}|)(?:{pattern})"
 
 
 def _in_and_out(found: list[tuple[str, bool]]) -> tuple[list[str], list[str]]:

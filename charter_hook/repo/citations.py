@@ -76,7 +76,7 @@ class Citations:
     """
 
     def __init__(self, named: Callable[[str], dict[int, int]], prefixes: Sequence[str], *, snake_names: bool) -> None:
-        self._named, self._prefixes, self._snake_names = named, prefixes, snake_names
+        self._named, self.prefixes, self._snake_names = named, prefixes, snake_names
         self._endings = (*prefixes, *(f"{prefix}s" for prefix in prefixes if len(prefix) > _SHORT))
 
     def by_id(self, source: Source) -> Iterator[list[int]]:
@@ -88,7 +88,7 @@ class Citations:
         With `every`, also yield its repeats, and ids that are written like the charter's but name no entry.
         """
         text, seen = source.text, set[str]()
-        for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS if self._prefixes else 0):
+        for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS if self.prefixes else 0):
             before = text[max(match.start() - _LONGEST_PREFIX, 0) : match.start()]
             lead = before.rstrip(_GAP)
             if not (lead.lower().endswith(self._endings) and (ending := self._prefix_that_ends(lead))):
@@ -131,7 +131,7 @@ class Citations:
 
     def _prefix_that_ends(self, text: str) -> tuple[str, str] | None:
         """Find the id prefix that a text ends with, and the word that spells it, perhaps a plural: "ADRs"."""
-        for prefix in self._prefixes:
+        for prefix in self.prefixes:
             is_plural = len(prefix) > _SHORT and text[-1] == "s" != prefix[-1]
             size = len(prefix) + 1 if is_plural else len(prefix)
             if text[-size:].lower().startswith(prefix) and _starts_word(text[:-size], text[-size:]):

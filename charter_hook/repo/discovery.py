@@ -380,7 +380,7 @@ def _by_name(workspace: Workspace) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path in workspace.tree.paths():
         if (charter := filenames.conventional_charter(path)) and workspace.tree.has(path):
-            if not _is_excluded(workspace, path):
+            if not (_is_excluded(workspace, path) or filenames.inherited_name(path)):
                 found.setdefault(charter, []).append(path)
     return found
 

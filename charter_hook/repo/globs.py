@@ -5,6 +5,10 @@ from __future__ import annotations
 import re
 from functools import cache
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
 
 def is_glob(text: str) -> bool:
     return any(sign in text for sign in "*?{")
@@ -41,6 +45,10 @@ def needle(glob: str) -> str:
     """
     plain = re.split(r"[{\[].*[}\]]|[*?\\]", glob.removeprefix("./"))
     return max((part.strip("/") for part in plain), key=len)
+
+
+def matching(needle: str, translated: str, paths: Iterable[str]) -> Iterator[str]:
+    return (path for path in paths if needle in path and matches(translated, path))
 
 
 def matches(translated: str, path: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from charter_hook.arguments import add_models
 from charter_hook.errors import CharterError, Exit
+from charter_hook.run.lost_rules import emptied_globs, removed_entries
 from charter_hook.run.scope import Scope, add_scope
 from charter_hook.terminal import one_line, say, say_json, warn
 
@@ -38,6 +39,8 @@ def main(arguments: Namespace) -> Exit:
         remedy = "Add --dry-run to try it, or set `budget` in .charter-hook.yaml so that `check` knows it too."
         raise CharterError("--budget only previews", remedy)
     scope = Scope(arguments)
+    for line in emptied_globs(scope.workspace, scope.staged):
+        warn(line)
     if scope.is_empty:  # most commits end here, before anything slow is imported
         if arguments.json:
             say_json({"charters": [], "removed": [], "copies": [], "errors": []})
@@ -66,6 +69,9 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
             _tell(report, arguments)
         job = report.job
         for line in (*notices_added(job), *advice(job.charter)) if arguments.staged else notices_in_brief(job.charter):
+            display.line((line, display.Tone.CAUTION), stderr=True)
+    if arguments.staged and not refresh.errors.raised:
+        for line in removed_entries(scope.workspace, [report.job for report in reports], scope.covers):
             display.line((line, display.Tone.CAUTION), stderr=True)
     if arguments.json:
         charters = [r.as_json() | ({"text": r.summary.text} if arguments.dry_run else {}) for r in reports]

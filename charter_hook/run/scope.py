@@ -40,12 +40,14 @@ class Scope:
         self.targets: list[Target] = []
         self.stems: set[str] | None = None  # None stands for every charter, those that are gone too
         self._touches_copy = False
+        self.staged: list[str] = []
         if arguments.all and arguments.paths and not arguments.staged:
             raise CharterError("--all takes no paths", "Give one or the other.")
         if arguments.staged and workspace.git and not arguments.all:
             # A hook manager passes the changed files. With `--all-files`, they are all that tells us so.
             passed = (path.replace("\\", "/").removeprefix("./") for path in arguments.paths)
-            changed = [*workspace.git.staged(), *amended_paths(workspace.git), *passed]
+            self.staged = workspace.git.staged()
+            changed = [*self.staged, *amended_paths(workspace.git), *passed]
             self.stems = touched_stems(workspace, changed)
             self._touches_copy = any(_holds_copy(workspace, path) for path in changed)
             if self.stems != set():

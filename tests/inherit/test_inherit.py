@@ -219,7 +219,7 @@ def test_a_full_block_keeps_the_repositorys_own_rules(heir):
     heir.write(SETTINGS, "block_budget: 900\n")
     heir.ok("run")
     assert all(f"**D-{number}**" in heir.read("AGENTS.md") for number in (1, 2, 3))
-    assert "Fonts" not in heir.read("AGENTS.md")
+    assert heir.read("AGENTS.md").count("**org:") < 3
 
 
 def test_a_log_in_a_submodule_is_summarised_outside_it_and_survives_its_absence(repo, org):

@@ -1,0 +1,83 @@
+"""Warn a committer of rules that will stop reaching agents: entries that are removed, and globs left with no file."""
+
+from __future__ import annotations
+
+import os
+
+from charter_hook.cache import BUILD
+from charter_hook.errors import CharterError
+from charter_hook.repo.discovery import Target, all_charters
+from charter_hook.repo.globs import matching
+from charter_hook.repo.trees import CommitTree, StagedTree
+from charter_hook.repo.workspace import Workspace
+from charter_hook.terminal import one_line, some
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+
+    from charter_hook.job import Job
+    from charter_hook.lookup.declared import Declared
+
+_MOST_TITLES = 10  # the other removed entries are named by id, in one line
+
+
+def removed_entries(workspace: Workspace, jobs: Sequence[Job], covers: Callable[[str], bool]) -> Iterator[str]:
+    """Name each entry that binds in the last commit and is in none of the staged charters."""
+    from charter_hook.charter.model import Status
+    from charter_hook.files import as_text
+    from charter_hook.job import read_target
+    from charter_hook.ranking.lock import parse_lock
+
+    now = {job.target.path: job.charter.by_id for job in jobs}
+    kept = {(entry.id, entry.title) for job in jobs for entry in job.charter.entries}  # perhaps in another charter
+    try:
+        head = Workspace(git=workspace.git, commit=CommitTree(workspace.git, "HEAD")) if workspace.git else workspace
+        for target in (target for target in all_charters(head) if covers(target.stem)):
+            ids = now.get(target.path, {})
+            locked = parse_lock(as_text(head.tree.read(target.lock)) or "", target.lock, {})[0].rows
+            old = read_target(head, target).entries if locked.keys() - ids.keys() else []
+            binding = (entry for entry in old if entry.status in (Status.ACCEPTED, Status.REJECTED))
+            gone = [entry for entry in binding if entry.id not in ids and (entry.id, entry.title) not in kept]
+            for entry in gone[:_MOST_TITLES]:
+                yield one_line(f"{target.path}: this commit removes {entry.id} ({entry.title}), so it binds no more.")
+            if rest := [entry.id for entry in gone[_MOST_TITLES:]]:
+                yield f"It also removes {some(rest, len(rest))}."
+    except CharterError:  # the last commit's settings or charter can't be read, which this one may be mending
+        return
+
+
+def emptied_globs(workspace: Workspace, changed: Sequence[str]) -> Iterator[str]:
+    """Name each declared glob whose last file this commit moves or deletes."""
+    gone = [path for path in changed if not os.path.lexists(os.path.join(workspace.root, path))]
+    if not (gone and isinstance(tree := workspace.tree, StagedTree)):
+        return
+    try:
+        declared = [each for t in all_charters(workspace) if not t.is_late for each in _declared(workspace, tree, t)]
+    except CharterError:  # a commit that touches no charter is not the place to report it
+        return
+    for glob, needle, pattern, id_, source, line in declared:
+        if (last := next(matching(needle, pattern, gone), None)) and not any(matching(needle, pattern, tree.objects)):
+            new = dict(tree.git.renamed()).get(last)
+            fate = f"moves {last} to {new}" if new else f"deletes {last}"
+            yield one_line(
+                f"{source}:{line}: {id_} applies to `{glob}`, which now matches no file: this commit {fate}."
+            )
+
+
+def _declared(workspace: Workspace, tree: StagedTree, target: Target) -> list[Declared]:
+    """Return a charter's globs from the cache, so that only the first such commit waits for it to be read."""
+    blobs = [tree.objects.get(path) for path in (target.path, *tree.under(target.path))]
+    key = BUILD, workspace.settings.values, blobs
+    declared: list[Declared] | None = workspace.cache.get("declared", target.path, key)
+    if declared is None:
+        from contextlib import suppress
+
+        from charter_hook.job import read_target
+        from charter_hook.lookup.declared import declared_globs
+
+        declared = []
+        with suppress(CharterError):
+            declared += declared_globs(workspace, target, read_target(workspace, target))
+        workspace.cache.put("declared", target.path, declared, key)
+    return declared
