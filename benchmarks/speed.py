@@ -3,6 +3,7 @@
     python benchmarks/speed.py            a 100K charter in a small repository
     python benchmarks/speed.py --large    the same among 50,000 files and 50 charters
     python benchmarks/speed.py --growth   time and memory at 0.1, 1 and 10 MB
+    python benchmarks/speed.py --doctor   `doctor` on 20,000 files that have drifted from their log
 
 Run it with the Python of an environment that has charter-hook installed. If agentlore is installed there
 too, it is timed on the same log.
@@ -115,7 +116,7 @@ def growth(scratch: Path) -> None:
 def doctor(scratch: Path) -> None:
     """Time `doctor` on 20,000 files, of which one in ten cites a missing decision, with 50 globs whose files moved."""
     write_repository(root := scratch / "rotted", files=20_000, charters=1)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    git = ["git", "-c", "gc.auto=0", "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for number in range(2_000):
         (folder := root / f"old/part{number % 50}").mkdir(parents=True, exist_ok=True)
         (folder / f"file{number}.py").write_text(f"# See D-{90_000 + number}.\n")
