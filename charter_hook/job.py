@@ -70,14 +70,12 @@ def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], me
         remedy = "Run `charter-hook inherit --update` or, to stop inheriting it, delete its pin too."
         raise CharterError("the copy of this inherited log is missing", remedy, path=target.path)
     charter = read_as_written(target, files, memo)
-    if target.name:
-        charter = _as_inherited(workspace, target, charter)
-    else:
-        charter.notices += _links_to_unknown_logs(workspace, charter)
+    charter = _as_inherited(workspace, target, charter) if target.name else charter
     message = "this symbolic link was not followed. If it leads to a record, move that here."
     links = workspace.work_tree.links_in(target.path)
-    charter.notices += (Notice(x, 1, "unread record", message, (), (x,)) for x in links)
-    charter.notices = list(DismissedNotices(tuple(options.dismiss)).left(charter.notices))
+    notices = [Notice(link, 1, "unread record", message, (), (link,)) for link in links]
+    notices += () if target.name else _links_to_unknown_logs(workspace, charter)
+    charter.notices += DismissedNotices(tuple(options.dismiss)).left(notices)
     directory = Directory(charter.entries) if options.governs else None
     for id_ in options.governs:
         if directory and not directory.lookup(id_):

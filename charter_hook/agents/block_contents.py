@@ -96,7 +96,8 @@ class Copies:
 
     def _guide(self, summary: str) -> str:
         """Return the AGENTS.md of the package that a charter belongs to, or "" for a charter of the whole project."""
-        home = filenames.home(self._targets[summary].path)
+        path = self._targets[summary].path
+        home = "" if self.workspace.submodule_of(path) else filenames.home(path)
         return home and home + AGENTS_MD.path
 
     def _route(self, summary: str) -> str | None:

@@ -21,7 +21,8 @@ def is_selected(entry: Entry, folder: str, condition: str) -> bool:
     fields = (field for field in entry.fields if _singular(field.label) == _singular(key) and not field.continues)
     texts = [block.text for field in fields for block in field.blocks]
     # A label that the reader doesn't know may stand inside another field, or in a table.
-    texts += re.findall(rf"(?im)^[-*_| ]*{re.escape(key)}s?[*_ ]*[:|](?:\*\*)?(.*)", entry.text)
+    prose = re.sub(r"(?ms)^ *```.*?^ *```", "", entry.text)
+    texts = texts or re.findall(rf"(?im)^[-*_| ]*{re.escape(key)}s?[*_ ]*[:|](?:\*\*)?(.*)", prose)[:1]
     texts = [inline.unlinked(text).casefold() for text in texts]
     items = (item.strip(" `'\"[]|") for text in texts for item in (text, *re.split(r"[,;\n]", text)))
     return any(value in (item, item.strip("*."), item.replace("\\", "")) for item in items)
@@ -76,7 +77,8 @@ def apply_overrides(charter: Charter, name: str, local: Charter, *, may_end: boo
                 message += f"{nearest(written, charter.by_id)}Correct the id."
                 charter.notices.append(Notice(entry.source, line, "dangling link", message))
                 continue
-            older, ends = found[0], is_whole and may_end
+            older = found[0]
+            ends = is_whole and may_end and not (older.correction and older.correction.status)
             for heir in (heir for heir in heirs if heir.id not in (*older.superseded_by, *older.amended_by)):
                 charter.overridden_from.setdefault(older.id, []).append((local.path, heir.id))
                 rule = f"{entry.id} says that it {'replaces' if ends else 'changes a part of'} this entry"

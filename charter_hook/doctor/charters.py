@@ -41,7 +41,9 @@ def examine_charters(topic: Topic, workspace: Workspace) -> None:
         topic.problems.append(("No charter was found.", remedy))
     has_begun = any(workspace.tree.has(path) for target in targets for path in (target.summary, target.lock))
     renewal = to_run("charter-hook", "run" if has_begun or check.gone else "init")
-    topic.problems += [(f"{each.path}: {each.problem}.", renewal) for each in check.verdicts if each.problem]
+    for verdict in (verdict for verdict in check.verdicts if verdict.problem):
+        remedy = to_run("charter-hook", "inherit", "--update") if verdict.path in check.edited else renewal
+        topic.problems.append((f"{verdict.path}: {verdict.problem}.", remedy))
     topic.problems += [(f"{path}: its charter is gone.", renewal) for path in check.gone]
     topic.problems += [(f"{copy.path}: charter-hook's block is out of date.", renewal) for copy in check.stale_copies]
     topic.problems += [*lost_logs(workspace), *check.lost_pins]

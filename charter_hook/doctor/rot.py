@@ -19,9 +19,10 @@ from charter_hook.job import read_target
 from charter_hook.lookup.declared import declared_globs
 from charter_hook.lookup.index import Index
 from charter_hook.repo.citations import rough_pattern
-from charter_hook.repo.discovery import all_charters
+from charter_hook.repo.discovery import all_charters, inherited_names
 from charter_hook.repo.git import Git
 from charter_hook.repo.globs import is_glob, matching
+from charter_hook.repo.pins import read_pin
 from charter_hook.repo.source import Source, read_source, resolved
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
@@ -128,6 +129,7 @@ class _History:
 def _dead_citations(workspace: Workspace, git: Git) -> Iterator[Advice]:
     index = Index(workspace, ())
     charters = [path for path, _ in index.charters]
+    partial = [name for name in inherited_names(workspace) if read_pin(workspace, name).only]
     left_out = [*(f":(exclude,icase)*{end}" for end in _NOT_CODE), *(f":(exclude,glob)**/{x}/**" for x in _NOT_OURS)]
     pattern = rough_pattern(index.citations.prefixes)
     for path in git.files_with(pattern, [".", *left_out]) if pattern else ():
@@ -137,22 +139,27 @@ def _dead_citations(workspace: Workspace, git: Git) -> Iterator[Advice]:
         for at, written, entries in index.citations.places(source, every=True):
             depths = {entry: depth_above(charters[index.charter_of(entry)], path) for entry in entries}
             nearest = [entry for entry in entries if depths[entry] == max(depths.values())]
-            fault = _fault(index, source, at, nearest) if entries else _missing(index, written)
-            # In a string, an unknown id is mostly a sample, and in a test's string so is any other.
-            if fault and (_is_in_comment(source, at) or (entries and not _TEST.search(path))):
+            fault = _fault(index, source, at, nearest) if entries else _missing(index, written, partial)
+            # In a string or in quotes, an unknown id is mostly a sample, and in a test so is any other.
+            if fault and (_is_plain_comment(source, at) or (entries and not _TEST.search(path))):
                 faults.setdefault(
                     (source.text.count("\n", 0, at) + 1, fault if entries else written), f"{written}, {fault}"
                 )
         yield from (Advice(path, line, "dead citation", f"cites {said}.") for (line, _), said in faults.items())
 
 
-def _is_in_comment(source: Source, at: int) -> bool:
+def _is_plain_comment(source: Source, at: int) -> bool:
+    if source.text[at - 1 : at] in ('"', "'", "`"):
+        return False
     code = re.split(r'#|//|/\*|--|"""|^\s*\*', line := source.line_before(at), maxsplit=1)[0]
     return source.is_comment(at) and (code == line or not any(code.count(quote) % 2 for quote in "\"'`"))
 
 
-def _missing(index: Index, written: str) -> str:
-    """Say that an id names no entry, unless a charter could not be read or it is spelled as no citation is."""
+def _missing(index: Index, written: str, partial: Sequence[str]) -> str:
+    """Say that an id names no entry, unless it may be in an unreadable log or one that `--only` made `partial`."""
+    prefix = re.sub(r"[\W\d]+$", "", written.lower())
+    if any(prefix.startswith(f"{name}:") or f"{name}:{prefix}" in index.citations.prefixes for name in partial):
+        return ""
     return "which is in no charter" if _PLAIN_ID.fullmatch(written) and not index.unreadable else ""
 
 

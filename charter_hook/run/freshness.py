@@ -32,14 +32,14 @@ class Freshness:
     notices: list[Notice]
 
 
-def _judge(job: Job) -> Freshness:
+def _judge(job: Job, edited: str | None) -> Freshness:
     job.refuse_foreign_files()
     target, unseen = job.target, job.lock.unseen(job.hashes)
     # A fresh lock has every rank already. New entries are placed only to show the diff.
     lock = job.placed if unseen else with_entries(job.lock, job.hashes, lambda _: {})
     wanted, stored = job.paste(lock).text, job.stored_summary
     problem: str | None
-    if target.name and (edited := edit_problem(job.workspace, target.name)):
+    if edited:
         problem = edited
     elif stored is None or job.stored_lock is None:
         problem = f"{target.summary if stored is None else target.lock} is missing"
@@ -76,12 +76,15 @@ class Check:
         self.warnings: list[str] = []  # with the errors, as they are to be printed
         self.errors, self.verdicts = Errors(self.warnings.append), list[Freshness]()
         self.entry_counts: dict[str, int] = {}
+        self.edited: list[str] = []  # the inherited copies that were edited here, which `run` does not mend
         self.lost_pins: list[tuple[str, str]] = []
         fresh, self._notice_lines = {}, list[str]()
         only_added = workspace.staged and not fail_on_notices
         for job in open_jobs(workspace, targets, self.errors):
             try:
-                self.verdicts.append(_judge(job))
+                edited = edit_problem(workspace, job.target.name) if job.target.name else None
+                self.edited += [job.target.path] if edited else []
+                self.verdicts.append(_judge(job, edited))
                 self.entry_counts[job.target.path] = len(job.charter.entries)
                 fresh[job.target.summary] = (summary := job.paste(job.placed)).text
                 self.lost_pins += lost_pins(job, summary.unknown_pins)
@@ -119,7 +122,7 @@ class Check:
         if self._doubted:
             notices = counted(sum(len(verdict.notices) for verdict in self._doubted), "notice")
             yield f"{notices} to settle (--fail-on-notices)."
-        if self._needs_run:
+        if self._needs_run and not self.edited:
             yield f"Run `charter-hook run`{' with a model' if self.pending else ''}, and commit what it writes."
 
     def as_json(self) -> dict[str, object]:

@@ -3,6 +3,7 @@ import os
 import shutil
 
 import pytest
+from support.audits import finding, found, reply
 from support.repos import CHARTER, Repo, entry, log
 from support.setups import init
 
@@ -78,6 +79,9 @@ def test_only_selects_by_metadata_or_folder_and_brings_amendments(repo, org, onl
     assert list(repo.entries(COPY)) == [f"org:ADR-000{number}" for number in numbers]
     assert len(list((repo.path / COPY).rglob("*.md"))) == len(numbers)
     repo.ok("check", "--fail-on-notices")
+    repo.write("app.py", "# See ADR-0003 and org:ADR-0003.\n")
+    repo.git("add", "-A")
+    assert repo.tool("doctor", "--json").json["drift"]["advice"] == []
 
 
 def test_a_log_in_one_file_is_selected_from_too(repo, org):
@@ -138,6 +142,16 @@ def test_a_link_that_leads_nowhere_gets_a_notice(heir, id_):
     heir.append(CHARTER, entry(4, f"Supersedes {id_}."))
     heir.ok("run")
     assert f"D-4 links to '{id_}'" in heir.tool("check", "--fail-on-notices").out
+
+
+def test_an_audit_knows_the_inherited_ids(heir, models, tmp_path):
+    heir.write("app.py", "now()\nretry(9)  # charter-hook: allow org:ADR-0002 the queue is flaky\n")
+    heir.git("add", "-A")
+    models.will("audit", reply(finding("org:ADR-0001", "app.py", 1), finding("ADR-0002", "app.py", 2)))
+    result = heir.tool("audit", "--strict", "--json", "--sarif", str(tmp_path / "out.sarif"))
+    assert (result.code, found(result)) == (1, [("org:ADR-0001", "app.py", 1)])
+    assert result.json["waived"][0]["decision"]["id"] == "org:ADR-0002"
+    assert "org:ADR-0001" in json.loads((tmp_path / "out.sarif").read_bytes())["runs"][0]["results"][0]["ruleId"]
 
 
 def test_settings_take_the_inherited_ids(heir):
@@ -216,7 +230,7 @@ def test_a_mistake_writes_nothing(repo, org, flags):
 
 
 def test_a_full_block_keeps_the_repositorys_own_rules(heir):
-    heir.write(SETTINGS, "block_budget: 900\n")
+    heir.write(SETTINGS, "block_budget: 800\n")
     heir.ok("run")
     assert all(f"**D-{number}**" in heir.read("AGENTS.md") for number in (1, 2, 3))
     assert heir.read("AGENTS.md").count("**org:") < 3
