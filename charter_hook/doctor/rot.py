@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -11,15 +12,18 @@ from typing import NamedTuple
 
 from charter_hook.charter.filenames import LOCK, depth_above, inherited_name
 from charter_hook.charter.model import Status
+from charter_hook.charter.parts.ids import key_of
 from charter_hook.charter.text.vocabulary import has
 from charter_hook.charter.text.words import words
 from charter_hook.doctor.topic import Topic
 from charter_hook.errors import CharterError
+from charter_hook.files import as_text
 from charter_hook.job import read_target
 from charter_hook.lookup.declared import declared_globs
 from charter_hook.lookup.index import Index
+from charter_hook.lookup.match import DECLARED
 from charter_hook.repo.citations import rough_pattern
-from charter_hook.repo.discovery import all_charters, inherited_names
+from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.git import Git
 from charter_hook.repo.globs import is_glob, matching
 from charter_hook.repo.pins import read_pin
@@ -35,7 +39,7 @@ _NEARBY = 200  # characters around a citation in which a comment may say that it
 _NOT_CODE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt", ".json", ".jsonl", ".csv", ".svg", ".lock", LOCK)
 _NOT_OURS = ("vendor", "third_party", "node_modules", "fixtures", "testdata")
 _TEST = re.compile(r"(?i)(?:^|[\W_])(?:tests?|specs?)[\W_]")
-_PLAIN_ID = re.compile(r".*[A-Z][-‑– ]#?0*[1-9][0-9]*")  # unlike the name ADR011, the path adr/0099 or ADR-0NN
+_PLAIN_ID = re.compile(r"(.*[A-Z])[-‑– ]#?0*[1-9][0-9]*")  # unlike the name ADR011, the path adr/0099 or ADR-0NN
 
 
 class Advice(NamedTuple):
@@ -50,7 +54,8 @@ def examine_rot(topic: Topic, workspace: Workspace) -> None:
     kinds: list[list[Advice]] = []
     with suppress(CharterError):  # the check of the charters reports it
         if git := workspace.git:
-            kinds += [list(_empty_globs(workspace, git)), list(_dead_citations(workspace, git))]
+            index = Index(workspace, ())
+            kinds += [list(find(workspace, git, index)) for find in (_empty_globs, _dead_citations)]
     topic.facts = {"advice": [each._asdict() for found in kinds for each in found]} if kinds else None
     for found in kinds:
         topic.lines += [f"{each.path}:{each.line}: {each.message}" for each in found[:_MOST_SHOWN]]
@@ -60,19 +65,34 @@ def examine_rot(topic: Topic, workspace: Workspace) -> None:
         topic.lines.append("No empty glob, and no citation of a dead decision" if kinds else "Unknown")
 
 
-def _empty_globs(workspace: Workspace, git: Git) -> Iterator[Advice]:
+def _empty_globs(workspace: Workspace, git: Git, index: Index) -> Iterator[Advice]:
     history, paths = _History(git), workspace.tree.paths()
-    for target in (target for target in all_charters(workspace) if not target.is_late):
+    is_empty = cache(lambda needle, pattern: not any(map(workspace.tree.has, matching(needle, pattern, paths))))
+    # Only a charter with such a glob is read again, for its lines.
+    entries = (entry for needle, pattern, _, entry, why in index.globs if why == DECLARED and is_empty(needle, pattern))
+    suspects = {index.card(entry)["charter"] for entry in entries}
+    for target in (target for target in all_charters(workspace) if target.path in suspects):
         with suppress(CharterError):
             for glob, needle, pattern, id_, source, line in declared_globs(
                 workspace, target, read_target(workspace, target)
             ):
-                if any(map(workspace.tree.has, matching(needle, pattern, paths))) or _is_unlisted(workspace, git, glob):
+                if not is_empty(needle, pattern) or _is_unlisted(workspace, git, glob):
                     continue
-                # A plain name that no commit ever held may be no path at all, as "CI/CD" and "Node.js" are not.
-                if (fate := history.fate(needle, pattern)) or "*" in glob or source == FILE_NAME:
+                if (
+                    (fate := history.fate(needle, pattern))
+                    or source == FILE_NAME
+                    or _is_surely_a_path(workspace, glob, source)
+                ):
                     message = f"{id_} applies to `{glob}`, which matches no file{fate}."
                     yield Advice(source, line, "empty glob", message)
+
+
+def _is_surely_a_path(workspace: Workspace, glob: str, source: str) -> bool:
+    """Judge a name that no commit ever held. "CI/CD", "Node.js" and the route `/api/*` are no paths."""
+    text = as_text(workspace.tree.read(source)) or ""
+    if glob.endswith("/*") and f"/{glob}" in text:
+        return False
+    return "*" in glob or (f"`{glob}`" in text and bool(re.search(r"/$|/.*\.\w+$", glob)))
 
 
 def _is_unlisted(workspace: Workspace, git: Git, glob: str) -> bool:
@@ -126,10 +146,9 @@ class _History:
         return f": {who} moved {counted(len(moved), 'file')}, and {moved[0]} became {new}"
 
 
-def _dead_citations(workspace: Workspace, git: Git) -> Iterator[Advice]:
-    index = Index(workspace, ())
+def _dead_citations(workspace: Workspace, git: Git, index: Index) -> Iterator[Advice]:
     charters = [path for path, _ in index.charters]
-    partial = [name for name in inherited_names(workspace) if read_pin(workspace, name).only]
+    series = _complete_series(workspace, index)
     left_out = [*(f":(exclude,icase)*{end}" for end in _NOT_CODE), *(f":(exclude,glob)**/{x}/**" for x in _NOT_OURS)]
     pattern = rough_pattern(index.citations.prefixes)
     for path in git.files_with(pattern, [".", *left_out]) if pattern else ():
@@ -139,7 +158,7 @@ def _dead_citations(workspace: Workspace, git: Git) -> Iterator[Advice]:
         for at, written, entries in index.citations.places(source, every=True):
             depths = {entry: depth_above(charters[index.charter_of(entry)], path) for entry in entries}
             nearest = [entry for entry in entries if depths[entry] == max(depths.values())]
-            fault = _fault(index, source, at, nearest) if entries else _missing(index, written, partial)
+            fault = _fault(index, source, at, nearest) if entries else _missing(written, series)
             # In a string or in quotes, an unknown id is mostly a sample, and in a test so is any other.
             if fault and (_is_plain_comment(source, at) or (entries and not _TEST.search(path))):
                 faults.setdefault(
@@ -155,12 +174,22 @@ def _is_plain_comment(source: Source, at: int) -> bool:
     return source.is_comment(at) and (code == line or not any(code.count(quote) % 2 for quote in "\"'`"))
 
 
-def _missing(index: Index, written: str, partial: Sequence[str]) -> str:
-    """Say that an id names no entry, unless it may be in an unreadable log or one that `--only` made `partial`."""
-    prefix = re.sub(r"[\W\d]+$", "", written.lower())
-    if any(prefix.startswith(f"{name}:") or f"{name}:{prefix}" in index.citations.prefixes for name in partial):
-        return ""
-    return "which is in no charter" if _PLAIN_ID.fullmatch(written) and not index.unreadable else ""
+def _complete_series(workspace: Workspace, index: Index) -> set[str]:
+    """Return the prefixes of which the charters hold every id, such as "adr" and "org:adr".
+
+    A log's few stray ids, like SEM-7 among ADRs, belong to another series. A log cut by `--only` is not whole either.
+    """
+    whole, partial = set[str](), set[str]()
+    for (path, _), start, end in zip(index.charters, index.starts, index.starts[1:], strict=False):
+        keys = filter(None, (key_of(index.card(entry)["names"][0]) for entry in range(start, end)))
+        name = inherited_name(path)
+        for prefix, _ in Counter(key.prefix or "adr" for key in keys).most_common(1):
+            (partial if name and read_pin(workspace, name).only else whole).update((prefix, f"{name}:{prefix}"))
+    return set() if index.unreadable else whole - partial
+
+
+def _missing(written: str, series: set[str]) -> str:
+    return "which is in no charter" if (id_ := _PLAIN_ID.fullmatch(written)) and id_[1].lower() in series else ""
 
 
 def _fault(index: Index, source: Source, at: int, entries: Sequence[int]) -> str:

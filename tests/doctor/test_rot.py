@@ -5,7 +5,7 @@ from support.setups import init
 
 @pytest.fixture
 def shop(repo):
-    repo.write(CHARTER, log() + entry(4) + "**Applies to:** `till/**`, CI/CD, `build/*.js`\n")
+    repo.write(CHARTER, log() + entry(4) + "**Applies to:** `till/**`, CI/CD, `/api/*`, `build/*.js`\n")
     repo.write(".gitignore", "build/\n")
     repo.write("till/a.py", "a = 1\n")
     repo.write("till/b.py", "b = 2\n")
@@ -57,6 +57,8 @@ def test_citations_of_dead_decisions_are_reported_with_the_live_successor(repo):
     repo.write("a.py", "# ADR-0001\n# ADR-0004\n# ADR-0009\n\n# ADR-0001\n")
     repo.write("knows.py", "# ADR-0001, and now ADR-0003\n\n# Not the way of ADR-0004, which was rejected\n")
     repo.write("tests/samples.py", 'TITLES = ["ADR-0001", "# ADR-0077"]  # checked by the rule ADR011\n')
+    repo.write("docs/adr/REQ-0007-uptime.md", record(7).replace("# 7.", "# REQ-7"))
+    repo.write("other_series.py", "# REQ-12 is in the tracker\n")
     repo.write("HISTORY.md", "ADR-0001 came first.\n")
     init(repo, "codex")
     repo.commit_all()

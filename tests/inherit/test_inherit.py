@@ -230,7 +230,7 @@ def test_a_mistake_writes_nothing(repo, org, flags):
 
 
 def test_a_full_block_keeps_the_repositorys_own_rules(heir):
-    heir.write(SETTINGS, "block_budget: 800\n")
+    heir.write(SETTINGS, "block_budget: 740\n")
     heir.ok("run")
     assert all(f"**D-{number}**" in heir.read("AGENTS.md") for number in (1, 2, 3))
     assert heir.read("AGENTS.md").count("**org:") < 3
