@@ -27,7 +27,9 @@ INSTRUCTIONS = (
 _SECONDS = 120  # for one command
 
 TEXT, TEXTS, NUMBER, FLAG = "a string", "a list of strings", "a whole number from 1 up", "true or false"
+LABEL = "a string or a whole number"  # models send clause 3 as either
 _SCHEMAS: dict[str, dict[str, object]] = {
+    LABEL: {"type": "string"},
     TEXT: {"type": "string"},
     TEXTS: {"type": "array", "items": {"type": "string"}},
     NUMBER: {"type": "integer", "minimum": 1},
@@ -135,6 +137,8 @@ class Parameter(NamedTuple):
             return type(value) is int and value >= 1
         if self.kind == TEXTS and isinstance(value, list):
             return all(isinstance(each, str) for each in value)
+        if self.kind == LABEL and type(value) is int:
+            return True
         return isinstance(value, bool if self.kind == FLAG else str)  # one string may stand for a list of one
 
 
@@ -191,9 +195,14 @@ TOOLS = {
         },
     ),
     "show": McpTool(
-        "Read whole decisions by id, word for word, with those that replaced or amended them.",
+        "Read whole decisions by id, word for word, with the live ones that replace or amend them. Or read one clause.",
         "ids",
-        {"ids": Parameter(TEXTS, "Such as D-17 or ADR-0007.", required=True), "charter": _CHARTER, "page": _PAGE},
+        {
+            "ids": Parameter(TEXTS, "Such as D-17 or ADR-0007.", required=True),
+            "clause": Parameter(LABEL, "Give only this numbered point or subsection, such as 3, with its exceptions."),
+            "charter": _CHARTER,
+            "page": _PAGE,
+        },
     ),
     "for": McpTool(
         "Get the decisions that govern files, or a change. Give one of `files`, `staged` and `base`.",

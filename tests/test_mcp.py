@@ -91,7 +91,7 @@ def test_an_edit_to_the_charter_shows_in_the_next_call(shop):
     [
         ("show", {}, "Give `ids` as a list of strings"),
         ("show", {"ids": [7]}, "Give `ids` as a list of strings"),
-        ("show", {"id": "D-1"}, "no keys but ids, charter, page"),
+        ("show", {"id": "D-1"}, "no keys but ids, clause, charter, page"),
         ("show", {"ids": ["D-99"]}, "no entry has the id 'D-99'"),
         ("show", {"ids": ["D-\0"]}, "could not be run"),
         ("show", {"ids": ["D-1"], "page": 2}, "only 1 page"),

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
+
 from charter_hook.cache import checksum
-from charter_hook.lookup.match import render
+from charter_hook.hook.budget import LONGEST_LATE, WRITTEN
+from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, render, render_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +21,10 @@ LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
 LONGEST_WHOLE = 4_000  # characters; a longer rule would fill the reply, so it always comes as an excerpt
 SURE_RANKS = 2  # the best matches of a request, or citations of a file, that come whole though they are long
 _FOR_NAMES = 1_000  # bytes kept free, to list the titles of rules that do not fit
-_UNTOLD = "Read these too:"
+MOST_NAMED = 3  # rules that did not fit and are named in one reply, besides those that are declared for the file
+HELD = "held "  # starts the note that a session keeps with each rule
+_BINDING = "These bind here too, but did not fit. To read one: `{show}`"
+_UNTOLD = "These may matter too: `{show}`"
 _CHANGED = "This has changed since you were given it:\n"
 
 
@@ -57,29 +63,55 @@ def with_ranks(matches: Iterable[Match]) -> Iterator[tuple[int, Match]]:
 
 
 class Offer:
-    """A rule that the hook may give to the agent.
+    """A rule that the hook may give to the agent, under a `heading` such as "Project decisions for a.py:".
 
-    `kind` picks its limit in `budget.CEILINGS`; if it is empty, only the title is given.
+    `kind` is a key of `budget.CEILINGS`, which limits the characters of all the rules given for one request: this rule
+    is left out if it would take them past its kind's ceiling. Pass "" as `kind` to give the rule's title and no text.
     """
 
     def __init__(self, lookup: Lookup, match: Match, heading: str, kind: str, *, is_sure: bool) -> None:
         self.lookup, self.match, self.heading, self.kind = lookup, match, heading, kind
         self.key, self.version = rule_key(match.charter, match.id), checksum(match.text)
         self._is_sure = is_sure
+        self.is_likely = not match.is_distant and (is_sure or match.is_best or not match.for_file)  # worth naming
         self.corrects_summary = False  # if so, it is given even though the agent loaded a summary with it
+        self.given: set[int] = set()  # the lines of this rule that the agent has, if it has only a part
 
-    def forms(self) -> list[str]:
-        """Return the ways to print this rule, longest first.
+    def show_command(self) -> str:
+        """Return the command for the whole entry, ready to run only if that is surely worth the reading.
+
+        Agents run such a command unasked. With "ID" in the place of the id, they choose.
+        """
+        match = self.match
+        is_asked = match.reason == CITED and not match.for_file and not match.amends
+        is_bound = is_asked or self.kind == DECLARED or (self._is_sure and match.shown_size <= LIMIT)
+        return self.lookup.show_command(match.charter, [match.id if is_bound else "ID"])
+
+    def forms(self) -> Iterator[tuple[str, set[int]]]:
+        """Yield the ways to print this rule, longest first, each with its lines if it is a part.
 
         A long rule comes whole only if we are sure that it is wanted.
         """
-        match = self.match
+        match, given = self.match, self.given
         if not self.kind:
-            return []
-        if not match.part:
-            return [render(match)] if len(match.text) <= LONGEST_WHOLE else []
-        part = self.lookup.in_brief(match)
-        return [render(match), part] if self._is_sure and len(match.text) <= LONGEST_WHOLE else [part]
+            return
+        if not given and len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part):
+            yield render(match), set()
+        if match.outline and len(match.text) > SHORT_RULE:
+            from charter_hook.lookup.clauses import lines_of
+
+            need = match.need
+            cited = need.cited() if need else []
+            clauses = cited or (need.alike(for_file=match.for_file, is_best=match.is_best) if need else [])
+            if given and not cited:
+                clauses = clauses[:1]  # its lesser rivals are no new need
+            start = [] if given else [match.outline["general"], *([] if cited else [match.outline["opening"]])]
+            for count in dict.fromkeys((len(clauses), min(len(clauses), 1))):
+                if not (lines := lines_of([*start, *clauses[:count]])) <= given:
+                    lines -= given - {0}
+                    yield render_part(match, self.show_command(), lines, given), lines
+        if match.part and not given:
+            yield render_part(match, self.show_command()), {0}
 
 
 class Found:
@@ -99,13 +131,46 @@ def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | 
     for offer in offers:
         if told := session.version_told(offer.key):
             is_known = told == offer.version
+            if is_known and offer.match.need and (part := session.note_of(_part_key(offer))):
+                offer.given, is_known = set(map(int, filter(str.isdecimal, part.split()))), False
         elif offer.corrects_summary:
             is_known = False
         else:  # the summary on disk may have been rewritten since the agent loaded it
             is_known = offer.match.in_summary if loaded is None else offer.version in loaded
         if not is_known:
             kept.setdefault(offer.key, offer)
-    return list(kept.values())
+    return sorted(kept.values(), key=_is_afterthought)
+
+
+def _is_afterthought(offer: Offer) -> bool:
+    """Say whether a rule waits until the others have their room.
+
+    A further part does, and so do a long amendment, which the amended rule's mark names anyway, and a long late guess.
+    """
+    size = len(offer.match.text)
+    return bool(
+        offer.given or (offer.match.amends and size > SHORT_RULE) or (offer.kind == WRITTEN and size > LONGEST_LATE)
+    )
+
+
+def _part_key(offer: Offer) -> str:
+    """Return the key under which a session records the lines that it was given of a rule in this wording."""
+    return f"part\0{offer.key}\0{offer.version}"
+
+
+def _claim(offer: Offer, lines: set[int], session: Session) -> bool:
+    """Record that a rule, or these lines of it, are being given. Return False if a parallel event is giving them."""
+    if not (
+        offer.given or session.claim(offer.key, offer.version, held_note(offer.lookup.workspace.root, offer.match))
+    ):
+        return False
+    note = " ".join(map(str, sorted(lines | offer.given)))
+    return not lines or session.claim(_part_key(offer), checksum(note), note) or not offer.given
+
+
+def held_note(root: str, match: Match) -> str:
+    """Describe a rule that the agent holds in one line of ASCII, so that `ended_rules` can look it up again."""
+    return HELD + "\t".join((checksum(root), json.dumps(match.charter), json.dumps(match.id), match.status))
 
 
 def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, room: int = LIMIT) -> str:
@@ -119,17 +184,17 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
     untold = []
     for offer in offers:
         opening = "" if offer.heading in told else f"{offer.heading}\n\n"
-        note = _CHANGED if session.version_told(offer.key) else ""
-        for form in offer.forms():
+        note = _CHANGED if session.version_told(offer.key) and not offer.given else ""
+        for form, lines in offer.forms():
             addition = f"{opening}{note}{form}\n\n"
             if size(addition) <= room and task.affords(offer.kind, len(addition)):
-                if session.claim(offer.key, offer.version):
+                if _claim(offer, lines, session):
                     told.setdefault(offer.heading, []).append(note + form)
                     room -= size(addition)
                     task.spend(offer.kind, len(addition))
                 break
         else:
-            if session.version_told(naming_key(offer.key)) != offer.version:
+            if not offer.given and session.version_told(naming_key(offer.key)) != offer.version:
                 untold.append(offer)
     if told:
         task.save()
@@ -138,26 +203,21 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
 
 
 def _names(offers: Sequence[Offer], session: Session, rest: str, room: int) -> str:
-    """List the titles of rules that did not fit, as many as there is room for, under the command that prints them."""
-    more = f"{len(offers):,} more did not fit here: run `{rest}`."
-    room -= size(f"\n\n{more}")
-    groups: dict[tuple[Lookup, str], list[Match]] = {}
-    left = len(offers)
-    for offer in offers:
-        group, match = (offer.lookup, offer.match.charter), offer.match
-        command = offer.lookup.show_command(match.charter, [match.id])
-        # Quoting at most doubles an id.
-        cost = size(f"\n{match.heading}" + (f" '{match.id * 2}'" if group in groups else f"\n\n{_UNTOLD} `{command}`"))
-        if cost > room:
+    """List by title the declared rules that did not fit and the best few others, with the command that prints one."""
+    declared = [offer for offer in offers if offer.kind == DECLARED]
+    others = [offer for offer in offers if offer.kind != DECLARED and offer.is_likely]
+    room -= size(f"\n\n{len(declared):,} more did not fit here: run `{rest}`.")
+    groups: dict[str, list[str]] = {}
+    left = len(declared)
+    for offer in (*declared, *others[:MOST_NAMED]):
+        match = offer.match
+        command = offer.show_command() if len(offers) == 1 else offer.lookup.show_command(match.charter, ["ID"])
+        opening = (_BINDING if offer.kind == DECLARED else _UNTOLD).format(show=command)
+        if (cost := size(f"\n{match.heading}" + ("" if opening in groups else f"\n\n{opening}"))) > room:
             break
         if session.claim(naming_key(offer.key), offer.version):
-            groups.setdefault(group, []).append(match)
+            groups.setdefault(opening, []).append(match.heading)
             room -= cost
         left -= 1
-    lists = (
-        "\n".join(
-            [f"{_UNTOLD} `{lookup.show_command(charter, [m.id for m in matches])}`", *(m.heading for m in matches)]
-        )
-        for (lookup, charter), matches in groups.items()
-    )
-    return paragraphs(*lists, f"{left:,} more did not fit here: run `{rest}`." if left else "")
+    lists = ("\n".join([opening, *titles]) for opening, titles in groups.items())
+    return paragraphs(*lists, f"{left:,} more did not fit here: run `{rest}`." if left > 0 else "")

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from charter_hook.errors import CharterError
 from charter_hook.hook.budget import Task
+from charter_hook.hook.ended_rules import note_start
 from charter_hook.hook.event import START, Event
 from charter_hook.hook.loaded_rules import (
     in_blocks,
@@ -53,6 +54,7 @@ def at_start(event: Event, git: Git, session: Session) -> Found:
         goes_on = event.source in ("resume", "compact")
         earlier = session.loaded() if goes_on else None
         session.note_loaded(loaded if earlier is None else loaded & earlier)
+        note_start(lookup, session, loaded, goes_on=goes_on)
         task.begin(task.request if goes_on else {})
     void = _void_in_blocks(event, lookup) if event.has_summary else {}
     found.opening, found.titles_from = _stale_warning(lookup.index, void), lookup

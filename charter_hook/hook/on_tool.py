@@ -6,7 +6,8 @@ import os
 
 from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.errors import CharterError
-from charter_hook.hook.budget import GUESS, WRITTEN, Task
+from charter_hook.hook.budget import CEILINGS, GUESS, LONGEST_LATE, WRITTEN, Task
+from charter_hook.hook.ended_rules import add_ended
 from charter_hook.hook.loaded_rules import loaded_by, missing_top_rules
 from charter_hook.hook.message import (
     SURE_RANKS,
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 MOST_FILES = 20  # looked up for one event, since the agent waits for each
 _MOST_PATHS = 200  # that are tried to find those files: some may repeat, or lie outside the repository
 MOST_CITED = 5  # rules that one file's citations bring with their text; the others are named
-LONGEST_LATE = 1_500  # characters; once the code is written, a longer rule that is only a guess gets just its title
 _STRENGTH = {DECLARED: 0, CITED: 1, MENTIONED: 2}
 _NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook for FILE` may give more."
 
@@ -82,7 +82,10 @@ class FileRules:
         loaded = loaded_by(event, session, home.workspace if home else Workspace(git=self._git))
         if home and event.has_summary:
             offers += missing_top_rules(home, session, loaded, self._paths)
-        return Found(self._task, command, offers, loaded)
+        found = Found(self._task, command, offers, loaded)
+        if home:
+            add_ended(found, home, session, has_summary=event.has_summary)
+        return found
 
     def lookup(self, git: Git, near: list[str]) -> Lookup | None:
         if (tree := git.root) not in self.lookups:
@@ -108,7 +111,8 @@ class FileRules:
             elif match.reason == CITED:
                 yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank < SURE_RANKS)
             elif added:
-                yield Offer(lookup, match, heading, WRITTEN if len(match.text) <= LONGEST_LATE else "", is_sure=False)
+                fits = len(match.text) <= (CEILINGS[WRITTEN] if match.is_best else LONGEST_LATE)
+                yield Offer(lookup, match, heading, WRITTEN if fits else "", is_sure=match.is_best)
             else:
                 yield Offer(lookup, match, heading, GUESS, is_sure=False)
 

@@ -21,7 +21,7 @@ TITLES = "titles"  # ends the version of each claim that is about titles
 # Older sessions are deleted. One that is resumed after that only gets its rules again.
 KEPT_SECONDS = 14 * 24 * 3600
 KEPT_SESSIONS = 200
-_LOADED, _TASK = "loaded", "task-"
+_LOADED, _LOADED_RULES, _TASK = "loaded", "loaded-rules", "task-"
 _LONGEST_SCAN = 32_000_000  # bytes of new transcript; after more, the agent has surely compacted
 
 
@@ -94,6 +94,11 @@ class Session:
         version = self.version_told(rule)
         return None if version is None else self._read(f"{self._agent}{checksum(rule)}-{version}")
 
+    def notes(self, start: str) -> list[str]:
+        """Return those of this agent's notes that begin with `start`."""
+        notes = (self._read(f"{self._agent}{key}-{version}") or "" for key, version in self._told.items())
+        return sorted(note for note in notes if note.startswith(start))
+
     def forget(self, *, keeping: str = "") -> None:
         """Clear the record of what the agent was told, because its context was emptied.
 
@@ -136,6 +141,12 @@ class Session:
 
     def note_loaded(self, versions: Iterable[str]) -> None:
         self._write(_LOADED, "\n".join(versions))
+
+    def loaded_rules(self) -> list[str]:
+        return (self._read(_LOADED_RULES) or "").splitlines()
+
+    def note_loaded_rules(self, notes: Iterable[str]) -> None:
+        self._write(_LOADED_RULES, "\n".join(dict.fromkeys(notes)))
 
     def _read(self, name: str) -> str | None:
         try:

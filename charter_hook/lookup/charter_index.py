@@ -5,12 +5,13 @@ from __future__ import annotations
 import marshal
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from charter_hook.cache import Shelf, checksum, sealed
 from charter_hook.charter.links.references import Directory, log_of
-from charter_hook.charter.model import Entry, Kind, Status
+from charter_hook.charter.model import Charter, Entry, Kind, Status
 from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
@@ -26,6 +27,7 @@ from charter_hook.repo.discovery import Target
 from charter_hook.repo.globs import needle, translate
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
+from charter_hook.summary.clauses import has_named_clauses, outline_of
 from charter_hook.summary.entry_lines import EntryLines, Marks
 from charter_hook.summary.escape import escaped, escaped_name
 from charter_hook.summary.frame import MORE, ids_in, items_in
@@ -104,6 +106,8 @@ class CharterIndex:
             tables.append(table)
             lengths.append(length)
             card |= {"entry": entry.text, "newer": changes_to(entry, own)}
+            if card["text"] and (current := _with_live_amendments(entry, charter)):
+                card["heading"] = _heading(entry, EntryLines(current, charter, own).quoted)
             card |= {"in_summary": card["text"] in items, "links": self._links(ways)}
             card["links_out"] = self._links_out(entry)
             self.names += [(name, position, how) for name, how in names]
@@ -212,15 +216,27 @@ def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
     entry = ways.entry
     text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
     part, lacks_exceptions = part_of(entry, marks.restore) if len(text) > SHORT_RULE else (None, False)
+    has_clauses = text and (len(text) > SHORT_RULE or has_named_clauses(ways.rule))
     return {
         **entry.as_json(),
         "status": entry.status.value,
         "names": (entry.written_id, entry.aliases),
         "text": text,
         "part": ways.quoted._replace(passage=part).text if part else "",
+        "outline": outline_of(entry, ways.rule) if has_clauses else {},
         "lacks_exceptions": lacks_exceptions,
         "heading": _heading(entry, ways.quoted) if text else "",
     }
+
+
+def _with_live_amendments(entry: Entry, charter: Charter) -> Entry | None:
+    """If an amendment of the entry was superseded, return a copy of the entry that names its successor instead."""
+    live = []
+    for id_ in entry.amended_by:
+        heirs = charter.successors(charter.by_id[id_]) if id_ in charter.by_id else []  # it may be in another log
+        live += [heir.id for heir in heirs if heir is not entry] or [id_]
+    live = list(dict.fromkeys(live))
+    return replace(entry, amended_by=live) if live != entry.amended_by else None
 
 
 def changes_to(entry: Entry, marks: Marks) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from charter_hook.lookup.index import CacheDamaged, Index
-from charter_hook.lookup.match import LISTED, SIMILAR, Match, render, render_part
+from charter_hook.lookup.match import LISTED, SHORT_RULE, SIMILAR, Match, render, render_part
 from charter_hook.terminal import command
 
 TYPE_CHECKING = False
@@ -66,7 +66,12 @@ class Lookup:
 
     def in_brief(self, match: Match) -> str:
         """Format a rule whole or, if it is long, as an excerpt with the command that prints the rest."""
-        return render_part(match, self.show_command(match.charter, [match.id])) if match.part else render(match)
+        show = self.show_command(match.charter, [match.id])
+        if match.need and (clauses := match.need.cited() or match.need.alike(for_file=False, is_best=match.is_best)):
+            from charter_hook.lookup.clauses import lines_of
+
+            return render_part(match, show, lines_of([match.outline["opening"], match.outline["general"], *clauses]))
+        return render_part(match, show) if match.part else render(match)
 
     def _rebuilding_if_damaged(self, answer: Callable[[], list[Match]]) -> list[Match]:
         try:
@@ -95,8 +100,16 @@ class Lookup:
             found[entry].goes_with = decision.id
         for entry, reason in weak:
             found.setdefault(entry, self._match(entry, reason))
+        best = max(found, key=lambda entry: scoring.scores.get(entry, 0), default=None)
         for entry, match in found.items():
             match.cited_nearby, match.for_file = entry in scoring.beside, bool(query.path)
+            match.is_best = entry == best
+            match.shown_size = sum(len(index.card(each)["entry"]) for each in (entry, *index.linked(entry, "amend")))
+            if match.outline and len(match.text) > SHORT_RULE:
+                from charter_hook.lookup.clauses import Need
+
+                texts = (query.words, query.added.text, query.source.text)
+                match.need = Need(match.card, index.similarity, texts, scoring.asked)
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:
@@ -104,12 +117,15 @@ class Lookup:
         if entry in found:
             if not replaces and found[entry].reason == reason:
                 found[entry].replaces = found[entry].amends = ""  # it has this reason in its own right
+                for newer in self.index.linked(entry, "amend"):
+                    found[newer].is_distant &= found[newer].amends != found[entry].id
             return
         found[entry], chain = self._match(entry, reason, replaces=replaces), [entry]
         for older in chain:
             for newer in self.index.linked(older, "amend"):
                 if newer not in found:
                     found[newer] = self._match(newer, reason, amends=found[older].id)
+                    found[newer].is_distant = bool(replaces) or older != entry
                     chain.append(newer)
 
     def _match(self, entry: int, reason: str, *, replaces: str = "", amends: str = "") -> Match:

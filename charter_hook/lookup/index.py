@@ -179,12 +179,10 @@ def with_id(index: Index, id_: str) -> list[int]:
 
 
 def with_changes(index: Index, entries: list[int]) -> list[int]:
-    """Return these entries, followed by all that replaced or amended them, directly or through others."""
-    chain, seen = list(entries), set(entries)
-    for entry in chain:
-        for id_, _ in index.card(entry)["newer"]:
-            newer = {other for other in with_id(index, id_) if index.charter_of(other) == index.charter_of(entry)}
-            newer.update(index.changed_from_outside(entry))
-            chain += sorted(newer - seen)
-            seen |= newer
-    return chain
+    """Return these entries, then the live ones that replaced or amended them, reached through dead ones if need be."""
+    newer = []
+    for entry in entries:
+        named = (other for id_, _ in index.card(entry)["newer"] for other in with_id(index, id_))
+        newer += [other for other in named if index.charter_of(other) == index.charter_of(entry)]
+        newer += index.changed_from_outside(entry)
+    return list(dict.fromkeys([*entries, *(live for other in newer for live in index.live(other))]))

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
     from typing import Any
+
+    from charter_hook.lookup.clauses import Need
 
 DECLARED, CITED, MENTIONED, SIMILAR = "declared", "cited", "mentioned", "similar"
 LISTED = "listed"  # picked by id or rank, and not matched to a query
@@ -35,11 +38,16 @@ class Match:
         self.text: str = card["text"]  # the whole rule, as the summary would quote it
         self.part: str = card["part"]  # of a long rule, if any passage of it is short enough
         self.lacks_exceptions: bool = card["lacks_exceptions"]  # the excerpt leaves some out
+        self.outline: dict[str, Any] = card["outline"]  # its clauses: see `outline_of`
+        self.need: Need | None = None  # what was asked, if the rule is long
         self.heading: str = card["heading"]  # its line in a list of titles
         self.in_summary: bool = card["in_summary"]  # the stored summary already quotes it whole
         self.reason = reason
         self.replaces, self.amends = replaces, amends  # the id of the older entry that led here, if one did
+        self.is_distant = False  # that older entry did not match either, but leads back to one that did
         self.goes_with = ""  # the id of the decision on whose subject this option was rejected
+        self.shown_size = 0  # characters that `show` prints for it, with its amendments
+        self.is_best = False  # no entry shares more with the query
         self.cited_nearby = False
         self.for_file = True  # False if the query was only words
 
@@ -53,10 +61,23 @@ def render(match: Match) -> str:
     return f"[{_labels(match)}]\n{match.text}"
 
 
-def render_part(match: Match, show: str) -> str:
-    """Format the excerpt of a long rule. Its label names `show`, the command that prints the whole entry."""
-    rest = "more exceptions are in the rest" if match.lacks_exceptions else "the rest binds too"
-    return f"[{_labels(match)}; only a part, and {rest}: `{show}`]\n{match.part}"
+def render_part(match: Match, show: str, lines: set[int] | None = None, given: Collection[int] = ()) -> str:
+    """Format these lines of a long rule, or else its opening. `show` is the command that prints the whole entry.
+
+    The reader already has the lines in `given`.
+    """
+    text, lacks_exceptions = match.part, match.lacks_exceptions
+    if lines:
+        text = excerpt(match, lines)
+        lacks_exceptions = any(line not in lines and line not in given for line in match.outline["exceptions"])
+    rest = "more exceptions are in the rest" if lacks_exceptions else "the rest binds too"
+    return f"[{_labels(match)}; {'another' if given else 'only a'} part, and {rest}: `{show}`]\n{text}"
+
+
+def excerpt(match: Match, wanted: Collection[int]) -> str:
+    """Quote these lines of a rule, with "[…]" for each gap."""
+    lines = enumerate(match.text.split("\n"))
+    return "\n".join(line if at in wanted else "  […]" for at, line in lines if at in wanted or at - 1 in wanted)
 
 
 def _labels(match: Match) -> str:
@@ -70,7 +91,8 @@ def _why(match: Match) -> str:
         return f"on the subject of {inert(match.goes_with)}"
     reason = "asked for by id" if match.reason == CITED and not match.for_file else _REASONS[match.reason]
     if older := match.replaces or match.amends:
-        return f"{'replaces' if match.replaces else 'amends'} {inert(older)}" + (f" ({reason})" if reason else "")
+        is_said = reason and not match.is_distant
+        return f"{'replaces' if match.replaces else 'amends'} {inert(older)}" + (f" ({reason})" if is_said else "")
     return "cited by files beside this one" if match.reason == SIMILAR and match.cited_nearby else reason
 
 

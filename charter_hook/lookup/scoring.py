@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from charter_hook.charter.filenames import depth_above, is_generated
+from charter_hook.lookup.index import binding
 from charter_hook.lookup.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
 from charter_hook.repo.globs import matches
 from charter_hook.repo.source import MOST_BYTES, Source
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 GATE = 0.5  # a guess is shown without `--limit` only from this score up, since a wrong one wastes context
 NEAR_BEST = 0.7  # for a file, whose many words match much, a guess also needs this share of the best score
 MOST_MENTIONED, MOST_SIMILAR = 3, 3  # guesses shown without `--limit`; newly written text allows one more
+MOST_SHORT, SHORT_GUESSES = 5, 3_000  # guesses for a request, and the characters that they then take together
 BESIDE_ADDED = 0.5  # weight of the file and the request beside newly written text, which says more
 LINKED = 0.15  # the share of its score that an entry passes on to one that it refers to
 NAMED = 0.15  # added if the entry names the file, or its folder
@@ -29,6 +31,7 @@ BESIDE = 0.5  # added if all the other files in the folder cite the entry; doubl
 ELSEWHERE = 0.5  # factor for a charter in another part of the repository, which seldom governs the file
 FEW = 2  # if more entries than this name a file, only the best is offered whatever its score
 _LEADERS = 20
+_FIRST_WORDS = 200  # characters of a rule that say what it is about
 _MOST_NAMESAKES = 3  # entries given for one cited id, if equally close charters share it
 
 
@@ -43,7 +46,9 @@ class Scoring:
         self.mentioned: set[int] = set()
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
+        self.asked: list[dict[int, float]] = []  # the weighted terms of the new text, the file and the request
         self._named: set[int] = set()  # the mentions that are offered whatever their score
+        self._is_request = not path
         self._near_best = NEAR_BEST if path else GATE
         self._most_similar = MOST_SIMILAR + 1 if query.added.text else MOST_SIMILAR
         if path:
@@ -69,11 +74,18 @@ class Scoring:
         inferred = [e for e in self._best_first(self.scores) if e not in self.declared and e not in self.cited]
         floor = max(GATE, self._near_best * max(self.scores.values(), default=0))
         named = [entry for entry in inferred if entry in self._named][:MOST_MENTIONED]
-        alike = [entry for entry in inferred if self.scores[entry] >= floor and entry not in named][
-            : self._most_similar
-        ]
+        alike = self._first_few([entry for entry in inferred if self.scores[entry] >= floor and entry not in named])
         for entry in dict.fromkeys([*named, *alike, *inferred]):
             yield entry, MENTIONED if entry in self.mentioned else SIMILAR, entry in named or entry in alike
+
+    def _first_few(self, guesses: list[int]) -> list[int]:
+        """Keep the best guesses. A request gets more of them while they are short, since length is what they cost."""
+        size = 0
+        for count, entry in enumerate(guesses[: MOST_SHORT if self._is_request else self._most_similar]):
+            size += len(self._index.card(entry)["text"])
+            if count >= self._most_similar and size > SHORT_GUESSES:
+                return guesses[:count]
+        return guesses[: MOST_SHORT if self._is_request else self._most_similar]
 
     def _best_first(self, entries: Iterable[int]) -> list[int]:
         if entries is self.scores:  # thousands, and each has a score
@@ -97,13 +109,36 @@ class Scoring:
         similarity = self._index.similarity
         context = BESIDE_ADDED if query.added.text else 1
         request = Counter(similarity.terms(query.words)) if query.words else query.request
-        for weight, scores in (
-            (1, similarity.to_file(query.added) if query.added.text else {}),
-            (context, similarity.to_file(query.source) if query.path else {}),
-            (context, similarity.to_terms(request) if request else {}),
-        ):
-            for entry, score in scores.items():
-                self._gain(entry, weight * score)
+        if query.added.text:
+            self._add_scores(similarity.to_file(query.added), 1)
+        if query.path:
+            scores = similarity.to_file(query.source)
+            is_prose = similarity.is_prose(query.source)
+            self._add_scores(self._on_the_subject(query.source, scores) if is_prose else scores, context)
+        if request:
+            self._add_scores(similarity.to_terms(request), context)
+
+    def _on_the_subject(self, document: Source, scores: dict[int, float]) -> dict[int, float]:
+        """Keep the entries that are about a document's name, as "Use the MIT licence" is about LICENSE, or that share
+        enough phrases with it. Any two pieces of prose share single words, such as "kind" or "claim".
+        """
+        similarity, kept = self._index.similarity, {}
+        name = similarity.subject_words(document.path.rpartition("/")[2].partition(".")[0])
+        phrases = similarity.by_phrases(document.text)
+        for entry in sorted(scores, key=scores.__getitem__, reverse=True)[:_LEADERS]:
+            card = self._index.card(entry)
+            is_about = name and name <= similarity.subject_words(f"{card['title']} {card['text'][:_FIRST_WORDS]}")
+            if is_about or phrases.get(entry, 0) >= GATE:
+                kept[entry] = scores[entry]
+        for entry, _, title, _ in binding(self._index) if name else ():
+            if all(root in title.lower() for root in name) and name <= similarity.subject_words(title):
+                kept[entry] = max(scores.get(entry, 0), GATE)  # though it may spell the word in another way
+        return kept
+
+    def _add_scores(self, scores: dict[int, float], weight: float) -> None:
+        self.asked.append(self._index.similarity.asked)
+        for entry, score in scores.items():
+            self._gain(entry, weight * score)
 
     def _add_links(self) -> None:
         passed: dict[int, float] = {}

@@ -7,6 +7,7 @@ from functools import cache
 from math import hypot, log
 
 from charter_hook.lookup.postings import ENTRY_AT, LARGEST_ENTRY, LARGEST_VALUE
+from charter_hook.lookup.terms import split_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ SURE = 6  # the score of a match that is no chance: two words of a title, say
 CHANCE = 1.0  # a long text matches some entry by chance, so a sure score grows with its length by this factor
 MOST_TEXT = 40_000  # characters of a text that are compared, so that a huge file does not keep the agent waiting
 PASSAGE = 2_500  # characters; a rule often governs one function of a long file
+PROSE = 0.3  # about half of running text is stop words, and far less of code
+_ROOT = 5  # letters
 _FINALISTS = 20  # entries that are also compared with each passage
 _MOST_SCORED = 1_000  # entries; those that match less could never be offered
 _MOST_ROWS = 10_000  # past this much work, the commoner terms are passed over
@@ -47,6 +50,7 @@ class Similarity:
     def __init__(self, table: Postings, damping: Sequence[float], stemmers: Sequence[Stems]) -> None:
         """Take the index's tables, and one stemmer for each language that the charters are written in."""
         self._table, self._damping, self._stemmers = table, damping, stemmers
+        self.asked: dict[int, float] = {}  # the weight, with its rarity, of each term of the text that was last scored
 
     def terms(self, text: str) -> list[int]:
         first, *others = (stems.terms(text[:MOST_TEXT]) for stems in self._stemmers)
@@ -54,6 +58,26 @@ class Similarity:
             seen = set(first)
             first += [term for term in terms if term not in seen]
         return first
+
+    def is_prose(self, source: Source) -> bool:
+        """Tell running text from code and data, by the share of stop words such as "the" outside comments."""
+        pieces = source.pieces(PASSAGE)  # a document has two: no code, then all its text
+        said = " ".join(pieces if len(pieces) == 2 else pieces[::2]).split()
+        return any(
+            sum(word.isalpha() and not stems[word] for word in said) > PROSE * len(said) for stems in self._stemmers
+        )
+
+    def subject_words(self, text: str) -> set[str]:
+        """Return the first letters of each word but the stop words, so that "licence" and "licensing" are one."""
+        return {word.lower()[:_ROOT] for word in split_words(text) if self._stemmers[0][word]}
+
+    def by_phrases(self, text: str) -> dict[int, float]:
+        """Score entries by the pairs of neighbouring words that they share with a text. 1 is a sure match."""
+        singles = {term for stems in self._stemmers for term in stems.singles(text[:MOST_TEXT])}
+        weights, asked = _weights(Counter(term for term in self.terms(text) if term not in singles)), self.asked
+        scores, self.asked = self._scores(weights, self._rows(weights)), asked
+        sure = _sure(weights)
+        return {entry: score / sure for entry, score in scores.items()}
 
     def to_terms(self, counts: Mapping[int, int], among: Callable[[int], bool] | None = None) -> dict[int, float]:
         weights = _weights(counts)
@@ -102,10 +126,10 @@ class Similarity:
     def _scores(
         self, weights: Mapping[int, float], rows: Mapping[int, tuple[float, Sequence[int]]]
     ) -> dict[int, float]:
-        damping = list(self._damping)
+        damping, self.asked = list(self._damping), {}
         sums = [0.0] * len(damping)
         for term, (rarity, postings) in rows.items():
-            factor = weights[term] * rarity
+            factor = self.asked[term] = weights[term] * rarity
             for posting in postings:
                 entry, count = (posting & _ENTRY_BITS) >> ENTRY_AT, posting & LARGEST_VALUE
                 sums[entry] += factor * count / (count + damping[entry])

@@ -1,4 +1,4 @@
-"""`charter-hook show`: print whole entries by id, and the entries that replaced or amended them."""
+"""`charter-hook show`: print whole entries by id, or one clause of an entry."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import os
 from charter_hook.errors import CharterError, Exit, nearest
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.index import with_changes, with_id
+from charter_hook.lookup.match import excerpt
 from charter_hook.repo.git import find_git
 from charter_hook.repo.workspace import Workspace
-from charter_hook.terminal import one_line, say, say_json, warn
+from charter_hook.terminal import one_line, say, say_json, some, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,37 +18,66 @@ if TYPE_CHECKING:
 
     from charter_hook.lookup.match import Match
 
+_MOST_CLAUSES = 30  # that an error lists
 _KEYS = ("id", "title", "status", "doubtful", "source", "line", "superseded_by", "amended_by", "charter")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """Print whole entries, and those that replaced or amended them.
+    """Print whole entries, and the live ones that replace or amend them.
 
     examples:
       charter-hook show D-17 D-90
       charter-hook show ADR-7 --charter docs/adr
+      charter-hook show ADR-7 --clause 3
     """
     parser.add_argument("ids", nargs="+", metavar="ID")
     parser.add_argument("--charter", action="append", default=[], metavar="PATH", help="look only in this charter")
+    parser.add_argument("--clause", metavar="N", help="only this numbered point or subsection, with its exceptions")
 
 
 def main(arguments: Namespace) -> Exit:
     lookup = Lookup(_workspace_of(arguments.charter), arguments.charter)
-    errors, shown = [*lookup.index.mistakes, *lookup.index.unreadable], dict[tuple[str, str], "Match"]()
+    errors, shown = [*lookup.index.mistakes, *lookup.index.unreadable], dict[tuple[str, str], tuple["Match", str]]()
     for id_ in arguments.ids:
-        found = lookup.listed(lambda index, id_=id_: with_changes(index, with_id(index, id_)))  # type: ignore[misc]
-        shown |= {(match.charter, match.id): match for match in found}
-        if not found:
+        if not (found := _entries(lookup, id_, is_alone=arguments.clause is not None)):
             hint = nearest(id_, (match.id for match in lookup.listed(lambda index: range(index.starts[-1]))))
             errors.append(CharterError(f"no entry has the id '{id_}'", f"{hint}`charter-hook list` shows the ids."))
+        for match in found:
+            try:
+                text = match.card["entry"] if arguments.clause is None else _clause(match, arguments.clause)
+                shown[match.charter, match.id] = match, text
+            except CharterError as mistake:
+                errors.append(mistake)
     for error in errors:
         warn(error)
     if arguments.json:
-        entries = [_as_json(match) for match in shown.values()]
+        entries = [_as_json(match) | {"text": text} for match, text in shown.values()]
         say_json({"entries": entries, "errors": [error.as_json() for error in errors]})
     elif shown:
-        say("\n\n".join(f"{_caption(match)}\n{match.card['entry']}" for match in shown.values()))
+        part = "" if arguments.clause is None else "; only one clause, and the rest binds too"
+        say("\n\n".join(f"{_caption(lookup, match)}{part}\n{text}" for match, text in shown.values()))
     return Exit.ERROR if errors else Exit.OK
+
+
+def _entries(lookup: Lookup, id_: str, *, is_alone: bool) -> list[Match]:
+    return lookup.listed(lambda index: with_id(index, id_) if is_alone else with_changes(index, with_id(index, id_)))
+
+
+def _clause(match: Match, typed: str) -> str:
+    """Quote the point or subsection with this number or heading, under the entry's title and with its exceptions."""
+    from charter_hook.charter.text.words import words
+    from charter_hook.lookup.clauses import lines_of
+
+    named, whole = match.outline.get("named", {}), f"Leave out --clause to read all of {match.id}."
+    if not match.text:
+        raise CharterError(
+            f"{match.id} is superseded, so no clause of it binds", f"{whole[:-1]}, and what replaced it."
+        )
+    if not (clause := named.get(typed.strip("§#(). ").lower()) or named.get(" ".join(words(typed)))):
+        numbers = [name for name in named if name[0].isdigit() or len(name) == 1]
+        has = f"It has {some(numbers or list(named), _MOST_CLAUSES)}. " if named else ""
+        raise CharterError(f"{match.id} has no clause '{typed}'", has + whole)
+    return excerpt(match, lines_of([clause, match.outline["general"]]))
 
 
 def _workspace_of(charters: list[str]) -> Workspace:
@@ -58,10 +88,19 @@ def _workspace_of(charters: list[str]) -> Workspace:
 
 def _as_json(match: Match) -> dict[str, object]:
     newer = [{"id": id_, "how": said} for id_, said in match.card["newer"]]
-    return {key: match.card[key] for key in _KEYS} | {"newer": newer, "text": match.card["entry"]}
+    return {key: match.card[key] for key in _KEYS} | {"newer": newer}
 
 
-def _caption(match: Match) -> str:
-    status = f"{match.status} (status in doubt)" if match.doubtful else match.status
-    facts = [status, *(said for _, said in match.card["newer"])]
+def _caption(lookup: Lookup, match: Match) -> str:
+    """Format the line above an entry, which names all that changed it and, for a dead one of those, what binds now."""
+    facts = [f"{match.status} (status in doubt)" if match.doubtful else match.status]
+    facts += (said + _if_dead(lookup, match.charter, id_) for id_, said in match.card["newer"])
     return one_line(f"=== {match.id}: {', '.join(facts)} ({match.source}:{match.line})")
+
+
+def _if_dead(lookup: Lookup, charter: str, id_: str) -> str:
+    """Return a note such as " (superseded: see D-9)" for a dead entry, and nothing for a live one."""
+    own = [match for match in _entries(lookup, id_, is_alone=False) if match.charter == charter]
+    if not own or own[0].text:
+        return ""
+    return f" (superseded: see {some([match.id for match in own[1:]])})" if own[1:] else " (superseded)"

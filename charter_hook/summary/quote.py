@@ -14,7 +14,7 @@ from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.titles import statement, stating_field
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.sentences import sentences
-from charter_hook.charter.text.vocabulary import has
+from charter_hook.charter.text.vocabulary import has, phrases
 from charter_hook.charter.text.words import words
 from charter_hook.summary.escape import around_stray_ticks, at_line_start, escaped, fence_for
 from charter_hook.summary.fields import announces, beyond_bookkeeping, kept_fields, with_its_list
@@ -36,6 +36,7 @@ class Passage(NamedTuple):
     excerpts: tuple[str, ...]
     whole: bool = True
     from_rationale: tuple[str, ...] = ()  # the excerpts that are there only for a condition
+    blocks: tuple[tuple[int, Field, Block], ...] = ()  # each block that is quoted, after the number of its first line
 
     @property
     def size(self) -> int:
@@ -76,7 +77,9 @@ def written(entry: Entry, fields: Iterable[Field | None]) -> Passage:
             writer.gap()
         if field and field.kind is Kind.CONTEXT and not field.continues and start:
             from_rationale += writer.excerpts[start:]
-    return Passage(tuple(writer.lines or [""]), tuple(writer.excerpts), from_rationale=tuple(from_rationale))
+    return Passage(
+        tuple(writer.lines or [""]), tuple(writer.excerpts), True, tuple(from_rationale), tuple(writer.blocks)
+    )
 
 
 def title_only(entry: Entry) -> Passage:
@@ -109,6 +112,7 @@ class _Writer:
     def __init__(self, entry: Entry) -> None:
         self.lines: list[str] = []
         self.excerpts: list[str] = []
+        self.blocks: list[tuple[int, Field, Block]] = []
         self._after: Form | None = None  # the form of the last block; None while only the title is written
         self._margins: list[int] = []  # the width of each open list item's marker
         self._in_list = False
@@ -135,13 +139,14 @@ class _Writer:
         label = "" if plain else self.paste(field.label)
         if label and label[-1] not in _STOPS:
             label += ":"
-        first = blocks[0]
+        first, line = blocks[0], len(self.lines) if self._after else 0
         base = min(block.outer_depth for block in blocks)
         if label and (first.form is not Form.TEXT or first.marker):
             self._text(label, 0, "")
             label = ""
         for block in blocks:
             depth = block.depth - base
+            self.blocks.append((line, field, block))
             if block.form is Form.CODE:
                 self.excerpts.append(block.text)
                 fence = fence_for(block.text)
@@ -153,7 +158,7 @@ class _Writer:
                 key = f"{self.paste(block.key)}:" if block.key else ""
                 text = block.text if self.lines else _as_opening(block.text)
                 self._text(" ".join(filter(None, (label, key, self.paste(text)))), depth, block.marker)
-            label = ""
+            label, line = "", len(self.lines)
 
     def gap(self) -> None:
         self._text(MORE, 0, "")
@@ -223,7 +228,7 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | Non
         return None, False
     lacks_exceptions = False
     for at, (field, block) in enumerate(blocks):
-        if _is_exception(field, block) and (missing := _with_its_list(blocks, at) - taken):
+        if is_exception(field, block) and (missing := _with_its_list(blocks, at) - taken):
             if size + (more := sum(len(blocks[each][1].text) for each in missing)) > LONGEST_PART:
                 lacks_exceptions = True
             else:
@@ -232,8 +237,13 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | Non
     return written(entry, _with_gaps(blocks, taken)), lacks_exceptions
 
 
-def _is_exception(field: Field, block: Block) -> bool:
+def is_exception(field: Field, block: Block) -> bool:
     return field.kind is Kind.EXCEPTION or (block.form is not Form.CODE and has("prose.exception", words(block.text)))
+
+
+def opens_with_exception(block: Block) -> bool:
+    """Tell whether a paragraph is an exception from its first words on, as in "The only exception is ..."."""
+    return bool(phrases("prose.exception").at(words(block.text)))
 
 
 def _with_its_list(blocks: list[tuple[Field, Block]], at: int) -> set[int]:

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from charter_hook.charter.model import Entry, Status
+from charter_hook.charter.filenames import is_generated, may_hold_copy
+from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.errors import CharterError
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.globs import declared_places, mentioned_places, ruled_globs
-from charter_hook.lookup.match import CITED
-from charter_hook.lookup.query import file_query
+from charter_hook.lookup.index import with_id
+from charter_hook.lookup.query import Query
+from charter_hook.lookup.scoring import Scoring
+from charter_hook.repo.citations import names_of, prefixes_in, rough_pattern
+from charter_hook.repo.source import read_source, resolved
 from charter_hook.terminal import some
 from charter_hook.why.subjects import CharterDetails
 
@@ -31,18 +37,66 @@ def _blocks_without(item: str, details: CharterDetails) -> list[str]:
         return []
 
 
-def _citing(entry: Entry, details: CharterDetails) -> list[str]:
-    """Return the files that cite this entry's id, except those where the id means an entry of a closer charter."""
-    paths, workspace = details.citing.get(entry.id, []), details.job.workspace
-    if not paths or len((lookup := Lookup(workspace)).index.charters) < 2:
-        return paths
+def _leading_here(entry: Entry, charter: Charter) -> list[Entry]:
+    """Return the older entries that bring this one along: those it replaces or amends, even through others."""
+    olders = defaultdict(list)
+    for older in charter.entries:
+        for id_ in older.superseded_by if older.status is Status.SUPERSEDED else older.amended_by:
+            olders[id_].append(older)
+    found = [entry]
+    for newer in found:  # the list grows as it is read
+        found += [older for older in olders[newer.id] if older not in found]
+    return found[1:]
 
-    def means_another(path: str) -> bool:
-        matches = lookup.find(file_query(workspace.root, path))
-        charters = {match.charter for match in matches if (match.reason, match.id) == (CITED, entry.id)}
-        return bool(charters) and details.job.target.path not in charters
 
-    return [path for path in paths if not means_another(path)]
+def _citing(entries: list[Entry], details: CharterDetails) -> list[str]:
+    """Return the files that get one of these entries because they cite it, as `for` decides that."""
+    workspace, names = details.job.workspace, [name for entry in entries for name, _ in names_of(entry)]
+    slugs = (re.sub(r"[^a-z0-9_-]", ".", name.removeprefix("name ")) for name in names if name.startswith("name "))
+    ways = [
+        rough_pattern(prefixes_in(names)),
+        *(re.sub("[a-z]", lambda m: f"[{m[0]}{m[0].upper()}]", s) for s in slugs),
+    ]
+    if not (workspace.git and any(ways)):
+        return []
+    lookup, wanted = Lookup(workspace), {(details.job.target.path, entry.id) for entry in entries}
+    index, found = lookup.index, []
+    logs = tuple(f"{charter}/" for charter, _ in index.charters)
+    numbers = {n for e in entries for n in with_id(index, e.id) if (index.card(n)["charter"], e.id) in wanted}
+    for path in workspace.git.files_with("|".join(filter(None, ways)), ["."]):
+        if is_generated(path) or may_hold_copy(path) or f"{path}/".startswith(logs):
+            continue
+        source = read_source(workspace.root, resolved(workspace.root, path) or "")
+        cited = [
+            each for each in (*index.citations.by_id(source), *index.citations.by_name(source)) if numbers & {*each}
+        ]
+        # Where logs share the id, it means the entry of the closest.
+        if any(len(each) == 1 for each in cited) or (
+            cited and numbers & Scoring(index, Query(path, source)).cited.keys()
+        ):
+            found.append(path)
+    return found
+
+
+def _declared(entry: Entry, details: CharterDetails) -> tuple[list[str], list[str]]:
+    """Return the paths that the entry or the settings put under it, and those that they leave out."""
+    taken, left = declared_places(entry)
+    if entry.status is Status.SUPERSEDED and any(declared_places(e)[0] for e in details.job.charter.successors(entry)):
+        taken, left = [], []  # its successor has a scope of its own
+    for name, globs in details.job.target.options.governs.items():
+        if entry in details.directory.lookup(name)[:1]:
+            taken += [glob for glob in globs if not glob.startswith("!")]
+            left += [glob[1:] for glob in globs if glob.startswith("!")]
+    return taken, left
+
+
+def _through_older(entry: Entry, details: CharterDetails) -> Iterator[Route]:
+    olders = _leading_here(entry, details.job.charter)
+    whose = f"an entry that it replaces or amends ({some([older.id for older in olders])})"
+    if taken := [path for older in olders for path in _declared(older, details)[0]]:
+        yield Route("declared", True, f"with the files under {whose}: {some(taken, _MOST_PATHS)}", tuple(taken))
+    if citing := _citing(olders, details):
+        yield Route("cited", True, f"with the files that cite {whose}: {some(citing, _MOST_PATHS)}", tuple(citing))
 
 
 def routes_of(entry: Entry, details: CharterDetails) -> Iterator[Route]:
@@ -63,17 +117,14 @@ def routes_of(entry: Entry, details: CharterDetails) -> Iterator[Route]:
         and (lacking or not (line and line.passage))
     ):
         yield Route("titles", False, "its title, in the list that the hook gives at the start")
-    taken, left = declared_places(entry)
-    for name, globs in job.target.options.governs.items():
-        if entry in details.directory.lookup(name)[:1]:
-            taken += [glob for glob in globs if not glob.startswith("!")]
-            left += [glob[1:] for glob in globs if glob.startswith("!")]
+    taken, left = _declared(entry, details)
     if taken:
         but = f", except {some(left, _MOST_PATHS)}" if left else ""
         yield Route("declared", True, f"with the files that it governs: {some(taken, _MOST_PATHS)}{but}", tuple(taken))
-    if citing := _citing(entry, details):
+    if citing := _citing([entry], details):
         yield Route("cited", True, f"with the files that cite it: {some(citing, _MOST_PATHS)}", tuple(citing))
+    yield from _through_older(entry, details)
     declared = mentioned_places(" ".join([*taken, *left]))
     if named := sorted({*mentioned_places(entry.text), *ruled_globs(entry)[0]} - declared):
         yield Route("mentioned", False, f"perhaps with paths that it names: {some(named, _MOST_PATHS)}", tuple(named))
-    yield Route("words", False, "perhaps with a request or a file that shares its words")
+    yield Route("words", False, "perhaps with a request or a file that shares its words, or beside files that cite it")

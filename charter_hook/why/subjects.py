@@ -17,7 +17,6 @@ from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Entry, Field
 from charter_hook.errors import CharterError, nearest
 from charter_hook.job import Job
-from charter_hook.ranking.offline import citing_files
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.pack import Summary, reasons
 from charter_hook.terminal import counted
@@ -75,10 +74,6 @@ class CharterDetails:
     @cached_property
     def summary_reasons(self) -> dict[str, str]:
         return dict(reasons(self.summary))
-
-    @cached_property
-    def citing(self) -> dict[str, list[str]]:
-        return citing_files(self.job.charter, self.job.workspace.git)
 
     @cached_property
     def directory(self) -> Directory:

@@ -150,7 +150,7 @@ def test_a_rule_that_can_never_fit_is_named_once(repo):
 
 def test_hundreds_of_rules_keep_to_the_limit(repo):
     govern_one_file(repo, [f"Rule {number} holds. " * 20 for number in range(300)])
-    assert re.search(r"(?s)charter-hook show D-\d+ D-\d+.*\d+ more did not fit", read(repo, "a.py"))
+    assert re.search(r"(?s)These bind here too.*show ID`\n- D-\d+: .*\d+ more did not fit", read(repo, "a.py"))
 
 
 def test_reading_the_charter_or_its_summary_does_not_repeat_them(shop):

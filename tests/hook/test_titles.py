@@ -53,7 +53,7 @@ def test_wiring_with_no_prompt_event_gets_the_rest_with_any_tool(repo):
 def test_a_rule_that_was_named_is_not_among_the_later_titles(repo):
     titled(repo, 120)
     told = everything(repo, ask(repo, "Apply " + ", ".join(f"D-{n}" for n in range(1, 121))))
-    assert "Read these too" in told[0] and len(given := ids("\n".join(told))) == len(set(given))
+    assert "These may matter too" in told[0] and len(given := ids("\n".join(told))) == len(set(given))
 
 
 def test_the_command_prints_the_projects_entry_from_a_clone_within_it(repo, monkeypatch):

@@ -51,7 +51,7 @@ def test_show_prints_the_whole_entry_and_what_changed_it(repo):
     repo.write(CHARTER, log(2) + entry(3, "Supersedes D-1.") + entry(4, "Amends D-3."))
     out = repo.ok("show", "d-1").out
     assert f"=== D-1: superseded, replaced by D-3 ({CHARTER}:3)\n{entry(1).strip()}" in out
-    assert [each["id"] for each in repo.ok("show", "D-1", "--json").json["entries"]] == ["D-1", "D-3", "D-4"]
+    assert [each["id"] for each in repo.ok("show", "D-1", "--json").json["entries"]] == ["D-1", "D-3"]
 
 
 def test_show_finds_a_record_by_any_spelling_of_its_number(repo):
@@ -74,3 +74,11 @@ def test_list_filters_by_status_and_sorts_by_rank(repo):
     assert [each["rank"] for each in ranked.values()] == [1, 2, 3, None] and next(iter(ranked)) == "D-3"
     assert list(repo.entries("--status", "Superseded")) == ["D-1"]
     assert repo.ok("list", "--status", "rejected").out == f"{CHARTER}: 0 of 4 entries\n"
+
+
+def test_show_and_titles_lead_through_a_dead_amendment_to_the_live_one(repo):
+    repo.write(CHARTER, entry(1) + entry(2, "Amends D-1.") + entry(3, "Supersedes D-2.") + entry(4, "Amends D-3."))
+    assert [each["id"] for each in repo.ok("show", "D-1", "--json").json["entries"]] == ["D-1", "D-3"]
+    out = repo.ok("show", "D-1").out
+    assert "amended by D-2 (superseded: see D-3)" in out and "amended by D-4" in out
+    assert "- D-1: Rule number 1 [amended by D-3]" in repo.ok("titles").out

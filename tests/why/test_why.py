@@ -133,3 +133,12 @@ def test_a_quoted_rule_that_the_blocks_budget_cut_is_not_said_to_reach_agents(re
     sure = {each["id"]: each["routes"][0]["sure"] for each in accounts}
     assert sure == {id_: f"**{id_}**" in repo.read("AGENTS.md") for id_ in sure} and len(set(sure.values())) == 2
     assert "left out of the block in AGENTS.md" in repo.ok("why", min(sure, key=sure.get)).out
+
+
+def test_every_file_that_gets_the_rule_as_cited_is_a_route(repo):
+    files = {"ci.yml": "# Follows D-4.\n", "guide.md": "See D-4.\n", "old.py": "# See D-1.\n", "other.py": "# D-2\n"}
+    for name, text in files.items():
+        repo.write(name, text)
+    repo.start(log() + NEWER)
+    cited = [route["paths"] for route in why(repo, "D-4")["routes"] if route["route"] == "cited"]
+    assert cited == [["ci.yml", "guide.md"], ["old.py"]]

@@ -1,0 +1,85 @@
+"""A long rule comes as the clauses that the request or the file concerns, and `show --clause` prints one."""
+
+import pytest
+from support.agent_events import ask, read, start
+from support.repos import CHARTER, entry
+
+FROZEN = "Frozen goods travel in the refrigerated van at minus eighteen degrees."
+GLASS = "Glass is wrapped in straw and labelled fragile."
+SWEPT = "Boxes are stacked by size, and the floor under them is swept every week. " * 5
+LAYOUTS = {
+    "list": "{n}. **{title}.** {text}",
+    "headings": "### {n}. {title}\n\n{text}",
+    "bold": "**{n}. {title}.** {text}",
+    "words": "### Decision {n}: {title}\n\n{text}",
+}
+
+
+def handbook(repo, layout="list", after=""):
+    points = {n: (f"Shelf {n}", SWEPT) for n in range(1, 15)} | {9: ("Bottles", GLASS), 11: ("Cold chain", FROZEN)}
+    body = "\n\n".join(LAYOUTS[layout].format(n=n, title=title, text=text) for n, (title, text) in points.items())
+    repo.write(".charter-hook.yaml", "budget: 400\ntitles: 0\n")
+    rule = f"## D-1 Depot handbook\n\n**Decision:** We run the depots as follows.\n\n{body}\n\n{after}\n\n"
+    repo.start(rule + "".join(entry(number, why="It was simplest. " * 60) for number in range(50, 60)))
+    start(repo)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_request_gets_the_clause_that_its_words_concern(repo, layout):
+    handbook(repo, layout)
+    told = ask(repo, "Does the depot handbook let frozen goods go in a van that is not refrigerated?")
+    assert FROZEN in told and GLASS not in told and "only a part" in told and "We run the depots" in told
+    shown = repo.ok("show", "D-1", "--clause", "11").out
+    assert FROZEN in shown and "Shelf" not in shown and "only one clause" in shown
+
+
+@pytest.mark.parametrize("citation", ["D-1 point 9", "D-1 §9", "D-1's clauses 2 and 9", "point 9 of D-1"])
+def test_a_citation_gets_its_clause(repo, citation):
+    handbook(repo)
+    repo.write("a.py", f"# See {citation}.\n")
+    assert GLASS in (told := read(repo, "a.py")) and FROZEN not in told
+
+
+def test_a_later_need_brings_its_own_clause_once(repo):
+    handbook(repo)
+    assert FROZEN in ask(repo, "Implement D-1 point 11")
+    told = ask(repo, "Now D-1: how is fragile glass wrapped?")
+    assert GLASS in told and "another part" in told and FROZEN not in told and "has changed" not in told
+    assert ask(repo, "Now D-1: how is fragile glass wrapped?") == ask(repo, "Implement D-1 point 11") == ""
+
+
+@pytest.mark.parametrize(
+    "exception",
+    [
+        "Except on Sundays, when nothing moves.",
+        "15. Point 11 holds unless it snows, when nothing moves.",
+        "**Exceptions:** On Sundays nothing moves.",
+    ],
+)
+def test_a_clause_comes_with_the_exceptions_that_apply_to_it(repo, exception):
+    handbook(repo, after=exception)
+    assert "nothing moves" in ask(repo, "Implement D-1 point 11")
+    assert "nothing moves" in repo.ok("show", "D-1", "--clause", "11").out
+
+
+def test_an_exception_in_another_point_is_left_out_and_the_label_says_so(repo):
+    handbook(repo, after="15. Ladders are locked away unless a porter needs one.")
+    assert "Ladders" not in (told := ask(repo, "Implement D-1 point 11")) and "more exceptions are in the rest" in told
+
+
+def test_an_item_comes_with_the_words_that_lead_into_its_list(repo):
+    items = "\n".join(f"- Stack shelf {n}. {SWEPT}" for n in range(12))
+    rule = f"**Decision:** {SWEPT * 3}\n\nPorters never do these:\n\n{items}\n- Thaw frozen goods in the yard.\n\n"
+    repo.write(".charter-hook.yaml", "budget: 400\ntitles: 0\n")
+    repo.start(f"## D-1 Depot handbook\n\n{rule}{entry(2)}")
+    told = ask(repo, "Under D-1, may frozen goods thaw in the yard?")
+    assert "Porters never do these:" in told and "Thaw frozen goods" in told and "shelf 7" not in told
+
+
+def test_show_finds_a_clause_by_its_heading_and_explains_a_wrong_one(repo):
+    handbook(repo, "headings")
+    assert FROZEN in repo.ok("show", "D-1", "--clause", "cold chain", "--json").json["entries"][0]["text"]
+    wrong = repo.tool("show", "D-1", "--clause", "40")
+    assert wrong.code == 2 and "no clause '40'" in wrong.err and "1, 2, 3" in wrong.err and not wrong.out
+    repo.append(CHARTER, entry(70, "Supersedes D-1."))
+    assert "superseded" in (dead := repo.tool("show", "D-1", "--clause", "11")).err and not dead.out
