@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from charter_hook.charter.filenames import LOCK, depth_above, inherited_name
+from charter_hook.charter.filenames import LOCK, inherited_name
 from charter_hook.charter.model import Status
 from charter_hook.charter.parts.ids import key_of
 from charter_hook.charter.text.vocabulary import has
@@ -156,7 +156,7 @@ def _dead_citations(workspace: Workspace, git: Git, index: Index) -> Iterator[Ad
             continue
         source, faults = read_source(git.root, resolved(git.root, path) or ""), dict[tuple[int, str], str]()
         for at, written, entries in index.citations.places(source, every=True):
-            depths = {entry: depth_above(charters[index.charter_of(entry)], path) for entry in entries}
+            depths = {entry: index.depth_above(charters[index.charter_of(entry)], path) for entry in entries}
             nearest = [entry for entry in entries if depths[entry] == max(depths.values())]
             fault = _fault(index, source, at, nearest) if entries else _missing(written, series)
             # In a string or in quotes, an unknown id is mostly a sample, and in a test so is any other.

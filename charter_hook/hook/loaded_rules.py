@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import zip_longest
 
 from charter_hook.cache import BUILD, checksum
-from charter_hook.charter.filenames import depth_above
 from charter_hook.hook.message import Offer
 from charter_hook.hook.repositories import folder_of
 from charter_hook.lookup.match import DECLARED, inert
@@ -105,7 +104,7 @@ def missing_top_rules(lookup: Lookup, session: Session, loaded: set[str] | None,
     due = {
         charter
         for charter, _ in (lookup.index.charters if loaded is not None else ())
-        if any(depth_above(charter, path) >= 0 for path in paths)
+        if any(lookup.index.depth_above(charter, path) >= 0 for path in paths)
         and not session.version_told(f"owed\0{charter}")
         and session.claim(f"owed\0{charter}", "offered")
     }

@@ -38,6 +38,7 @@ class Index:
         self, workspace: Workspace, typed: Sequence[str], near: Sequence[str] = (), *, afresh: bool = False
     ) -> None:
         self._cache = cache = workspace.cache
+        self._submodule_of = workspace.submodule_of
         name, key = "\0".join(workspace.relative(path) for path in typed), (BUILD, workspace.settings.values)
         survey, built = None if afresh else cache.get("survey", name, key), None
         self._shelves: dict[str, Shelf] = {}
@@ -109,6 +110,10 @@ class Index:
         titles: list[list[tuple[int, str, str, str]]] = marshal.loads(self._parts[TITLES])
         return titles
 
+    def depth_above(self, charter: str, path: str) -> int:
+        """Measure how closely a charter governs a path. A log in a submodule governs the whole repository."""
+        return 0 if self._submodule_of(charter) else depth_above(charter, path)
+
     def charter_of(self, entry: int) -> int:
         return bisect_right(self.starts, entry) - 1
 
@@ -156,7 +161,7 @@ def binding(index: Index, near: str = "") -> list[Title]:
     above, others = list["list[Title]"](), list["list[Title]"]()
     for (path, _), start, titles in zip(index.charters, index.starts, index.titles(), strict=False):
         numbered = [(start + position, id_, heading, item) for position, id_, heading, item in titles]
-        (above if depth_above(path, near) >= 0 else others).append(numbered)
+        (above if index.depth_above(path, near) >= 0 else others).append(numbered)
     return [title for charters in (above, others) for turn in zip_longest(*charters) for title in turn if title]
 
 

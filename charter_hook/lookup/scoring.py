@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from charter_hook.charter.filenames import depth_above, is_generated
+from charter_hook.charter.filenames import is_generated
 from charter_hook.lookup.index import binding
 from charter_hook.lookup.match import CITED, DECLARED, IN_RULE, MENTIONED, SIMILAR
 from charter_hook.repo.globs import matches
@@ -55,7 +55,7 @@ class Scoring:
             self._add_globs(path, source.path)
         if is_generated(path) or any(f"{path}/".startswith(f"{charter}/") for charter, _ in index.charters):
             return  # a charter cites and resembles all its own rules
-        self._depths = [depth_above(charter, path) if path else 0 for charter, _ in index.charters]
+        self._depths = [index.depth_above(charter, path) if path else 0 for charter, _ in index.charters]
         self._add_likeness(query)
         self._add_links()
         if path:

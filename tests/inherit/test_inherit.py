@@ -244,6 +244,8 @@ def test_a_log_in_a_submodule_is_summarised_outside_it_and_survives_its_absence(
     repo.commit_all()
     inner = Repo(repo.path / "org")
     assert inner.status() == "" and "UTC" in repo.committed("AGENTS.md")
+    index = Lookup(Workspace(start=str(repo.path))).index
+    assert index.depth_above("org/adr", "src/app.py") == index.depth_above(CHARTER, "src/app.py")
     inner.replace("adr/0001-clocks.md", "UTC", "TAI")
     inner.commit_all()
     repo.git("commit", "-am", "Move the submodule")
