@@ -4,6 +4,7 @@ import sys
 import pytest
 from support.repos import Repo
 
+from charter_hook.audit.change import opened_change
 from charter_hook.errors import CharterError
 from charter_hook.repo.changes import LARGEST_TEXT, read_change
 from charter_hook.repo.git import find_git
@@ -12,8 +13,9 @@ LINES = "".join(f"line {number}\n" for number in range(1, 31))
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs links, and any byte in a file's name")
 
 
-def change(repo, **which):
-    return {file.path: file for file in read_change(find_git(str(repo.path)), **which)}
+def change(repo, staged=False, base=None):
+    with opened_change(find_git(str(repo.path)), staged=staged, base=base) as opened:
+        return {file.path: file for file in opened.files}
 
 
 def statuses(repo, **which):
@@ -128,7 +130,8 @@ def test_a_link_is_never_followed(repo, tmp_path):
 
 def test_a_huge_file_is_not_compared(repo):
     repo.write("dump.sql", "x\n" * (LARGEST_TEXT // 2 + 1))
-    assert change(repo)["dump.sql"].binary
+    with opened_change(find_git(str(repo.path)), staged=False, base=None) as opened:
+        assert (opened.files, opened.too_large) == ([], ["dump.sql"])
     repo.git("add", "-A")
     assert change(repo, staged=True)["dump.sql"].binary
     repo.commit_all()
@@ -157,7 +160,7 @@ def test_a_conflicted_file_is_uncommitted_work_but_not_staged(branched):
     branched.write("theirs", "ours too\n")
     branched.commit_all()
     assert branched.call("git", "merge", "main").code == 1
-    assert (statuses(branched, staged=True), statuses(branched)) == ({}, {"theirs": "modified"})
+    assert (read_change(find_git(str(branched.path))), statuses(branched)) == ([], {"theirs": "modified"})
 
 
 @pytest.mark.parametrize("ref", ["mian", "", "--output=written", "^main", "main..topic", "HEAD:first"])

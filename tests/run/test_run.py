@@ -80,7 +80,7 @@ def test_keeps_a_copy_of_a_hand_edit_before_replacing_it(repo):
     ("name", "good", "bad", "message"),
     [
         (CHARTER, log(), "# Decisions\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", ":2: merge conflict markers"),
-        (CHARTER, log(), b"# Decisions\n\x00\x01\x02 more than a few bytes", ":2: this is a binary file"),
+        (CHARTER, log(), b"# Decisions\n\x00\x01\x02 more than a few bytes", ":2: this is not UTF-8"),
         (CHARTER, log(), "# Decisions\n\nNone so far.\n", ":1: no decisions found"),
         (
             "decisions.yaml",
