@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from math import log
+from math import log, sqrt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,10 +50,12 @@ class Need:
         lines, clauses = self._card["text"].split("\n"), self._outline["clauses"][:_MOST_CLAUSES]
         counts = [Counter(self._similarity.terms(" ".join(lines[slice(*clause[0])]))) for clause in clauses]
         mean, scores = sum(own.total() for own in counts) / len(counts) or 1, [0.0] * len(counts)
+        title = set(self._similarity.terms(self._card["title"]))  # these words chose the record, and fit all of it
         for weights in self._weights:
-            shared = [own.keys() & weights.keys() for own in counts]
+            shared = [(own.keys() & weights.keys()) - title for own in counts]
             having = Counter(term for terms in shared for term in terms)
-            worth = {term: weights[term] * log((len(counts) + 1) / (n + 0.5)) for term, n in having.items()}
+            # Being rare in the log counts for less here than being rare in this rule.
+            worth = {term: sqrt(weights[term]) * log((len(counts) + 1) / (n + 0.5)) for term, n in having.items()}
             sums = [
                 sum(worth[term] * own[term] / (own[term] + 0.5 + own.total() / mean) for term in terms)
                 for own, terms in zip(counts, shared, strict=True)
