@@ -6,7 +6,7 @@ import json
 
 from charter_hook.cache import checksum
 from charter_hook.hook.budget import LONGEST_LATE, WRITTEN
-from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, render, render_part
+from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, excerpt, render, render_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Offer:
         is_bound = is_asked or self.kind == DECLARED or (self._is_sure and match.shown_size <= LIMIT)
         return self.lookup.show_command(match.charter, [match.id if is_bound else "ID"])
 
-    def forms(self) -> Iterator[tuple[str, set[int]]]:
+    def forms(self, task: Task) -> Iterator[tuple[str, set[int]]]:
         """Yield the ways to print this rule, longest first, each with its lines if it is a part.
 
         A long rule comes whole only if we are sure that it is wanted.
@@ -102,6 +102,9 @@ class Offer:
 
             need = match.need
             cited = need.cited() if need else []
+            opening = 0 if given or cited else len(excerpt(match, lines_of([match.outline["opening"]])))
+            if not task.affords(self.kind, opening):
+                need = None  # comparing its clauses would only keep the agent waiting
             clauses = cited or (need.alike(for_file=match.for_file, is_best=match.is_best) if need else [])
             if given and not cited:
                 clauses = clauses[:1]  # its lesser rivals are no new need
@@ -185,7 +188,7 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
     for offer in offers:
         opening = "" if offer.heading in told else f"{offer.heading}\n\n"
         note = _CHANGED if session.version_told(offer.key) and not offer.given else ""
-        for form, lines in offer.forms():
+        for form, lines in offer.forms(task):
             addition = f"{opening}{note}{form}\n\n"
             if size(addition) <= room and task.affords(offer.kind, len(addition)):
                 if _claim(offer, lines, session):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 GATE = 0.5  # a guess is shown without `--limit` only from this score up, since a wrong one wastes context
 NEAR_BEST = 0.7  # for a file, whose many words match much, a guess also needs this share of the best score
 MOST_MENTIONED, MOST_SIMILAR = 3, 3  # guesses shown without `--limit`; newly written text allows one more
-MOST_SHORT, SHORT_GUESSES = 5, 3_000  # guesses for a request, and the characters that they then take together
+MOST_SHORT, SHORT_GUESSES = 4, 3_000  # guesses for a request, and the characters that they then take together
 BESIDE_ADDED = 0.5  # weight of the file and the request beside newly written text, which says more
 LINKED = 0.15  # the share of its score that an entry passes on to one that it refers to
 NAMED = 0.15  # added if the entry names the file, or its folder
