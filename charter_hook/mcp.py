@@ -39,8 +39,11 @@ LARGEST_ANSWER = 10_000  # bytes
 _ROOM = LARGEST_ANSWER - 200  # the rest is for the note that ends a page
 _BREAKS = (b"\n=== ", b"\n\n", b"\n", b" ")  # the best first
 VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")  # newest first
+STATELESS = "2026-07-28"  # this revision has no `initialize`: each request names it
+_META = "io.modelcontextprotocol/"
 LONGEST_MESSAGE = 1_000_000  # bytes
 _PARSE_ERROR, _INVALID_REQUEST, _UNKNOWN_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+_UNKNOWN_VERSION = -32022
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -97,31 +100,35 @@ def _reply(root: str, message: Any) -> dict[str, object] | None:
         return _failure(None, _INVALID_REQUEST, "A request needs an `id`: a string or a whole number.")
     if not (isinstance(method, str) and isinstance(params, dict)):
         return _failure(id_, _INVALID_REQUEST, "`method` must be a string, and `params` an object.")
-    result: object
+    version = meta.get(f"{_META}protocolVersion") if isinstance(meta := params.get("_meta"), dict) else None
+    if version not in (None, *(supported := [STATELESS, *VERSIONS])):
+        return _failure(id_, _UNKNOWN_VERSION, "Unknown version.", data={"supported": supported, "requested": version})
+    server = {"name": "charter-hook", "version": __version__}
+    result: dict[str, object] = {"capabilities": {"tools": {}}, "instructions": INSTRUCTIONS}
     if method == "initialize":
         wanted = params.get("protocolVersion")
-        result = {
-            "protocolVersion": wanted if wanted in VERSIONS else VERSIONS[0],
-            "capabilities": {"tools": {}},
-            "serverInfo": {"name": "charter-hook", "version": __version__},
-            "instructions": INSTRUCTIONS,
-        }
+        result |= {"protocolVersion": wanted if wanted in VERSIONS else VERSIONS[0], "serverInfo": server}
+    elif method == "server/discover":
+        result["supportedVersions"], version = supported, STATELESS
     elif method == "ping":
         result = {}
     elif method == "tools/list":
         result = {"tools": [tool.as_json(name) for name, tool in TOOLS.items()]}
-    elif method != "tools/call":  # on this answer to `server/discover`, newer clients send `initialize`
+    elif method != "tools/call":
         return _failure(id_, _UNKNOWN_METHOD, "This server has only tools.")
     elif not isinstance(name := params.get("name"), str) or name not in TOOLS:
         return _failure(id_, _INVALID_PARAMS, f"No such tool. Choose from {', '.join(TOOLS)}.")
     else:
         text, failed = call_tool(root, name, params.get("arguments") or {})
         result = {"content": [{"type": "text", "text": text}], "isError": failed}
+    if version == STATELESS:
+        result |= {"resultType": "complete", "_meta": {f"{_META}serverInfo": server}}
+        result |= {} if method == "tools/call" else {"ttlMs": 0, "cacheScope": "public"}
     return {"jsonrpc": "2.0", "id": id_, "result": result}
 
 
-def _failure(id_: object, code: int, message: str) -> dict[str, object]:
-    return {"jsonrpc": "2.0", "id": id_, "error": {"code": code, "message": message}}
+def _failure(id_: object, code: int, message: str, **more: object) -> dict[str, object]:
+    return {"jsonrpc": "2.0", "id": id_, "error": {"code": code, "message": message, **more}}
 
 
 class Parameter(NamedTuple):

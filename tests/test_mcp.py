@@ -38,7 +38,7 @@ def test_a_session_from_a_subfolder_lists_read_only_tools_and_takes_paths_from_t
     shop.write("sub/charter_hook.py", "raise SystemExit('imported')\n")
     shop.write("charter_hook.py", "raise SystemExit('imported')\n")
     lines = [
-        request("server/discover"),
+        request("resources/list"),
         request("initialize", protocolVersion="2025-06-18"),
         b'{"jsonrpc": "2.0", "method": "notifications/initialized"}',
         request("tools/list"),
@@ -144,3 +144,13 @@ def test_claude_code_calls_the_server_that_init_wired(shop):
     assert "call `titles` or `search`" in requests[0]
     assert ["The ledger closes at noon." in request for request in requests] == [False, False, True]
     assert requests[2].count("済") == 700
+
+
+def test_a_client_of_the_stateless_revision_is_served_and_an_unknown_one_is_told_ours(shop):
+    def speaking(version, method):
+        return request(method, _meta={"io.modelcontextprotocol/protocolVersion": version})
+
+    lines = [speaking("2026-07-28", "server/discover"), speaking("2026-07-28", "tools/list"), speaking("2099", "ping")]
+    discovered, listed, refused = exchange(shop, lines)
+    assert discovered["result"]["supportedVersions"] == refused["error"]["data"]["supported"]
+    assert (listed["result"]["resultType"], len(listed["result"]["tools"])) == ("complete", 4)

@@ -10,7 +10,7 @@ from charter_hook.audit.chunks import Chunk, as_data, attribute, text_of, weight
 from charter_hook.audit.rules import Key, Rule
 from charter_hook.lookup.match import Match
 from charter_hook.models.prompts import Prompts
-from charter_hook.models.protocol import Request, object_schema
+from charter_hook.models.protocol import BYTES_PER_TOKEN, Request, object_schema
 
 PROMPTS = Prompts(__file__)
 _TEXT = {"type": "string"}
@@ -31,8 +31,8 @@ class Question(NamedTuple):
 
 
 def share_of(context_tokens: int) -> int:
-    """Return the bytes of one share. A token is about three bytes, and a request has three shares."""
-    return max(min(LARGEST_SHARE, context_tokens - _SPARE_TOKENS), 0)
+    """Return the bytes of one share. A request has three."""
+    return max(min(LARGEST_SHARE, int((context_tokens - _SPARE_TOKENS) * BYTES_PER_TOKEN / 3)), 0)
 
 
 class Prompter:

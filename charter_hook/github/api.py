@@ -22,6 +22,8 @@ _DEFAULT_LOGIN = "github-actions[bot]"
 _USUAL_WAIT = 60  # seconds; what GitHub asks for where a rate limit names no time
 _ALL_WAITS = 120  # seconds that one run may spend on rate limits
 _TRIES = 3
+_SAFE_TO_REPEAT = ("GET", "PATCH")  # a POST that seemed to fail may still have made its comment
+_AFTER_FAULT = 1  # second
 
 
 class ApiError(CharterError):
@@ -91,6 +93,9 @@ class Api:
                 response = httpx2.request(method, url, json=body, headers=headers, timeout=_SECONDS)
             except httpx2.RequestError as error:
                 raise ApiError(f"GitHub did not answer ({type(error).__name__}).") from None
+            if response.is_server_error and tries_left and method in _SAFE_TO_REPEAT:
+                time.sleep(_AFTER_FAULT)
+                continue
             if not (seconds := _wait_for(response)):
                 break
             if not tries_left or self._waited + seconds > _ALL_WAITS:

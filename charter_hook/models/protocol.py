@@ -16,6 +16,7 @@ _TOO_LONG = re.compile("too long|token count|context (window|length|limit)", re.
 _ECHO = 120  # characters from the end of our prompt that show it was repeated, as llama.cpp does
 _MOST_OPENINGS = 2000  # this only bounds the time
 Json = dict[str, Any]
+BYTES_PER_TOKEN = 2.5  # the mean for current Claude models, which split text more finely than most
 
 
 class Request(NamedTuple):
@@ -119,8 +120,7 @@ def token_count(usage: object, *keys: str) -> int:
 
 
 def estimate_tokens(text: str) -> int:
-    """Estimate a text's tokens from its bytes."""
-    return len(text.encode("utf-8", "replace")) // 3
+    return int(len(text.encode("utf-8", "replace")) / BYTES_PER_TOKEN)
 
 
 def brief(message: object) -> str:

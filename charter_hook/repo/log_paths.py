@@ -18,7 +18,7 @@ TOOL_FILES = {
     ".adr-dir": None,  # adr-tools and its ports: the file holds only the folder
     ".log4brains.yml": "adrFolder",
     ".log4brains.yaml": "adrFolder",
-    "adr.config.json": "path",  # dotnet-adr
+    "adr.config.json": "(?:path|adrDir)",  # dotnet-adr has the first key, and another tool the second
     ".adr.json": "path",  # npm's adr
     "adrs.toml": "adr_dir",
 }

@@ -56,3 +56,15 @@ def test_missing_permission_is_not_waited_for(github, waits):
     with pytest.raises(ApiError, match="pull-requests: write"):
         comment()
     assert waits == []
+
+
+def test_a_passing_fault_is_tried_again_but_never_for_a_new_comment(github, waits):
+    faults = [(502, {})]
+    github.override = lambda method, path: faults.pop() if faults and method == "GET" else None
+    comment()
+    assert (waits, len(github.comments)) == ([1], 1)
+    github.comments.clear()
+    github.override = lambda method, path: (502, {}) if method == "POST" and "comm" in path else None
+    with pytest.raises(ApiError, match="502"):
+        comment()
+    assert waits == [1]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 _MAX_TOKENS = 32_000  # thinking is always on, and counts against this
-_SMALL_CONTEXT = re.compile(r"haiku|claude-3|(sonnet|opus)-4(?![-.][6-9])")  # Haiku, and all before 4.6
+_SMALL_CONTEXT = re.compile(r"haiku-4|claude-3|(sonnet|opus)-4(?![-.][6-9])")  # all before 4.6
 
 
 class Provider(Service):

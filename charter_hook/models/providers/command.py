@@ -84,10 +84,10 @@ def listing_command(command: str) -> str | None:
 
 
 def loaded_context(listing: str, words: str) -> int | None:
-    """Read the context size of the named model from the output of `ollama ps`, or else the smallest one listed."""
+    """Read the context size of the named model from the output of `ollama ps`, which lists only local models."""
     loaded = {name.lower(): int(size) for name, size in _CONTEXT_COLUMN.findall(listing)}
     names = {name for word in re.findall(r"[\w.:@/-]+", words.lower()) for name in (word, f"{word}:latest")}
-    return min([size for name, size in loaded.items() if name in names] or loaded.values(), default=None)
+    return min((size for name, size in loaded.items() if name in names), default=None)
 
 
 def cut(tokens: int, context: int, *, is_known: bool) -> ModelError:
