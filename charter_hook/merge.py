@@ -8,18 +8,21 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import tempfile
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from charter_hook.agents.marked_block import find_block, with_block, without_block
 from charter_hook.cache import BUILD
 from charter_hook.charter import filenames
 from charter_hook.charter.filenames import SUMMARY
 from charter_hook.errors import CharterError, Exit
-from charter_hook.files import as_text
+from charter_hook.files import as_text, read_bytes
 from charter_hook.job import is_ours
 from charter_hook.models.team import Team
 from charter_hook.ranking.lock import merged_lock, parse_lock
@@ -56,9 +59,28 @@ def main(arguments: Namespace) -> Exit:
     result = sides.result
     for file, content in zip(files, sides if result is None else Sides.agreed(result), strict=True):
         file.write_bytes(content)
+    is_merged = result is not None
+    if not is_merged and (side := favoured_side(workspace.git)):
+        base, ours, theirs = (str(file.absolute()) for file in files)
+        is_merged = workspace.git.maybe("merge-file", f"--{side}", ours, base, theirs) is not None
     if arguments.json:
-        say_json({"merged": result is not None, "errors": []})
-    return Exit.STALE if result is None else Exit.OK
+        say_json({"merged": is_merged, "errors": []})
+    return Exit.OK if is_merged else Exit.STALE
+
+
+def favoured_side(git: Git) -> str | None:
+    """Find `-X ours` or `-X theirs`. Git doesn't tell a merge driver, so read the command of the git that called us."""
+    branch = os.fsdecode(git.maybe("branch", "--show-current") or b"").strip()
+    options = [git.local(f"branch.{branch}.mergeOptions")]
+    rebasing = read_bytes(os.path.join(git.directory, "rebase-merge", "strategy_opts")) or b""
+    options += [f"-X{word}" for word in re.findall(r"\w[\w-]*", os.fsdecode(rebasing))]
+    with suppress(psutil.Error):
+        options += next((each.cmdline() for each in psutil.Process().parents() if each.name().startswith("git")), [])
+    # Joined by line breaks, so that a commit message which mentions the option is not taken for it.
+    found = re.findall(
+        r"(?m)^(?:-X|--strategy-option=?)\s*(ours|theirs)$", "\n".join([*options[0].split(), *options[1:]])
+    )
+    return found[-1] if found else None
 
 
 class FileMerge:

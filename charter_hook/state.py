@@ -10,17 +10,18 @@ if TYPE_CHECKING:
     from charter_hook.cache import Cache
     from charter_hook.repo.workspace import Workspace
 
-AGENTS, GIT_HOOK = "agents", "git hook"
+# Each is a key in git's config, where a choice outlasts the caches and holds in every worktree.
+AGENTS, GIT_HOOK = "charter-hook.noAgents", "charter-hook.noGitHook"
 
 
 def note_omission(workspace: Workspace, part: str, flags: str) -> None:
     """Record that `init` left a part out, and by which flags, such as `--no-git-hook`. Empty flags clear the record."""
-    if flags != omitted_by(workspace, part):
-        workspace.cache.put("omitted", part, flags)
+    if workspace.git:
+        workspace.git.set_local(part, flags)
 
 
 def omitted_by(workspace: Workspace, part: str) -> str:
-    return str(workspace.cache.get("omitted", part) or "")
+    return workspace.git.local(part) if workspace.git else ""
 
 
 def note_answer(cache: Cache, agent: str) -> None:

@@ -215,3 +215,18 @@ def test_hand_written_text_in_the_same_conflict_stays_in_conflict(repo):
     theirs, _, block = repo.read("AGENTS.md").partition("<!-- charter-hook:begin")
     assert theirs.index("<<<<<<<") < theirs.index("QA") < theirs.index("=======") < theirs.index("Ops")
     assert ">>>>>>>" in theirs and "=======" not in block and all(rule in block for rule in RULES)
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        ("merge --no-edit -X theirs", "two"),
+        ("merge --no-edit -Xours", "four"),
+        ("rebase --strategy-option=ours", "two"),
+        ("cherry-pick -X theirs", "two"),
+    ],
+)
+def test_a_strategy_option_still_settles_hand_written_text(repo, words, kept):
+    diverge(repo, ("tabs", "two spaces"), ("tabs", "four spaces"))
+    repo.git(*words.split(), "one")
+    assert all(text in repo.committed("AGENTS.md") for text in (f"Use {kept} spaces.", *RULES))

@@ -74,6 +74,8 @@ class Agent:
     limits: Mapping[str, int] = {}  # the bytes after which it cuts a file
     sums_guides = False  # whether the AGENTS.md files of subfolders count against that limit too
     skips: Mapping[str, str] = {}  # other agents' files that it reads too, unless they have this front matter
+    # The setting that turns all its hooks off, that value, and the files that may hold it, the strongest first.
+    off_switch: tuple[str, bool, tuple[str, ...]] = ("", False, ())
     first_use = ""  # what a person must do before the hooks run
 
     def start_files(self, disk: FilesOnDisk) -> Mapping[str, bool]:

@@ -85,6 +85,7 @@ class ClaudeCode(Agent):
         hook_entry("PostToolUseFailure", "Bash|PowerShell", command=command),
         stop_hook,
     )
+    off_switch = ("disableAllHooks", True, (".claude/settings.local.json", settings, f"~/{settings}"))
     optional = (_NOT_AT_THE_ROOT,)
 
     def start_files(self, disk: FilesOnDisk) -> Mapping[str, bool]:
@@ -140,6 +141,7 @@ class Codex(Agent):
     stop_hook = hook_entry("Stop", timeout=STOP_HOOK_SECONDS)
     hooks = (hook_entry("SessionStart"), hook_entry("UserPromptSubmit"), hook_entry("PostToolUse"), stop_hook)
     limits = dict.fromkeys((AGENTS_MD.path, _OVERRIDE.path), 32 * 1024)
+    off_switch = ("features.hooks", False, (".codex/config.toml", "~/.codex/config.toml"))
     sums_guides = True
     first_use = "Codex skips new or changed hooks until you have reviewed them: start it here once, and accept them."
 
@@ -178,6 +180,7 @@ class Copilot(Agent):
     skips = dict.fromkeys([CLAUDES_RULE.path], "---\napplyTo: no-file # Copilot has its own copy\n---\n\n")
     settings = ".github/hooks/charter-hook.json"
     blank_settings = VERSION_1
+    off_switch = ("disableAllHooks", True, (settings, ".github/copilot/settings.json", "~/.copilot/settings.json"))
     (stop_hook,) = bare_hook_entries("agentStop", timeoutSec=STOP_HOOK_SECONDS)
     hooks = (*bare_hook_entries("sessionStart", "userPromptSubmitted", "postToolUse", "preCompact"), stop_hook)
 
@@ -218,6 +221,7 @@ class GeminiCli(Agent):
     signs = (_GEMINI_FILE, ".gemini")
     settings = ".gemini/settings.json"
     allows_comments = True
+    off_switch = ("hooksConfig.enabled", False, (settings, f"~/{settings}"))
     stop_hook = hook_entry("AfterAgent", timeout=STOP_HOOK_SECONDS * 1000)
     hooks = (
         hook_entry("SessionStart"),

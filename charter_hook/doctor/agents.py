@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
+import tomllib
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import reduce
+from operator import getitem
+from pathlib import Path
 
 from charter_hook.agents.agent import HOOK, Agent
 from charter_hook.agents.instruction_files import FilesOnDisk
+from charter_hook.agents.json_edit import JsonText
 from charter_hook.agents.known import known_agents
 from charter_hook.agents.marked_block import decoded
 from charter_hook.agents.what_loads import AgentState, agent_states
@@ -34,6 +40,14 @@ def examine_agents(topic: Topic, workspace: Workspace) -> None:
         topic.problems += state.problems
         if state.has_hook:
             _examine_settings(topic, FilesOnDisk(workspace), agent)
+            topic.problems += _switched_off(workspace, agent)
+        shared = [
+            path for path in (*state.summary_in, agent.settings) if path not in (own.path for own in agent.personal)
+        ]
+        lost = workspace.git.kept_from_the_team(shared) if workspace.git else []
+        topic.problems += [
+            (f"git ignores {path}, so teammates won't get it.", to_run("git", "add", "--force", *lost)) for path in lost
+        ]
     if not states and (flags := omitted_by(workspace, AGENTS)):
         topic.leave_out(flags, "no agent is given the summary")
     elif not states:
@@ -66,6 +80,17 @@ def _examine_settings(topic: Topic, disk: FilesOnDisk, agent: Agent) -> None:
     elif missing > 0:
         cause = f"{path} calls `{HOOK}` for only some of {agent.title}'s events."
         topic.problems.append((cause, to_run("charter-hook", "init")))
+
+
+def _switched_off(workspace: Workspace, agent: Agent) -> list[tuple[str, str]]:
+    key, off, files = agent.off_switch
+    for file in files:
+        with suppress(OSError, ValueError, CharterError, KeyError, TypeError):  # that file doesn't set it
+            text = Path(workspace.root, os.path.expanduser(file)).read_text("utf-8-sig")
+            values = tomllib.loads(text) if file.endswith(".toml") else JsonText(text, file, comments=True).value
+            cause = f"`{key}` in {file} switches {agent.title}'s hooks off, so it gets only the summary."
+            return [(cause, "Remove that setting.")] if reduce(getitem, key.split("."), values) is off else []
+    return []
 
 
 def _hook_line(state: AgentState) -> str:

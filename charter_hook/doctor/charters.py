@@ -46,7 +46,7 @@ def examine_charters(topic: Topic, workspace: Workspace) -> None:
         topic.problems.append((f"{verdict.path}: {verdict.problem}.", remedy))
     topic.problems += [(f"{path}: its charter is gone.", renewal) for path in check.gone]
     topic.problems += [(f"{copy.path}: charter-hook's block is out of date.", renewal) for copy in check.stale_copies]
-    topic.problems += [*lost_logs(workspace), *check.lost_pins]
+    topic.problems += [*lost_logs(workspace), *check.lost_pins, *check.unshared]
 
 
 def _lines(check: Check) -> list[str]:

@@ -16,9 +16,9 @@ def project_repository(cwd: str) -> Git | None:
     """Return the repository that the agent was started in, even if its shell has since moved into a submodule."""
     started_in = os.environ.get("CLAUDE_PROJECT_DIR", "")  # Gemini CLI sets it too
     home = find_git(started_in) if os.path.isdir(started_in) else None
-    if home and _relative(home.root, cwd):
-        return home
-    return (find_git(cwd) if os.path.isdir(cwd) else None) or home
+    if not (home and _relative(home.root, cwd)):
+        home = (find_git(cwd) if os.path.isdir(cwd) else None) or home
+    return home and home.without_network()  # the agent waits for each event
 
 
 def is_in_other_repository(event: Event, root: str) -> bool:
@@ -58,7 +58,7 @@ def locate_file(home: Git, file: str) -> tuple[Git, str] | None:
     except CharterError:
         return None
     if own and (_relative(home.root, own.root) or own.shared_directory() == home.shared_directory()):
-        return (own, path) if (path := _relative(own.root, file)) else None
+        return (own.without_network(), path) if (path := _relative(own.root, file)) else None
     return None
 
 

@@ -171,6 +171,8 @@ class AgentEdits:
             if agent.settings and (path := self._disk.real(agent.settings)):
                 rewrite = partial(self._with_hooks, agent, path)
                 yield (edit := Edit(self._workspace, path, rewrite, f"hooks for {agent.title}"))
+                if agent not in self.layout.entries:
+                    edit.ours = agent.with_hooks(None, path, (*agent.hooks, *agent.optional)) or b""
                 if edit.action and HOOK not in decoded(edit.before, path):
                     self._first_wired[path] = edit.before, agent.with_hooks(edit.after, path, None)
                 if edit.action and agent.first_use and agent in self.layout.entries:

@@ -12,7 +12,7 @@ from charter_hook.charter.filenames import is_data
 from charter_hook.errors import CharterError, Exit
 from charter_hook.init import suggestions
 from charter_hook.init.agents import AgentEdits, choose_agents
-from charter_hook.init.edits import Edit, staging_command, unstaged_files
+from charter_hook.init.edits import Edit, ignore_warnings, staging_command, unstaged_files
 from charter_hook.init.git_hook import GitHook
 from charter_hook.init.hook_health import hook_health
 from charter_hook.init.mcp import McpWiring
@@ -108,6 +108,7 @@ class _Setup:
                 self.refresh.warm(expects_agents=True)
             line = git and staging_command(git, self._generated(), [*self.accepted, *wiring], unstaged)
         warnings = [warning for part in (plan, server, hook, review) if part for warning in part.warnings]
+        warnings += ignore_warnings(git, [*self.accepted, *wiring]) if git else []
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)
 
     def undo_in_this_clone(self) -> Exit:

@@ -6,6 +6,7 @@ All changes are worked out before any is written, so that an error leaves none h
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -14,9 +15,11 @@ from charter_hook.files import patiently, read_bytes, write_atomically
 from charter_hook.repo.git import Git, literal
 from charter_hook.repo.git_index import as_typed, staged_entry, store
 from charter_hook.repo.workspace import Workspace
+from charter_hook.run.save import back_up
 from charter_hook.terminal import command, one_line, warn
 
 _MOST_VERSIONS = 50
+_WORD = re.compile(rb"\w+")
 Rewrite = Callable[[bytes | None], bytes | None]  # None is no file
 
 
@@ -37,6 +40,7 @@ class Edit:
         """
         self.workspace, self.path, self.rewrite, self.what = workspace, path, rewrite, what
         self.shared, self.program = shared, program
+        self.ours = b""  # all that we may have put in this file; if set, anything else that we remove is backed up
         self._full = os.path.join(workspace.root, path)
         if os.path.isdir(self._full):
             raise CharterError("a folder is in the way", "Move it, then run `charter-hook init`.", path=path)
@@ -52,7 +56,10 @@ class Edit:
     def apply(self) -> None:
         if not self.action:
             return
-        self.after = self.rewrite(read_bytes(self._full))  # the models may have taken minutes since we read it
+        self.after = self.rewrite(current := read_bytes(self._full))  # the models may have taken minutes
+        if self.ours and current and set(_WORD.findall(current)) - set(_WORD.findall(self.ours + (self.after or b""))):
+            copy = back_up(self.workspace, self.path, current)
+            warn(one_line(f"{self.path} had additions of yours in charter-hook's part. A copy is at {copy}."))
         if self.after is None:
             patiently(os.unlink, self._full)
             self._remove_empty_folders()
@@ -118,6 +125,11 @@ def unstaged_files(git: Git) -> set[str]:
     return set(git.names("ls-files", "--modified"))
 
 
+def ignore_warnings(git: Git, edits: Sequence[Edit]) -> list[str]:
+    lost = (edit.path for edit in edits if edit.shared and edit.action and edit.after and git.is_ignored(edit.path))
+    return [f"git ignores {one_line(path)}, so teammates won't get it." for path in lost]
+
+
 def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unstaged: set[str]) -> str | None:
     """Return the shell commands that stage `init`'s changes, but none of the user's unstaged edits to the same files.
 
@@ -134,8 +146,7 @@ def staging_command(git: Git, whole: Sequence[str], edits: Sequence[Edit], unsta
             elif not git.is_ignored(edit.path):
                 warn(f"{one_line(edit.path)} had unstaged text of yours, so stage its folder yourself.")
         elif not entry and git.is_ignored(edit.path):
-            if edit.action:
-                warn(f"git ignores {one_line(edit.path)}, so teammates won't get it.")
+            continue
         elif entry and edit.path not in unstaged:
             if edit.action:
                 plain.append(edit.path)

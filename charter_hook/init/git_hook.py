@@ -27,6 +27,7 @@ from charter_hook.init.hook_script import (
     SAME_NAME,
     SKIP_KEY,
     RunCondition,
+    all_our_lines,
     calls_us,
     has_lines,
     is_chained,
@@ -35,7 +36,7 @@ from charter_hook.init.hook_script import (
     without_lines,
 )
 from charter_hook.repo.git import Git
-from charter_hook.repo.git_index import change, staged_entry
+from charter_hook.repo.git_index import staged_entry
 from charter_hook.run.save_to_commit import own_program
 
 _USERS = "charter-hook.repositories"  # lists who uses a shared hooks folder; the last to undo removes our lines
@@ -192,10 +193,10 @@ class GitHook:
         program = not (folder.husky and folder.read(name) is not None)  # its mode is the team's business
         path = folder.shown(name)
         self.edits.append(Edit(self._disk.workspace, path, rewrite, _WHAT, shared=folder.in_tree, program=program))
+        self.edits[-1].ours = all_our_lines()
 
     def apply(self) -> None:
         for edit in self.edits:
             edit.apply()
         for key, wanted in self._settings.items():
-            if wanted != hook_health.local_setting(self._git, key):
-                change(self._git, "config", "--local", *((key, wanted) if wanted else ("--unset-all", key)))
+            self._git.set_local(key, wanted)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.init.hook_folders import HOOKS, HookFolder, awaited_folder, current_folder
 from charter_hook.init.hook_managers import calling_manager, evicting_config, lefthook_remedy
-from charter_hook.init.hook_script import PROGRAM_KEY, SKIP_KEY, calls_us, has_lines, shell_path
+from charter_hook.init.hook_script import PROGRAM_KEY, SKIP_KEY, calls_us, has_lines, part_that_runs, shell_path
 from charter_hook.repo.git import Git
 from charter_hook.terminal import command
 
@@ -37,6 +37,8 @@ def hook_health(disk: FilesOnDisk, git: Git) -> HookHealth:
     manager = calling_manager(disk, folder)
     if manager and manager.is_active(folder):
         stops = [] if folder.runs(HOOKS[0]) else [not_executable(folder, HOOKS[0])]
+        if not manager.sign.search(part_that_runs(folder.read(HOOKS[0]) or b"")):
+            stops.append(_never_reached(folder.shown(HOOKS[0])))
         if manager.install[0] == "lefthook" and not shutil.which("charter-hook"):  # the others bring their own copy
             stops.append(_NOT_ON_PATH)
         return HookHealth(None if stops else manager.config, stops)
@@ -72,21 +74,19 @@ def _runs_us(script: bytes | None) -> bool:
 
 
 def _stops(git: Git, folder: HookFolder, name: str) -> Iterator[HookProblem]:
-    script, program = folder.read(name) or b"", local_setting(git, PROGRAM_KEY)
+    script, program = folder.read(name) or b"", git.local(PROGRAM_KEY)
     yield from (not_executable(folder, each) for each in dict.fromkeys((HOOKS[0], name)) if not folder.runs(each))
+    if not calls_us(part_that_runs(script)):
+        yield _never_reached(folder.shown(name))
     if os.name != "nt" and has_lines(script) and b"\r\n" in script:
         remedy = "Save it with LF, and keep it so with `eol=lf` in .gitattributes."
         yield HookProblem(f"{folder.shown(name)} has CRLF line endings, which the shell can't read.", remedy)
-    if SKIP_KEY.encode() in script and local_setting(git, SKIP_KEY):
+    if SKIP_KEY.encode() in script and git.local(SKIP_KEY):
         yield HookProblem("The git hook is switched off in this clone.", _init(folder))
     elif folder.shared and has_lines(script) and not program:
         yield HookProblem(f"{folder.shown(name)} acts only in repositories where `init` ran.", _init(folder))
     elif has_lines(script) and not (shutil.which("charter-hook") or shutil.which(program)):
         yield HookProblem("The git hook can't find charter-hook.", _init(folder))
-
-
-def local_setting(git: Git, key: str) -> str:
-    return os.fsdecode(git.maybe("config", "--local", key) or b"").rstrip("\n")
 
 
 def _run(*words: str) -> str:
@@ -98,6 +98,11 @@ def _init(folder: HookFolder) -> str:
 
 
 _NOT_ON_PATH = HookProblem("lefthook can't find charter-hook.", "Put its folder on PATH.")
+
+
+def _never_reached(script: str) -> HookProblem:
+    cause = f"{script} never runs charter-hook: its lines are commented out, or come after an `exit` or `exec`."
+    return HookProblem(cause, "Mend that script, or delete those lines and run `charter-hook init`.")
 
 
 def hooks_disabled(folder: HookFolder) -> HookProblem:

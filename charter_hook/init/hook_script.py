@@ -19,7 +19,9 @@ _SHEBANG = b"#!/usr/bin/env sh\n"
 _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|z|k|a)?sh(?:[ \t][^\n\r]*)?\r?\n")
 # Up to version 8, husky's line runs the whole script again, so what stands above it runs twice.
 _HUSKY_LINE = re.compile(rb"\s*\. [^\n]*/husky\.sh\"?\r?\n")
-_CALLS_US = re.compile(rb"^[^#\n]*charter[-_]hook run\b", re.MULTILINE)
+_CALLS_US = re.compile(rb'^[^#\n]*charter[-_]hook"? run\b', re.MULTILINE)
+_OPENS, _CLOSES = re.compile(rb"\b(?:if|case|do)\s|\{\s*$"), re.compile(rb"\b(?:fi|esac|done)\b|^\s*\}")
+_LEAVES = re.compile(rb"\s*(?:exit\b|exec +[^\s\d<>])")
 
 # A desktop client's PATH may lack the tool, so `init` notes its place in the clone's own git settings.
 _FIND = f"charter_hook=$(command -v charter-hook || git config --local {PROGRAM_KEY} || true)"
@@ -74,6 +76,17 @@ def calls_us(script: bytes | None) -> bool:
     return bool(_CALLS_US.search(script or b""))
 
 
+def part_that_runs(script: bytes) -> bytes:
+    """Return a hook without its comments, up to the first `exit` or `exec` that no condition guards."""
+    lines, depth = [], 0
+    for line in (line for line in script.split(b"\n") if not line.lstrip().startswith(b"#")):
+        lines.append(line)
+        if depth <= 0 and is_shell(script) and _LEAVES.match(line):
+            break
+        depth += len(_OPENS.findall(line)) - len(_CLOSES.findall(line))
+    return b"\n".join(lines)
+
+
 def with_lines(script: bytes | None, path: str, *, guard: RunCondition | None, chain: bool) -> bytes:
     """Return the hook script with our lines added or renewed.
 
@@ -92,6 +105,11 @@ def with_lines(script: bytes | None, path: str, *, guard: RunCondition | None, c
         at = husky.end() if (husky := _HUSKY_LINE.match(script, at)) else at
         renewed = script[:at] + block + script[at:]
     return script if script and _with_lf(script) == _with_lf(renewed) else renewed
+
+
+def all_our_lines() -> bytes:
+    scripts = (with_lines(None, "", guard=guard, chain=True) for guard in RunCondition)
+    return b"".join([RELEASED_SHEBANG, _GUEST, *scripts])
 
 
 def without_lines(script: bytes | None, path: str) -> bytes | None:

@@ -14,7 +14,6 @@ from charter_hook.files import read_bytes
 from charter_hook.init.edits import Edit
 from charter_hook.merge import DRIVER
 from charter_hook.repo.git import Git
-from charter_hook.repo.git_index import change
 from charter_hook.run.save_to_commit import own_program
 
 _SECTION = f"merge.{DRIVER}"
@@ -37,20 +36,16 @@ class MergeSetup:
     def apply(self) -> None:
         for edit in self.edits:
             edit.apply()
-        if self._driver != _installed(self._git):
-            words = (f"{_SECTION}.driver", self._driver) if self._driver else ("--remove-section", _SECTION)
-            change(self._git, "config", "--local", *words)
+        self._git.set_local(f"{_SECTION}.driver", self._driver)
 
 
 def merge_problems(git: Git) -> list[tuple[str, str]]:
     """Return a problem, with the command that mends it, if this clone lacks our merge driver."""
-    if _installed(git) and _OUR_LINES.search(read_bytes(os.path.join(git.root, _attributes(git))) or b""):
+    if git.local(f"{_SECTION}.driver") and _OUR_LINES.search(
+        read_bytes(os.path.join(git.root, _attributes(git))) or b""
+    ):
         return []
     return [("In this clone a merge can stop on a summary, a lock or a block.", "charter-hook init")]
-
-
-def _installed(git: Git) -> str:
-    return os.fsdecode(git.maybe("config", "--local", f"{_SECTION}.driver") or b"").rstrip("\n")
 
 
 def _attributes(git: Git) -> str:

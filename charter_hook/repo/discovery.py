@@ -463,7 +463,10 @@ def charter_files(workspace: Workspace, target: Target) -> dict[str, bytes]:
 
 
 def _records(workspace: Workspace, folder: str) -> list[str]:
-    paths = workspace.tree.under(folder)
+    return record_paths(workspace, workspace.tree.under(folder))
+
+
+def record_paths(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if filenames.is_record(path) and not _is_excluded(workspace, path)]
 
 

@@ -65,6 +65,8 @@ def _plain_repository(folder: str) -> Git | None:
             with open(directory, "rb") as pointer:
                 target = os.fsdecode(pointer.read(4096)).removeprefix("gitdir: ").rstrip("\r\n")
             directory = os.path.realpath(os.path.join(folder, target))
+        elif b"worktree =" in (read_bytes(os.path.join(directory, "config")) or b"").lower():
+            return None
         owner = os.stat(os.path.join(directory, "HEAD")).st_uid
     except (OSError, ValueError):
         return None
@@ -79,6 +81,25 @@ class Git:
     def with_variables(self, **variables: str) -> Git:
         """Return this repository with more variables for git, such as GIT_INDEX_FILE to use another index."""
         return Git(self.root, self.directory, self.variables | variables)
+
+    def without_network(self) -> Git:
+        """Return this repository such that a partial clone fails to read a missing file, and does not fetch it."""
+        return self.with_variables(GIT_ALLOW_PROTOCOL="none", GIT_NO_LAZY_FETCH="1")
+
+    def local(self, *key: str) -> str:
+        """Return a value from this clone's own git config, or an empty string."""
+        return os.fsdecode(self.maybe("config", "--local", "--get", *key) or b"").rstrip("\n")
+
+    def set_local(self, key: str, value: str) -> None:
+        """Store a value in this clone's own git config or, if it is empty, remove the key."""
+        if value != self.local(key):
+            self.ask("config", "--local", *(("--replace-all", "--", key, value) if value else ("--unset-all", key)))
+
+    def default_branch(self) -> str | None:
+        """Return the name of the default branch as last fetched or, where there is no remote, of the local one."""
+        names = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+        found = (self.maybe("rev-parse", "--verify", "--quiet", "--abbrev-ref", name) for name in names)
+        return next((os.fsdecode(name).strip() for name in found if name), None)
 
     def shared_directory(self) -> str:
         """Return the main `.git` directory, which all of a repository's worktrees share."""
@@ -118,6 +139,13 @@ class Git:
 
     def is_ignored(self, path: str) -> bool:
         return self.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
+
+    def kept_from_the_team(self, paths: Sequence[str]) -> list[str]:
+        """Return the files that git ignores, unless this clone's own exclude file says so, as that is on purpose."""
+        listed = os.fsencode("".join(f"./{path}\0" for path in paths if os.path.isfile(os.path.join(self.root, path))))
+        rows = os.fsdecode(_run(("check-ignore", "-z", "-v", "--stdin"), self.root, listed).stdout).split("\0")
+        rules = zip(rows[:-1:4], rows[2::4], rows[3::4], strict=True)
+        return [path[2:] for source, rule, path in rules if not (source.endswith("info/exclude") or rule[0] == "!")]
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         """Return those of the paths that match an ignore rule, even if they were added by force."""

@@ -84,6 +84,16 @@ class StagedTree:
             raise too_large(name, size)
         return texts
 
+    def read_hidden(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """Read files that a sparse checkout hides. A partial clone fetches them all at once only for a diff."""
+        empty = self.git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+        if self.git.maybe("diff", "--cached", "--shortstat", "--no-ext-diff", empty, "--", literal(name)) is None:
+            remedy = f"Run `git sparse-checkout add {os.path.commonpath([os.path.dirname(path) for path in paths])}`."
+            raise CharterError(
+                "this partial clone has not fetched it, as it is outside the checkout", remedy, path=name
+            )
+        return self.read_all(name, paths)
+
 
 class CommitTree(StagedTree):
     """The files of a commit, or of a tree object. A revision that does not exist, like an unborn HEAD, has none."""
@@ -183,7 +193,7 @@ class WorkTree:
 
     def read_all(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
         hidden = [path for path in paths if self._is_hidden(path)]
-        contents = self._index.read_all(name, hidden) if self._index and hidden else {}
+        contents = self._index.read_hidden(name, hidden) if self._index and hidden else {}
         for folder in {path.rpartition("/")[0] for path in paths} - {""}:
             inside(self.root, folder)
         present = {path: os.path.join(self.root, path) for path in paths if path not in contents}

@@ -17,7 +17,7 @@ _SWITCH, _MODEL = f"{_SECTION}.review", f"{_SECTION}.reviewModel"
 def is_on(git: Git) -> bool:
     """Say whether review is on. A config that never names it is ruled out without the cost of starting git."""
     config = read_bytes(os.path.join(git.shared_directory(), "config")) or b""
-    return f"[{_SECTION}]".encode() in config and _value(git, "--type=bool", _SWITCH) == "true"
+    return f"[{_SECTION}]".encode() in config and git.local("--type=bool", _SWITCH) == "true"
 
 
 def agreed_model(git: Git) -> str | None:
@@ -25,16 +25,9 @@ def agreed_model(git: Git) -> str | None:
 
     Neither is in the repository's settings, so a pull can't send the code to someone else.
     """
-    return os.environ.get("CHARTER_HOOK_RANKER", "").strip() or _value(git, _MODEL) or None
+    return os.environ.get("CHARTER_HOOK_RANKER", "").strip() or git.local(_MODEL) or None
 
 
 def record(git: Git, *, on: bool, model: str = "") -> None:
-    for key, value in ((_MODEL, model), (_SWITCH, "true" if on else "")):
-        if value:
-            git.ask("config", "--local", "--replace-all", key, value)
-        elif _value(git, key):
-            git.ask("config", "--local", "--unset-all", key)
-
-
-def _value(git: Git, *key: str) -> str:
-    return (git.maybe("config", "--local", "--get", *key) or b"").decode(errors="replace").strip()
+    git.set_local(_MODEL, model)
+    git.set_local(_SWITCH, "true" if on else "")

@@ -18,7 +18,7 @@ from charter_hook.repo.pins import edit_problem
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.new_logs import lost_pins
 from charter_hook.run.report import notices_added, notices_in_full
-from charter_hook.terminal import counted, one_line, some
+from charter_hook.terminal import command, counted, one_line, some
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,14 @@ def _difference(path: str, stored: str, wanted: str) -> str:
     return "\n".join(unified_diff(stored.splitlines(), wanted.splitlines(), one_line(path), "fresh", lineterm="", n=1))
 
 
+def _unshared(workspace: Workspace, targets: Sequence[Target]) -> list[tuple[str, str]]:
+    """Name, with the remedy, each summary or lock that a fresh clone would lack though it has the charter."""
+    git, owners = workspace.git, {path: target.path for target in targets for path in (target.summary, target.lock)}
+    lost = [path for path in git.kept_from_the_team(list(owners)) if not git.is_ignored(owners[path])] if git else []
+    remedy = f"Run:\n  {command(['git', 'add', '--force', *lost])}"
+    return [(one_line(f"git ignores {path}, so a fresh clone won't have it."), remedy) for path in lost]
+
+
 class Check:
     def __init__(
         self,
@@ -100,8 +108,10 @@ class Check:
         if not (self.verdicts or self.gone or self.errors.raised or workspace.staged):
             self.warnings.append(NO_CHARTERS)
         self._needs_run = any((self.gone, self.stale_copies, self.pending, *(v.problem for v in self.verdicts)))
+        self.unshared = _unshared(workspace, targets)
+        self.warnings += map(" ".join, self.unshared)
         self._doubted = [verdict for verdict in self.verdicts if fail_on_notices and verdict.notices]
-        self.passes = not (self._needs_run or self._doubted)
+        self.passes = not (self._needs_run or self._doubted or self.unshared)
 
     def lines(self) -> Iterator[str]:
         for verdict in self.verdicts:

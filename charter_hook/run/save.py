@@ -18,6 +18,16 @@ from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, warn
 
 
+def back_up(workspace: Workspace, path: str, content: bytes) -> str:
+    """Keep a copy of a person's text that is about to be replaced, and return where."""
+    mark = f"{zlib.crc32(content):08x}"
+    copy = os.path.join(workspace.root, f"{path}.{mark}.bak")
+    if workspace.git:
+        copy = os.path.join(workspace.git.directory, "charter-hook-backups", f"{mark}-{os.path.basename(path)}")
+    write_atomically(copy, content)
+    return copy
+
+
 class Saver:
     """Save the files of a run by hand. The git hook's savers are in `save_to_commit`."""
 
@@ -76,11 +86,7 @@ class Saver:
         if git and strange and path.endswith(filenames.SUMMARY):
             strange -= self._lines_before_move(git, path)
         if strange:
-            mark = f"{zlib.crc32(old.encode()):08x}"
-            copy = os.path.join(self.workspace.root, f"{path}.{mark}.bak")
-            if git:
-                copy = os.path.join(git.directory, "charter-hook-backups", f"{mark}-{os.path.basename(path)}")
-            write_atomically(copy, old.encode())
+            copy = back_up(self.workspace, path, old.encode())
             warn(one_line(f"{path} had edits that are in no commit. Rules belong in the charter; a copy is at {copy}."))
 
     def _lines_before_move(self, git: Git, path: str) -> set[str]:
