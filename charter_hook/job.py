@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ from charter_hook.ranking.lock import (
     with_ranks_inherited,
 )
 from charter_hook.ranking.offline import count_citations, offline_ranks
+from charter_hook.ranking.shared_ids import ambiguous_settings, first_holders
 from charter_hook.repo.discovery import (
     Target,
     charter_files,
@@ -54,14 +55,20 @@ def read_target(workspace: Workspace, target: Target) -> Charter:
     return read_files(workspace, target, charter_files(workspace, target))
 
 
-def read_as_written(target: Target, files: dict[str, bytes], memo: Memo | None = None) -> Charter:
-    """Read a log by its own words and its settings, with no regard to any other log."""
+def read_as_written(
+    target: Target, files: dict[str, bytes], memo: Memo | None = None, workspace: Workspace | None = None
+) -> Charter:
+    """Read a log by its own words and its settings, with no regard to any other log.
+
+    `workspace` holds its lock, which tells who keeps an id that several entries share.
+    """
     options = target.options
     if any("\ud800" <= sign <= "\udfff" for sign in target.path):
         raise CharterError("this name is not UTF-8, so no summary can cite it", "Rename the file.", path=target.path)
     corrections = {_bare(id_, target): _correction(target, **values) for id_, values in options.corrections.items()}
     hints = Hints(options.statuses, options.fields, tuple(options.entries), corrections, tuple(options.dismiss))
-    return read_charter(target.path, files, hints, memo)
+    holders = partial(first_holders, workspace, target) if workspace else None
+    return read_charter(target.path, files, hints._replace(first_holders=holders), memo)
 
 
 def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], memo: Memo | None = None) -> Charter:
@@ -69,12 +76,13 @@ def read_files(workspace: Workspace, target: Target, files: dict[str, bytes], me
     if target.name and not files:
         remedy = "Run `charter-hook inherit --update` or, to stop inheriting it, delete its pin too."
         raise CharterError("the copy of this inherited log is missing", remedy, path=target.path)
-    charter = read_as_written(target, files, memo)
+    charter = read_as_written(target, files, memo, workspace)
     charter = _as_inherited(workspace, target, charter) if target.name else charter
     message = "this symbolic link was not followed. If it leads to a record, move that here."
     links = workspace.work_tree.links_in(target.path)
     notices = [Notice(link, 1, "unread record", message, (), (link,)) for link in links]
     notices += () if target.name else _links_to_unknown_logs(workspace, charter)
+    notices += ambiguous_settings(workspace, target, charter)
     charter.notices += DismissedNotices(tuple(options.dismiss)).left(notices)
     directory = Directory(charter.entries) if options.governs else None
     for id_ in options.governs:
@@ -90,7 +98,7 @@ def _as_inherited(workspace: Workspace, target: Target, as_written: Charter) -> 
         # One package's log can't end a rule for the other packages.
         may_end = not filenames.home(local.path) or len(own_charters(workspace)) == 1
         with suppress(CharterError):  # its own job reports it
-            apply_overrides(charter, target.name, read_as_written(local, files), may_end=may_end)
+            apply_overrides(charter, target.name, read_as_written(local, files, workspace=workspace), may_end=may_end)
     return charter
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -218,3 +218,5 @@ class Hints(NamedTuple):
     entries: tuple[str, ...] = ()  # "h1" to "h6", "bullet", "row"
     corrections: Mapping[str, Correction] = {}
     dismiss: tuple[str, ...] = ()
+    # Given an id, and the entries that share it with the id that each would get instead: those that may keep it.
+    first_holders: Callable[[str, Mapping[Entry, str]], list[Entry]] | None = None

@@ -59,7 +59,7 @@ def read_charter(
             "or say what an entry looks like under `entries` in .charter-hook.yaml."
         )
         raise NoEntries("no decisions found", remedy, path=path, line=1 if path in files else 0)
-    notices = [*reading.notices, *assign_ids(entries)]
+    notices = [*reading.notices, *assign_ids(entries, hints)]
     corrector = Corrector(path, entries, hints.corrections)
     entries = corrector.kept
     settle_statuses(entries, reading.statuses)

@@ -31,6 +31,7 @@ class Event:
         self.arguments = table(payload, "tool_input")
         self.files: list[str] = []  # full paths of those that the tool read or wrote, or the prompt attached
         self.added: dict[str, str] = {}  # for each of them that it wrote, the new text
+        self.may_write = False  # whether the tool can change those files
         self.prompt = text(payload, "prompt")
         self.has_summary = True  # whether this agent loads the project's instructions
         # For an agent that doesn't announce compaction: its log, and what it writes there when it compacts.

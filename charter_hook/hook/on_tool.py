@@ -13,6 +13,7 @@ from charter_hook.hook.message import (
     SURE_RANKS,
     Found,
     Offer,
+    paragraphs,
     with_ranks,
 )
 from charter_hook.hook.repositories import folder_of, is_in_other_repository, locate_file
@@ -39,7 +40,8 @@ _NOT_ALL = "Some of this project's decision logs are not read yet: `charter-hook
 def after_tool(event: Event, git: Git, session: Session) -> Found:
     files = FileRules(event, git, Task(session))
     found = files.found(session, "charter-hook for FILE")
-    found.closing = _NOT_ALL if any(lookup.index.unread for lookup in files.lookups.values()) else ""
+    unread = [_NOT_ALL] if any(lookup.index.unread for lookup in files.lookups.values()) else []
+    found.closing = paragraphs(*files.news_of_logs(session), *unread)
     if session.needs_titles():
         found.titles_from = files.lookup(git, [folder_of(event, git.root)])
     return found
@@ -69,6 +71,7 @@ class FileRules:
             for rank, offer in enumerate(self._offers(lookup, path, added))
         ]
         self._found = [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
+        self._trees = {root: list(files) for root, (_, files) in trees.items()}
         self._paths = list(trees[git.root][1]) if git.root in trees else []
 
     def found(self, session: Session, command: str, after: Sequence[Offer] = ()) -> Found:
@@ -86,6 +89,16 @@ class FileRules:
         if home:
             add_ended(found, home, session, has_summary=event.has_summary)
         return found
+
+    def news_of_logs(self, session: Session) -> Iterator[str]:
+        """Report on each log that the tool may have written to, once for each state of that log."""
+        for root, lookup in self.lookups.items() if self._event.may_write else ():
+            for charter, state in lookup.index.charters:
+                is_touched = any(f"{path}/".startswith(f"{charter}/") for path in self._trees.get(root, ()))
+                if is_touched and session.claim(f"log {root}/{charter}", state):
+                    from charter_hook.hook.log_edits import news_of_edit
+
+                    yield news_of_edit(lookup.workspace, charter, session)
 
     def lookup(self, git: Git, near: list[str]) -> Lookup | None:
         if (tree := git.root) not in self.lookups:

@@ -222,6 +222,7 @@ def note_tool(event: Event, *, succeeded: bool) -> None:
         from charter_hook.hook.shell_commands import files_named
 
         event.files = [path for each in patterns if isinstance(each, str) for path in files_named(each, event.cwd)]
+    event.may_write = tool in _EDITORS | _SHELL_TOOLS | {"apply_patch"}
     if succeeded:
         event.added = {path: new for path, new in added.items() if new}
 

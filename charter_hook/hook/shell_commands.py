@@ -106,6 +106,8 @@ def files_used(script: str, start: str, added: dict[str, str], depth: int = 0) -
             loops[f"${words[1]}"] = loops[f"${{{words[1]}}}"] = typed[3:]
         elif program in _SHELLS and len(words) > 2 and words[-2].lower().endswith(("c", "-command")) and depth < 3:
             found += files_used(words[-1], folders[-1], added, depth + 1)
+        elif {"rm", "mv"}.intersection(words[:2]):  # a decision's record matters even once it is gone
+            found += (os.path.join(folders[-1], word) for word in words[1:] if _may_be_record(word))
         elif program == "apply_patch":
             added |= (changes := patched(script, folders[-1]))
             found += changes
@@ -123,6 +125,12 @@ def files_used(script: str, start: str, added: dict[str, str], depth: int = 0) -
         elif command.end == ")" and len(folders) > 1:
             folders.pop()
     return found
+
+
+def _may_be_record(path: str) -> bool:
+    from charter_hook.charter.filenames import is_record
+
+    return is_record(path) and any(map(str.isdigit, os.path.basename(path)))
 
 
 def files_named(name: str, folder: str, *, wild: bool = True) -> list[str]:

@@ -73,6 +73,10 @@ def _vocabulary(name: str, *languages: str) -> list[str]:
     return sorted({word.lower() for phrase in phrases for word in split_words(phrase)})
 
 
+def stop_words_of(language: str) -> list[str]:
+    return _vocabulary("prose.common", "en", language) + _vocabulary("lookup.stop", "en", language)
+
+
 class CharterIndex:
     """The search index of one charter: each entry's words, ids, paths and links. Entries are numbered by position."""
 
@@ -82,7 +86,7 @@ class CharterIndex:
         linked = (id_ for entry in charter.entries for id_ in (*entry.superseded_by, *entry.amended_by))
         self._has_links_out = any(id_ not in self._positions for id_ in linked)
         language = charter.language or "en"
-        stop_words = _vocabulary("prose.common", "en", language) + _vocabulary("lookup.stop", "en", language)
+        stop_words = stop_words_of(language)
         # People ask in their own language, whatever the charter's is.
         self.words = {
             "stop": {language: stop_words},

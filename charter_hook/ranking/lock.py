@@ -75,10 +75,10 @@ def digest(text: str) -> str:
 
 def entry_hashes(charter: Charter) -> dict[str, str]:
     """Hash each entry's status, rule and correction. Edits to its reasons, position or line wrapping don't count."""
-    return {entry.id: _hash(entry) for entry in charter.entries}
+    return {entry.id: entry_hash(entry) for entry in charter.entries}
 
 
-def _hash(entry: Entry) -> str:
+def entry_hash(entry: Entry) -> str:
     rule = whole_rule(entry)
     parts = [entry.status, *(text for text in rule.excerpts if text not in rule.from_rationale)]
     if said := entry.correction:

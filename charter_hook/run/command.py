@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
+    from charter_hook.run.earlier_log import EarlierLog
     from charter_hook.run.report import Report
 
 
@@ -51,6 +52,7 @@ def main(arguments: Namespace) -> Exit:
 def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     from charter_hook import display
     from charter_hook.job import NO_CHARTERS
+    from charter_hook.run.earlier_log import EarlierLog
     from charter_hook.run.lock_policy import policy_for
     from charter_hook.run.refresh import Refresh
     from charter_hook.run.report import advice, advise_on_ranking, notices_added, notices_in_brief
@@ -65,10 +67,12 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)
     reports = refresh.preview(policy) if arguments.dry_run else refresh.write(policy)
     for report in reports:
+        before, charter = EarlierLog(report.job), report.job.charter
         if not arguments.json:
-            _tell(report, arguments)
-        job = report.job
-        for line in (*notices_added(job), *advice(job.charter)) if arguments.staged else notices_in_brief(job.charter):
+            _tell(report, before, arguments)
+        for line in (
+            (*notices_added(report.job, before), *advice(charter)) if arguments.staged else notices_in_brief(charter)
+        ):
             display.line((line, display.Tone.CAUTION), stderr=True)
     if arguments.staged and not refresh.errors.raised:
         for line in removed_entries(scope.workspace, [report.job for report in reports], scope.covers):
@@ -80,8 +84,8 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     elif not arguments.quiet:
         for path in map(one_line, refresh.removed):
             say(f"{'Would remove' if arguments.dry_run else 'Removed'} {path}: its charter is gone.")
-        for path in map(one_line, refresh.copied):
-            say(f"{'Would update' if arguments.dry_run else 'Updated'} charter-hook's block in {path}.")
+        if copies := ", ".join(map(one_line, refresh.copied)):
+            say(f"{'Would update' if arguments.dry_run else 'Updated'} charter-hook's block in {copies}.")
     advise_on_ranking(reports, policy.team, dry_run=arguments.dry_run)
     if not (reports or refresh.removed or refresh.errors.raised or arguments.staged):
         warn(NO_CHARTERS)
@@ -90,9 +94,9 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     return Exit.ERROR if refresh.errors.raised else Exit.OK if may_commit else Exit.STALE
 
 
-def _tell(report: Report, arguments: Namespace) -> None:
+def _tell(report: Report, before: EarlierLog, arguments: Namespace) -> None:
     from charter_hook.display import Tone, line
-    from charter_hook.run.changed_entries import changed_entries
+    from charter_hook.run.changed_entries import ChangedEntries
 
     if arguments.dry_run:
         say(report.summary.text)
@@ -101,5 +105,6 @@ def _tell(report: Report, arguments: Namespace) -> None:
     lead, colon, rest = "\n".join(report.lines(dry_run=arguments.dry_run)).partition(": ")
     line((lead, Tone.GOOD if report.changes_summary else Tone.STRONG), colon, rest)
     if arguments.staged:
-        for text in changed_entries(report.job, report.summary):
+        changed = ChangedEntries(report.job, before)
+        for text in changed.lines(changed.changes, report.summary):
             say(text)

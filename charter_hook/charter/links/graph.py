@@ -18,7 +18,7 @@ from charter_hook.charter.links.notices import (
     cycle_notice,
     dangling_notice,
     disputed_notice,
-    mismatch_notice,
+    unclear_notice,
     undecided_notice,
 )
 from charter_hook.charter.links.passages import is_note_on_a_part, passages
@@ -59,14 +59,14 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
     names = blake2b(ascii(list(map(_NAMING, entries))).encode()).digest()
     links: dict[tuple[Entry, Entry], _Link] = defaultdict(_Link)
     unresolved: list[tuple[Entry, _Place, Claim]] = []
-    mismatched: dict[tuple[Entry, str], tuple[_Place, Claim]] = {}
+    unclear: dict[tuple[Entry, str], tuple[_Place, Claim]] = {}
     for entry in entries:
         entry.refers_to = memo.recall((entry.id, entry.text, names), _mentioned_ids, entry, directory)
         dangling: dict[str, tuple[_Place, Claim]] = {}
         for place, claim in list(_claims(entry, directory)):  # all at once, as the loop may change its status
             _note(links, entry, claim, place)
-            if claim.other.mismatched:
-                mismatched[entry, claim.other.written] = place, claim
+            if claim.other.mismatched or _is_shared_id(claim.other, entry):
+                unclear[entry, claim.other.written] = place, claim
             if claim.other.entries:
                 continue
             if log_of(claim.other.written) and _note_inherited(entry, claim, place):
@@ -100,7 +100,7 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
             yield disputed_notice(older, newer, doubts[older, newer], link.newer_at)
         elif link.older and newer in undecided and _keep_in_force(older, f"{newer.id} is {newer.status}"):
             yield undecided_notice(older, newer, link.older_at)
-    yield from (mismatch_notice(entry, claim, place) for (entry, _), (place, claim) in mismatched.items())
+    yield from (unclear_notice(entry, claim, place) for (entry, _), (place, claim) in unclear.items())
     corrections = [entry.correction for entry in entries if entry.correction]
     given_older = {id_ for each in corrections for id_ in (*(each.superseded_by or ()), *(each.amended_by or ()))}
     for entry, place, claim in unresolved:
@@ -108,6 +108,11 @@ def resolve_links(entries: Sequence[Entry], statuses: Statuses, memo: Memo) -> I
             _keep_in_force(entry, f"'{claim.other.written}' does not exist")
         if claim.other_is_newer or entry.id not in given_older:
             yield dangling_notice(entry, claim, place)
+
+
+def _is_shared_id(reference: Reference, speaker: Entry) -> bool:
+    ids = [other.written_id for other in reference.entries if other is not speaker]
+    return len(ids) > 1 and len(set(ids)) == 1 and all(ids)
 
 
 def _note_inherited(entry: Entry, claim: Claim, place: _Place) -> bool:

@@ -51,16 +51,17 @@ def undecided_notice(older: Entry, newer: Entry, place: tuple[str, int]) -> Noti
     return Notice(*place, "disputed link", message, (older.id,))
 
 
-def mismatch_notice(entry: Entry, claim: Claim, place: tuple[str, int]) -> Notice:
-    """Report a link such as [ADR-1](0002.md). Either entry that it may end becomes doubtful."""
+def unclear_notice(entry: Entry, claim: Claim, place: tuple[str, int]) -> Notice:
+    """Report a link to a shared id, or one such as [ADR-1](0002.md). Each entry that it may end becomes doubtful."""
     named, target = claim.other.entries[0], claim.other.entries[-1]
     if claim.whole and not claim.other_is_newer and entry.status is Status.ACCEPTED:
         for other in claim.other.entries:
             other.doubtful = other.status is Status.ACCEPTED
     older, newer = (entry, target) if claim.other_is_newer else (target, entry)
     key = "superseded_by" if claim.whole else "amended_by"
+    seen = f"names {named.id} but leads to" if claim.other.mismatched else f"names the id of both {named.id} and"
     message = (
-        f"a link in {entry.id} names {named.id} but leads to {target.id}, so it may mean either. Correct the link or, "
+        f"a link in {entry.id} {seen} {target.id}, so it may mean either. Correct the link or, "
         f"if it means {target.id}, {_SETTING} `{older.id}: {{{key}: [{newer.id}]}}`."
     )
     return Notice(*place, "disputed link", message, (entry.id, named.id, target.id))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from charter_hook.charter.model import Entry, Notice
+from charter_hook.charter.model import Entry, Hints, Notice
 from charter_hook.charter.text.dates import is_before
 from charter_hook.charter.text.vocabulary import phrases
 from charter_hook.charter.text.words import GLANCE, fold, words
@@ -20,6 +20,7 @@ LONGEST_ACRONYM = 4  # letters, as in MADR; a longer prefix is a word, such as "
 _SLUG_LENGTH = 20  # bytes of an id made from a title: enough to recognise it, and cheap in a summary
 _WIDE_SLUG = 1.5  # times as many bytes for scripts whose letters take several
 _SUFFIX_LENGTH = 12  # bytes of the title that tell two entries with one id apart
+_MOST_ASKED_ABOUT = 5  # entries with one id; more are no clash of branches, but a habit of the log
 _Stored = TypeVar("_Stored")
 
 
@@ -51,15 +52,18 @@ def is_of_decisions(id_: str) -> bool:
     return key is not None and (not key.prefix or names_decisions(key.prefix))
 
 
-def assign_ids(entries: Sequence[Entry]) -> Iterator[Notice]:
-    """Give each entry a unique id. Among entries that want the same one, the oldest keeps it."""
+def assign_ids(entries: Sequence[Entry], hints: Hints) -> Iterator[Notice]:
+    """Give each entry a unique id. Among entries that want the same one, its first holder keeps it, or the oldest."""
     wanted: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         wanted[entry.written_id or _slug(entry.title, _SLUG_LENGTH)].append(entry)
     taken = set(wanted)
     for id_, rivals in wanted.items():
-        keeper = rivals[0]
-        for rival in rivals:
+        holders = rivals
+        if hints.first_holders and 1 < len(rivals) <= _MOST_ASKED_ABOUT:
+            holders = hints.first_holders(id_, {rival: next(_distinct(rival, id_, 1)) for rival in rivals})
+        keeper = holders[0]
+        for rival in holders:
             if is_before(rival.date, keeper.date) or (rival.written_id and not keeper.written_id):
                 keeper = rival
         keeper.id = id_
