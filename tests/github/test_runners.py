@@ -63,7 +63,8 @@ def test_update_pushes_where_empty_variables_are_dropped_as_on_windows(action, h
 def test_python_that_was_set_up_finds_its_library_in_any_tool_cache(tmp_path, set_up, before, after):
     python = str(script(tmp_path / "tool cache/bin/python", 'printf %s "$LD_LIBRARY_PATH"'))
     variables = {"CHARTER_HOOK_PYTHON": python, "CHARTER_HOOK_SET_UP": python * set_up, "LD_LIBRARY_PATH": before}
-    for step in yaml.safe_load((PROJECT / "action.yml").read_bytes())["runs"]["steps"][1:]:
+    steps = yaml.safe_load((PROJECT / "action.yml").read_bytes())["runs"]["steps"]
+    for step in (step for step in steps if "run" in step):
         assert "steps.python.outputs.python-path" in step["env"]["CHARTER_HOOK_SET_UP"]
         seen = subprocess.check_output(["/bin/sh", "-ec", step["run"]], env=variables, text=True)
         assert seen == after.format(tmp_path / "tool cache")
