@@ -5,13 +5,12 @@ from __future__ import annotations
 import marshal
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from charter_hook.cache import Shelf, checksum, sealed
 from charter_hook.charter.links.references import Directory, log_of
-from charter_hook.charter.model import Charter, Entry, Kind, Status
+from charter_hook.charter.model import Entry, Kind, Status
 from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
@@ -110,8 +109,6 @@ class CharterIndex:
             tables.append(table)
             lengths.append(length)
             card |= {"entry": entry.text, "newer": changes_to(entry, own)}
-            if card["text"] and (current := _with_live_amendments(entry, charter)):
-                card["heading"] = _heading(entry, EntryLines(current, charter, own).quoted)
             card |= {"in_summary": card["text"] in items, "links": self._links(ways)}
             card["links_out"] = self._links_out(entry)
             self.names += [(name, position, how) for name, how in names]
@@ -231,16 +228,6 @@ def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
         "lacks_exceptions": lacks_exceptions,
         "heading": _heading(entry, ways.quoted) if text else "",
     }
-
-
-def _with_live_amendments(entry: Entry, charter: Charter) -> Entry | None:
-    """If an amendment of the entry was superseded, return a copy of the entry that names its successor instead."""
-    live = []
-    for id_ in entry.amended_by:
-        heirs = charter.successors(charter.by_id[id_]) if id_ in charter.by_id else []  # it may be in another log
-        live += [heir.id for heir in heirs if heir is not entry] or [id_]
-    live = list(dict.fromkeys(live))
-    return replace(entry, amended_by=live) if live != entry.amended_by else None
 
 
 def changes_to(entry: Entry, marks: Marks) -> list[tuple[str, str]]:

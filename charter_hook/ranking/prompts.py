@@ -99,7 +99,7 @@ def review_task(draft: Summary) -> str:
         f"{id_} by {newer}"
         for id_, forms in draft.appearances.items()
         for newer in forms.newer
-        if newer not in (*forms.entry.superseded_by, *forms.entry.amended_by)
+        if newer not in (*forms.entry.superseded_by, *forms.amendments)
     ]
     return PROMPTS.fill(
         "review",

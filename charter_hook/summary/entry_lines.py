@@ -80,6 +80,15 @@ def _possible(charter: Charter, entry: Entry, marks: Marks) -> Marks:
     return marks._replace(reversed_by=open_(reversed_by), narrowed_by=open_(narrowed_by))
 
 
+def live_amendments(entry: Entry, charter: Charter) -> list[str]:
+    """Return the ids of the entry's amendments, with each superseded one replaced by its successors, if it has any."""
+    live = []
+    for id_ in entry.amended_by:
+        heirs = (heir for amendment in charter.among([id_]) for heir in charter.successors(amendment))
+        live += [heir.id for heir in heirs if heir is not entry] or [id_]
+    return live
+
+
 class EntryLines:
     """Offer the lines by which one entry can appear in a summary, for the packer to choose from."""
 
@@ -90,7 +99,8 @@ class EntryLines:
             [id_ for id_ in ids if may_follow(charter, entry, id_)] for ids in (marks.reversed_by, marks.narrowed_by)
         )
         reversed_by = list(dict.fromkeys([*entry.superseded_by, *reversed_by]))
-        amended_by = [id_ for id_ in dict.fromkeys([*entry.amended_by, *narrowed_by]) if id_ not in reversed_by]
+        self.amendments = live_amendments(entry, charter)
+        amended_by = [id_ for id_ in dict.fromkeys([*self.amendments, *narrowed_by]) if id_ not in reversed_by]
         self.newer = [*reversed_by, *amended_by]
         links = (
             f"{verb} {', '.join(map(escaped_name, ids))}"

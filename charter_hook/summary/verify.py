@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from charter_hook.charter.model import Charter, Entry, Status
 from charter_hook.errors import CharterError
+from charter_hook.summary.entry_lines import live_amendments
 from charter_hook.summary.frame import Frame, frame_for
 from charter_hook.summary.pack import Summary
 from charter_hook.summary.page import Group, Line
@@ -22,7 +23,7 @@ def verify(summary: Summary, charter: Charter) -> None:
     frame = frame_for(charter.language)
     for id_, line in summary.lines.items():
         entry = charter.by_id[id_]
-        for fault in _faults(line, entry, summary.text, frame):
+        for fault in _faults(line, entry, charter, summary.text, frame):
             raise CharterError(f"the summary's line for {id_} {fault}", remedy, path=entry.source, line=entry.line)
 
 
@@ -30,12 +31,13 @@ def _letters(text: str) -> str:
     return "".join(_LETTERS.findall(_LINK_TARGET.sub("", text.replace("\\", ""))))
 
 
-def _faults(line: Line, entry: Entry, summary: str, frame: Frame) -> Iterator[str]:
+def _faults(line: Line, entry: Entry, charter: Charter, summary: str, frame: Frame) -> Iterator[str]:
     if line.text not in summary:
         yield "is missing"
     if entry.status is not Status.ACCEPTED and line.section in (Group.DECIDED, Group.NAMED):
         yield f"shows a {entry.status} entry as decided"
-    if any(_letters(id_) not in _letters(line.marks) for id_ in (*entry.superseded_by, *entry.amended_by)):
+    newer = (*entry.superseded_by, *live_amendments(entry, charter))
+    if any(_letters(id_) not in _letters(line.marks) for id_ in newer):
         yield "does not name the newer entry"
     if entry.doubtful and frame.doubtful not in line.marks:
         yield "states a doubtful status as certain"

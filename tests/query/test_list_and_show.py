@@ -82,3 +82,4 @@ def test_show_and_titles_lead_through_a_dead_amendment_to_the_live_one(repo):
     out = repo.ok("show", "D-1").out
     assert "amended by D-2 (superseded: see D-3)" in out and "amended by D-4" in out
     assert "- D-1: Rule number 1 [amended by D-3]" in repo.ok("titles").out
+    assert "[amended by D-3]" in (summary := repo.ok("run", "--dry-run").out) and "by D-2]" not in summary
