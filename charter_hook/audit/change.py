@@ -13,6 +13,7 @@ from charter_hook.repo.changes import ChangedFile, change_between, start_of
 from charter_hook.repo.git import Git
 from charter_hook.repo.snapshot import add_work_tree, copy_index, with_scratch_objects, write_tree
 from charter_hook.repo.trees import CommitTree
+from charter_hook.terminal import some
 
 TRAILER = "Charter-Exception"
 
@@ -36,6 +37,10 @@ def opened_change(git: Git | None, *, staged: bool, base: str | None) -> Iterato
     """Open what is staged; or what tracked files gained since the merge base with `base`; or the uncommitted work."""
     if not git:
         raise CharterError("there is no git repository here, and so no change", "Run it inside one.")
+    if staged and (unmerged := git.names("diff", "--name-only", "--diff-filter=U")):
+        raise CharterError(
+            f"a conflict is still open in {some(unmerged)}", "Resolve it and `git add` the result first."
+        )
     old = start_of(git, base)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy_index(git, scratch := with_scratch_objects(git, folder))

@@ -231,3 +231,11 @@ def test_a_shared_id_means_the_entry_closest_above_the_file(shop, models):
     shop.write("web/DECISIONS.md", "# Decisions\n\n## D-1 Buttons are blue\n\nAlways.\n\n## D-2 Icons\n\nFlat.\n")
     models.will("audit", reply(finding()))
     assert [each["decision"]["charter"] for each in shop.ok("audit", "--json").json["findings"]] == [CHARTER]
+
+
+def test_an_open_conflict_is_named_as_the_reason_that_what_is_staged_cannot_be_audited(shop, models):
+    shop.git("stash")
+    shop.append(PAY, "    other(order)\n")
+    shop.commit_all()
+    shop.call("sh", "-c", "git stash pop || true")
+    assert f"conflict is still open in {PAY}" in shop.tool("audit", "--staged").err
