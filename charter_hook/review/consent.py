@@ -10,14 +10,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from charter_hook.repo.git import Git
 
-_SECTION = "charter-hook"
-_SWITCH, _MODEL = f"{_SECTION}.review", f"{_SECTION}.reviewModel"
+_SWITCH, _MODEL = "charter-hook.review", "charter-hook.reviewModel"
 
 
 def is_on(git: Git) -> bool:
     """Say whether review is on. A config that never names it is ruled out without the cost of starting git."""
     config = read_bytes(os.path.join(git.shared_directory(), "config")) or b""
-    return f"[{_SECTION}]".encode() in config and git.local("--type=bool", _SWITCH) == "true"
+    return b"review" in config.lower().replace(b"=", b" ").split() and git.local("--type=bool", _SWITCH) == "true"
 
 
 def agreed_model(git: Git) -> str | None:

@@ -6,6 +6,9 @@ from support.audits import BREACH, PAY
 from support.repos import Repo
 from support.reviews import request, reviewed_shop, stop
 
+from charter_hook.repo.git import Git
+from charter_hook.review.consent import is_on
+
 
 def turn(repo):
     request(repo)
@@ -64,3 +67,9 @@ def test_wiring_without_the_stop_hook_is_a_problem_only_with_review_on(shop):
     assert [each["topic"] for each in shop.tool("doctor", "--json").json["problems"]] == ["review"]
     shop.ok("init", "--undo", "--review")
     assert shop.ok("doctor", "--json").json["healthy"]
+
+
+def test_our_other_git_settings_do_not_make_each_request_start_git(repo, monkeypatch):
+    repo.git("config", "charter-hook.program", "/opt/review/charter-hook")
+    monkeypatch.delattr(Git, "local")
+    assert not is_on(Git(str(repo.path), str(repo.path / ".git")))
