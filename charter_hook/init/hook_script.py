@@ -20,8 +20,12 @@ _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|z|k|a)?sh(?:[ \t][^\n\r]*)?\r?\n")
 # Up to version 8, husky's line runs the whole script again, so what stands above it runs twice.
 _HUSKY_LINE = re.compile(rb"\s*\. [^\n]*/husky\.sh\"?\r?\n")
 _CALLS_US = re.compile(rb'^[^#\n]*charter[-_]hook"? run\b', re.MULTILINE)
-_OPENS, _CLOSES = re.compile(rb"\b(?:if|case|do)\s|\{\s*$"), re.compile(rb"\b(?:fi|esac|done)\b|^\s*\}")
-_LEAVES = re.compile(rb"\s*(?:exit\b|exec +[^\s\d<>])")
+# Comments, quoted text and here-documents, whose words are not the script's commands.
+_NOT_CODE = re.compile(rb"""(?<!\S)#[^\n]*|\\.|'[^']*'|"(?:\\.|[^"\\])*"|<<-? *['"]?(\w+).*?\n\t*\1\b""", re.DOTALL)
+_KEYWORD = re.compile(
+    rb"(?P<opens>(?<!\S)(?:if|case|do)(?=\s)|\{|\((?=[ \t]*\n))|(?P<joint>[&|]\s*|^|[\n;])[ \t]*"
+    rb"(?:(?P<ends>(?:fi|esac|done)\b|\))|(?P<leaves>exit(?![^\s;])|exec +[^\s\d<>]))|(?P<brace>\})"
+)
 
 # A desktop client's PATH may lack the tool, so `init` notes its place in the clone's own git settings.
 _FIND = f"charter_hook=$(command -v charter-hook || git config --local {PROGRAM_KEY} || true)"
@@ -78,13 +82,13 @@ def calls_us(script: bytes | None) -> bool:
 
 def part_that_runs(script: bytes) -> bytes:
     """Return a hook without its comments, up to the first `exit` or `exec` that no condition guards."""
-    lines, depth = [], 0
-    for line in (line for line in script.split(b"\n") if not line.lstrip().startswith(b"#")):
-        lines.append(line)
-        if depth <= 0 and is_shell(script) and _LEAVES.match(line):
+    depth, code = 0, _NOT_CODE.sub(lambda text: (b" " if text[0][:1] in b"#\\" else b"_") * len(text[0]), script)
+    for word in _KEYWORD.finditer(code) if is_shell(script) else ():
+        depth += bool(word["opens"]) - bool(word["ends"] or word["brace"])
+        if word["leaves"] and depth <= 0 and not word["joint"].startswith((b"&", b"|")):
+            script = script[: word.end()] + script[word.end() :].partition(b"\n")[0]
             break
-        depth += len(_OPENS.findall(line)) - len(_CLOSES.findall(line))
-    return b"\n".join(lines)
+    return re.sub(rb"(?m)^[ \t]*#.*", b"", script)
 
 
 def with_lines(script: bytes | None, path: str, *, guard: RunCondition | None, chain: bool) -> bytes:

@@ -23,7 +23,12 @@ def causes(repo):
 
 @pytest.mark.parametrize(
     ("opening", "is_dead"),
-    [("exit 0", True), ("exec npm test", True), ("exec 1>&2", False), ('if [ -n "$CI" ]; then\nexit 0\nfi', False)],
+    [
+        *((line, True) for line in ("exit 0", "exec npm test", 'echo "nothing to do here"; exit', 'exec "$0.old"')),
+        *((line, False) for line in ("exec 1>&2", "exit=0", "test -t 1 ||\n  exit", "cat <<END\nexit codes\nEND")),
+        ('if [ -n "${CI}" ]; then\necho done\nexit 0\nfi', False),
+        ("die() {\n  exit 1\n}\ntrue && (\n  exit\n)", False),
+    ],
 )
 def test_a_git_hook_that_leaves_before_our_lines_is_dead(wired, opening, is_dead):
     wired.replace(HOOK, "# charter-hook:begin", f"{opening}\n# charter-hook:begin")
