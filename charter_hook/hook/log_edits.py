@@ -39,7 +39,7 @@ def _news(job: Job, session: Session) -> Iterator[str]:
 
     before = EarlierLog(job)
     changed = ChangedEntries(job, before)
-    changes = [(verb, e) for verb, e in (*changed.changes, *changed.removed) if is_news(e.id, e.title, version=verb)]
+    changes = [(verb, e) for verb, e in changed.changes if is_news(e.id, e.title, version=verb)]
     yield from changed.lines(changes)
     notices = (n for n in before.added_notices() if is_news(n.source, n.kind, *n.about, *n.dismiss, version="told"))
     for _, notice in zip(range(_MOST_NOTICES), notices, strict=False):

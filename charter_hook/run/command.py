@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from charter_hook.arguments import add_models
 from charter_hook.errors import CharterError, Exit
-from charter_hook.run.lost_rules import emptied_globs, removed_entries
+from charter_hook.run.lost_rules import deleted_charters, emptied_globs
 from charter_hook.run.scope import Scope, add_scope
 from charter_hook.terminal import one_line, say, say_json, warn
 
@@ -66,16 +66,19 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
         saver = hook_saver(scope.workspace, git, quiet=arguments.json)
     refresh = Refresh(scope.workspace, scope.targets, saver, scope.covers, budget=arguments.budget)
     reports = refresh.preview(policy) if arguments.dry_run else refresh.write(policy)
+    names = {(entry.id, entry.title) for report in reports for entry in report.job.charter.entries}
+    told = set(names)
     for report in reports:
         before, charter = EarlierLog(report.job), report.job.charter
         if not arguments.json:
-            _tell(report, before, arguments)
+            _tell(report, before, names, arguments)
+        told.update((entry.id, entry.title) for entry in (before.entries if arguments.staged else ()))
         for line in (
             (*notices_added(report.job, before), *advice(charter)) if arguments.staged else notices_in_brief(charter)
         ):
             display.line((line, display.Tone.CAUTION), stderr=True)
     if arguments.staged and not refresh.errors.raised:
-        for line in removed_entries(scope.workspace, [report.job for report in reports], scope.covers):
+        for line in deleted_charters(scope.workspace, told, scope.covers):
             display.line((line, display.Tone.CAUTION), stderr=True)
     if arguments.json:
         charters = [r.as_json() | ({"text": r.summary.text} if arguments.dry_run else {}) for r in reports]
@@ -94,7 +97,7 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     return Exit.ERROR if refresh.errors.raised else Exit.OK if may_commit else Exit.STALE
 
 
-def _tell(report: Report, before: EarlierLog, arguments: Namespace) -> None:
+def _tell(report: Report, before: EarlierLog, names: set[tuple[str, str]], arguments: Namespace) -> None:
     from charter_hook.display import Tone, line
     from charter_hook.run.changed_entries import ChangedEntries
 
@@ -105,6 +108,6 @@ def _tell(report: Report, before: EarlierLog, arguments: Namespace) -> None:
     lead, colon, rest = "\n".join(report.lines(dry_run=arguments.dry_run)).partition(": ")
     line((lead, Tone.GOOD if report.changes_summary else Tone.STRONG), colon, rest)
     if arguments.staged:
-        changed = ChangedEntries(report.job, before)
+        changed = ChangedEntries(report.job, before, names)
         for text in changed.lines(changed.changes, report.summary):
             say(text)

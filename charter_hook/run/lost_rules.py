@@ -1,4 +1,4 @@
-"""Warn a committer of rules that will stop reaching agents: entries that are removed, and globs left with no file."""
+"""Warn a committer of rules that will stop reaching agents: charters that are deleted, and globs left with no file."""
 
 from __future__ import annotations
 
@@ -14,35 +14,24 @@ from charter_hook.terminal import one_line, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterator, Sequence
 
-    from charter_hook.job import Job
     from charter_hook.lookup.declared import Declared
 
-_MOST_TITLES = 10  # the other removed entries are named by id, in one line
 
-
-def removed_entries(workspace: Workspace, jobs: Sequence[Job], covers: Callable[[str], bool]) -> Iterator[str]:
-    """Name each entry that binds in the last commit and is in none of the staged charters."""
-    from charter_hook.charter.model import Status
-    from charter_hook.files import as_text
+def deleted_charters(
+    workspace: Workspace, told: Collection[tuple[str, str]], covers: Callable[[str], bool]
+) -> Iterator[str]:
+    """Name the binding entries of each charter that the commit deletes, but for the ids and titles in `told`."""
     from charter_hook.job import read_target
-    from charter_hook.ranking.lock import parse_lock
+    from charter_hook.run.changed_entries import binding
 
-    now = {job.target.path: job.charter.by_id for job in jobs}
-    kept = {(entry.id, entry.title) for job in jobs for entry in job.charter.entries}  # perhaps in another charter
     try:
         head = Workspace(git=workspace.git, commit=CommitTree(workspace.git, "HEAD")) if workspace.git else workspace
-        for target in (target for target in all_charters(head) if covers(target.stem)):
-            ids = now.get(target.path, {})
-            locked = parse_lock(as_text(head.tree.read(target.lock)) or "", target.lock, {})[0].rows
-            old = read_target(head, target).entries if locked.keys() - ids.keys() else []
-            binding = (entry for entry in old if entry.status in (Status.ACCEPTED, Status.REJECTED))
-            gone = [entry for entry in binding if entry.id not in ids and (entry.id, entry.title) not in kept]
-            for entry in gone[:_MOST_TITLES]:
-                yield one_line(f"{target.path}: this commit removes {entry.id} ({entry.title}), so it binds no more.")
-            if rest := [entry.id for entry in gone[_MOST_TITLES:]]:
-                yield f"It also removes {some(rest, len(rest))}."
+        staged = {target.path for target in all_charters(workspace)}
+        for target in (target for target in all_charters(head) if covers(target.stem) and target.path not in staged):
+            if ids := [entry.id for entry in binding(read_target(head, target).entries, told)]:
+                yield f"Removed {some(ids, len(ids))}, with {one_line(target.path)}."
     except CharterError:  # the last commit's settings or charter can't be read, which this one may be mending
         return
 

@@ -75,9 +75,9 @@ def test_a_commit_names_every_binding_entry_that_it_removes(repo):
     init(repo, "codex")
     repo.commit_all()
     repo.git("mv", CHARTER, "CHARTER.md")
-    assert "removes" not in commit(repo)
+    assert "Removed D-" not in commit(repo)
     repo.write("CHARTER.md", log(1))
     said = commit(repo)
-    assert "removes D-2 (Rule number 2)" in said and "It also removes D-12, D-13, D-14." in said
+    assert "Removed D-2 (Rule number 2)." in said and "Removed D-12, D-13, D-14." in said
     (repo.path / "CHARTER.md").unlink()
-    assert "removes D-1 " in commit(repo)
+    assert "Removed D-1, with CHARTER.md." in commit(repo)

@@ -2,7 +2,7 @@
 
 import pytest
 from support.governed import SHOP
-from support.repos import CHARTER, entry, log
+from support.repos import CHARTER, entry, log, record
 
 
 def hook(repo):
@@ -68,3 +68,32 @@ def test_advice_about_keys_comes_once(repo):
     repo.commit_all()
     repo.append(CHARTER, entry(4))
     assert hook(repo).err == ""
+
+
+def test_new_first_words_are_a_rewording_and_another_rule_is_not(repo):
+    repo.start(
+        "# Decisions\n\n- Config files are TOML only, never JSON.\n- Orders are kept in Postgres.\n- Log less.\n"
+    )
+    repo.replace(CHARTER, "Config files", "Settings files")
+    repo.replace(CHARTER, "Orders are kept in Postgres", "Buttons are green")
+    said = (done := hook(repo)).out + done.err
+    assert "Reworded settings-files" in said and "It was config-files" in said and "Added buttons" in said
+    assert said.count("Orders are kept") == said.count("Removed") == 1
+
+
+def test_an_entry_is_followed_to_its_new_id_which_may_be_taken(repo):
+    repo.start().replace(CHARTER, "## D-3", "## D-2")
+    said = hook(repo).out
+    assert "Renumbered D-2-" in said and "It was D-3." in said and "Its id is taken by D-2" in said
+    assert "Removed" not in said
+
+
+def test_a_copied_record_has_a_taken_id_though_it_has_the_same_title(repo):
+    repo.start(record(1), "docs/adr/0001-first.md").write("docs/adr/0001-copy.md", record(1, decision="Be brief."))
+    assert "The next free one is 0002." in hook(repo).out
+
+
+def test_only_the_entry_that_gives_way_is_told_that_its_id_is_taken(repo):
+    repo.start().append(CHARTER, entry(4) + "## D-4 Mail\n\nMail is queued.\n\n## D-03 Logs\n\nLogs are short.\n")
+    said = hook(repo).out
+    assert said.count("is taken") == 2 and "taken by D-4 (" in said and "taken by D-3 (" in said
