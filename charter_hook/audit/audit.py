@@ -20,7 +20,7 @@ from charter_hook.audit.prompt import Prompter, Question, share_of
 from charter_hook.audit.result import Item, Result
 from charter_hook.audit.rules import Key, Rule, Rulebook, Rules
 from charter_hook.audit.verdicts import Verdicts
-from charter_hook.audit.waivers import Waiver, covering, waiver_of, waivers_in
+from charter_hook.audit.waivers import Waiver, waiver_of, waivers_in
 from charter_hook.errors import CharterError
 from charter_hook.lookup.query import Query
 from charter_hook.models.caller import Caller, side_by_side
@@ -212,5 +212,5 @@ class Audit:
 
 def _comments_for(waivers: list[Waiver], file: ChangedFile, line: DiffLine) -> Iterator[Waiver]:
     """Give the comments that cover a line. For a removed line, they stand where it was."""
-    yield from covering(waivers, near := file.near(line))
-    yield from covering(waivers, near + 1) if line.sign == "-" else ()
+    near = file.near(line)
+    return (each for each in waivers if each.line <= near + (line.sign == "-") and near <= each.last)

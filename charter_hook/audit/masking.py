@@ -1,6 +1,6 @@
 """Mask credentials in lines of code before they are sent or shown. The detection is that of `detect-secrets`.
 
-Only the library's patterns are used. Its own scan would check some keys against their services, over the network.
+Only the library's patterns and names are used. Its own scan would check some keys against their services.
 """
 
 from __future__ import annotations
@@ -25,6 +25,16 @@ _WINDOW, _OVERLAP = 2_000, 500  # characters; some patterns are slow on a long l
 _REPEATED = 8  # characters; a value this long is masked wherever else it stands in the lines
 _SHORTEST_HEX = 32  # digits; a shorter run is an id or a colour
 _UNQUOTED = re.compile(r"(?:.*/)?(?:.*\.(?:sh|bash|zsh|env|example|service)|Dockerfile.*|Makefile)")
+# The library's names for a credential, in forms that its patterns miss.
+_NAME = rf"(?:{'|'.join(keyword.DENYLIST)})"
+_OTHER_FORMS = (
+    rf"""(?i){_NAME}(?:\??: ?[&\w.|?\[\] ]{{1,30}}| string)? ?= ?[br@]?["']([^"'\s]+)["']""",  # password: str = "x"
+    rf"""(?i)\b(?:set|with)\w{{0,30}}{_NAME}\(["']([^"'\s]+)["']\)""",
+    rf"""(?i)env(?:iron\.get|\.fetch)?\(["']\w{{0,50}}{_NAME}["'], ?["']([^"'\s]+)["']\)""",  # a default
+    rf"""(?i); ?{_NAME}=([^;"'\s()]+)[;"']""",  # in a connection string
+    rf"(?i)<\w{{0,30}}{_NAME}>([^<\s]+)</",
+    r"://:([^@/\s]+)@",  # a URL with no user name
+)
 _BASE64_RUN = re.compile(r"[\w+/=-]{20,}", re.ASCII)
 _KEY_HEADER = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\\n)?")
 _KEY_BODY = re.compile(r"""[\s"'+]*([A-Za-z0-9+/=]{4,}(?:\\n[A-Za-z0-9+/=]{4,})*)(?:\\n|-----END.*|[\s"'`,;+)])*""")
@@ -66,6 +76,7 @@ def _patterns(path: str) -> list[tuple[re.Pattern[str], int, bool]]:
     by_shape = [(p, int(isinstance(each, BasicAuthDetector)), False) for each in detectors for p in each.denylist]
     quoted = keyword.REGEX_BY_FILETYPE.get(determine_file_type(path), keyword.QUOTES_REQUIRED_DENYLIST_REGEX_TO_GROUP)
     by_name = keyword.CONFIG_DENYLIST_REGEX_TO_GROUP if _UNQUOTED.fullmatch(path) else quoted
+    by_name = by_name | dict.fromkeys(map(re.compile, _OTHER_FORMS), 1)
     return [*by_shape, *((pattern, group, True) for pattern, group in by_name.items())]
 
 

@@ -26,7 +26,7 @@ class Waiver(NamedTuple):
     rules: list[Key]
     reason: str
     line: int = 0  # of its comment, or 0 for a trailer
-    stands_alone: bool = False  # its line holds no code, so it is about the line below
+    last: int = 0  # the last line that it covers: for a comment with no code before it, the line below the comment
 
     @property
     def problem(self) -> str:
@@ -36,12 +36,13 @@ class Waiver(NamedTuple):
         return "" if any(map(str.isalpha, self.reason)) else "it gives no reason"
 
 
-def waiver_of(text: str, book: Rulebook, line: int = 0, *, stands_alone: bool = False) -> Waiver:
+def waiver_of(text: str, book: Rulebook, line: int = 0, last: int = 0) -> Waiver:
     """Read "ID REASON". An id may hold one space, as "ADR 7" does."""
     words = text.split()
     count = 2 if len(words) > 1 and not book.named(words[0].rstrip(":,")) and book.named(" ".join(words[:2])) else 1
     id_, reason = " ".join(words[:count]).rstrip(":,"), " ".join(words[count:]).lstrip("-–—: ")
-    return Waiver(id_, book.named(id_) if id_ else [], reason[:_LONGEST_REASON], line, stands_alone)
+    is_blank = reason == "REASON" or book.named(reason)  # our own example, or only a second id
+    return Waiver(id_, book.named(id_) if id_ else [], "" if is_blank else reason[:_LONGEST_REASON], line, last)
 
 
 def waivers_in(path: str, text: str, book: Rulebook) -> Iterator[Waiver]:
@@ -54,8 +55,16 @@ def waivers_in(path: str, text: str, book: Rulebook) -> Iterator[Waiver]:
         # Without a lexer that knows the language, a comment sign must open it, outside any quotes.
         looks_like_comment = opener and kind != "string" and not any(code.count(quote) % 2 for quote in "\"'`")
         if kind == "comment" or looks_like_comment:
-            line, is_alone = text.count("\n", 0, marker.start()) + 1, not any(map(str.isalnum, code))
-            yield waiver_of(_CLOSER.sub("", marker[1]), book, line, stands_alone=is_alone)
+            line = text.count("\n", 0, marker.start()) + 1
+            below = 0 if any(map(str.isalnum, code)) else 1 + _lines_after(marker, before.strip(" \t\ufeff"))
+            yield waiver_of(_CLOSER.sub("", marker[1]), book, line, line + below)
+
+
+def _lines_after(marker: re.Match[str], sign: str) -> int:
+    """Count the further lines of a comment, such as a wrapped reason, another waiver or the closing `*/`."""
+    signs = r"/?\*+/?" if "*" in sign else re.escape(sign) or "(?!)"
+    rest = re.compile(rf"(?:\n[ \t]*{signs}(?!\S).*)*").match(marker.string, marker.end())
+    return rest[0].count("\n") if rest else 0
 
 
 def _kinds(path: str, text: str, places: list[int]) -> list[str]:
@@ -66,12 +75,3 @@ def _kinds(path: str, text: str, places: list[int]) -> list[str]:
             for place in (place for place in places if start <= place < start + len(value)):
                 kinds[place] = next((name for kind, name in _KINDS if is_token_subtype(token, kind)), "")
     return list(kinds.values())
-
-
-def covering(waivers: list[Waiver], line: int) -> Iterator[Waiver]:
-    """Give the waivers on this line, and those that stand alone just above it, one under another."""
-    by_line = {waiver.line: waiver for waiver in waivers}
-    if line in by_line:
-        yield by_line[line]
-    while (line := line - 1) in by_line and by_line[line].stands_alone:
-        yield by_line[line]
