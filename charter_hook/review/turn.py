@@ -23,6 +23,7 @@ OPENING = "charter-hook reviewed this turn's changes against the team's decision
 MOST_RETURNS = 2  # for one request
 MOST_CHANGED_FILES = 2_000  # uncommitted; each is hashed at every request
 _KEPT_TURNS = 20  # each holds a copy of the index
+_STASHES = 3  # the newest, which the agent may apply
 _PLACE_ENTRIES = 5  # of the reflog; together they mark a place in it, even among entries of the same second
 
 
@@ -41,6 +42,7 @@ class Turn:
             copy_index(self.git, scratch := self.scratch())
             too_large = add_work_tree(scratch, most_files=MOST_CHANGED_FILES)
             start: dict[str, object] = {"too_large": too_large, "reflog": reflog(self.git, _PLACE_ENTRIES)}
+            start["stashes"] = self.git.ask("stash", "list", "--format=%H %P", f"-{_STASHES}").decode().splitlines()
         except (CharterError, OSError) as error:
             start = {"error": str(error)}
         write_atomically(os.path.join(self.folder, "start"), json.dumps(start).encode(), durable=False)
@@ -50,7 +52,7 @@ class Turn:
         return with_scratch_objects(self.git, self.folder)
 
     def start(self) -> dict[str, Any]:
-        """Return what `begin` noted: the `too_large` files, and the newest entries of the `reflog`."""
+        """Return what `begin` noted: the `too_large` files, the newest `stashes` and entries of the `reflog`."""
         start: dict[str, Any] = json.loads(read_bytes(os.path.join(self.folder, "start")) or "{}")
         if "reflog" not in start:
             raise CharterError(start.get("error", "the work tree was not noted at its request"))

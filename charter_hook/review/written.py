@@ -1,8 +1,9 @@
-"""Work out what the agent wrote in a turn: the change since the request, less what a pull or a checkout brought."""
+"""Work out what the agent wrote in a turn: the change since the request, less what git brought."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
@@ -11,6 +12,7 @@ from operator import and_
 from tempfile import TemporaryDirectory
 
 from charter_hook.audit.change import Change, compared, trailers_in
+from charter_hook.files import read_bytes
 from charter_hook.repo.changes import ChangedFile, start_of
 from charter_hook.repo.git import Git
 from charter_hook.repo.snapshot import add_work_tree, copy_index, write_tree
@@ -38,9 +40,14 @@ def written_in(turn: Turn) -> Iterator[Change]:
         files = compared(git, old, new) if new != old else []
         commits, has_brought = _moves_since(git, start["reflog"]) if files else ([], False)
         unfinished = [name for name in _UNFINISHED if files and git.maybe("rev-parse", "--verify", "--quiet", name)]
+        squashed = read_bytes(os.path.join(git.directory, "SQUASH_MSG")) or b""
+        unfinished += re.findall(r"(?m)^commit ([0-9a-f]{40,})", squashed.decode(errors="replace"))[:1] if files else []
         if has_brought or unfinished:
             versions = [*commits, [new, start_of(git), *unfinished]]
             files = _only(files, set().union(*(_new_in(git, tree, sources) for tree, *sources in versions)))
+        for stash, parent, _, *untracked in map(str.split, start.get("stashes", ()) if files else ()):
+            stashed = _new_in(git, stash, [parent]).union(*(_new_in(git, each, []) for each in untracked))
+            files = _only(files, {line for line in _lines(files) if line not in stashed or not line[1]})
         trailers = trailers_in(git, "--no-walk", *(commit[0] for commit in commits)) if commits else []
         yield Change(now, CommitTree(now, old), CommitTree(now, new), files, too_large, trailers)
 

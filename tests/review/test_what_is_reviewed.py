@@ -73,6 +73,20 @@ def test_what_git_brings_is_not_the_agents_but_what_it_then_writes_is(shop, sent
     assert f"{PAY}:5" in (reason := stop(shop)["reason"]) and f"{PAY}:3" not in reason
 
 
+@pytest.mark.parametrize("words", ["merge --squash theirs", "stash pop", "stash apply"])
+def test_a_squashed_branch_or_an_earlier_stash_is_not_the_agents(shop, sent, words):
+    with_breach_on_a_branch(shop)
+    if "stash" in words:
+        shop.append(PAY, f"{BREACH}\n")
+        shop.write("src/untracked.py", f"{BREACH}\n")
+        shop.git("stash", "--include-untracked")
+    request(shop)
+    shop.git(*words.split())
+    assert (stop(shop), sent()) == ({}, "")
+    shop.append(PAY, OWN)
+    assert f"{PAY}:5" in (reason := stop(shop)["reason"]) and f"{PAY}:3" not in reason
+
+
 def test_a_commit_is_still_the_agents_after_it_is_rebased(shop):
     with_breach_on_a_branch(shop)
     request(shop)
