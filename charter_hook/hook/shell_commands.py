@@ -130,7 +130,7 @@ def files_used(script: str, start: str, added: dict[str, str], depth: int = 0) -
 def _may_be_record(path: str) -> bool:
     from charter_hook.charter.filenames import is_record
 
-    return is_record(path) and any(map(str.isdigit, os.path.basename(path)))
+    return (is_record(path) or path.endswith("*")) and any(map(str.isdigit, os.path.basename(path)))
 
 
 def files_named(name: str, folder: str, *, wild: bool = True) -> list[str]:

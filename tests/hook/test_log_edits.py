@@ -29,10 +29,12 @@ def test_a_rule_that_it_ends_is_to_be_put_to_the_user(repo):
     assert "Ended D-4 (Invoices go by email)" in (told := wrote(repo)) and "put it to them" in told
 
 
-@pytest.mark.parametrize("remover", ["rm", "git rm"])
-def test_a_record_that_a_command_removes_is_named(repo, remover):
+@pytest.mark.parametrize(
+    "command", ["rm docs/adr/0002-second.md", "git rm docs/adr/0002-second.md", "rm docs/adr/0002-*"]
+)
+def test_a_record_that_a_command_removes_is_named(repo, command):
     repo.write("docs/adr/0002-second.md", record(2))
-    repo.start(record(1), "docs/adr/0001-first.md").call("sh", "-c", command := f"{remover} docs/adr/0002-second.md")
+    repo.start(record(1), "docs/adr/0001-first.md").call("sh", "-c", command)
     assert "Removed 0002" in send(repo, "PostToolUse", tool_name="Bash", tool_input={"command": command})
 
 
