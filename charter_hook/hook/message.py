@@ -6,7 +6,7 @@ import json
 
 from charter_hook.cache import checksum
 from charter_hook.hook.budget import LONGEST_LATE, WRITTEN
-from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, excerpt, render, render_part
+from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, render, render_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
 LONGEST_WHOLE = 4_000  # characters; a longer rule would fill the reply, so it always comes as an excerpt
 SURE_RANKS = 2  # the best matches of a request, or citations of a file, that come whole though they are long
 _FOR_NAMES = 1_000  # bytes kept free, to list the titles of rules that do not fit
+_LEAST_PART = 300  # characters; hardly a clause fits in less, with its label and title
 MOST_NAMED = 3  # rules that did not fit and are named in one reply, besides those that are declared for the file
 HELD = "held "  # starts the note that a session keeps with each rule
 _BINDING = "These bind here too, but did not fit. To read one: `{show}`"
@@ -102,15 +103,16 @@ class Offer:
 
             need = match.need
             cited = need.cited() if need else []
-            opening = 0 if given or cited else len(excerpt(match, lines_of([match.outline["opening"]])))
-            if not task.affords(self.kind, opening):
+            if not task.affords(self.kind, 0 if given or cited else _LEAST_PART):
                 need = None  # comparing its clauses would only keep the agent waiting
             clauses = cited or (need.alike(for_file=match.for_file, is_best=match.is_best) if need else [])
             if given and not cited:
                 clauses = clauses[:1]  # its lesser rivals are no new need
-            start = [] if given else [match.outline["general"], *([] if cited else [match.outline["opening"]])]
-            for count in dict.fromkeys((len(clauses), min(len(clauses), 1))):
-                if not (lines := lines_of([*start, *clauses[:count]])) <= given:
+            is_brief = clauses and not (match.for_file or match.is_best)  # a lesser match has little room
+            opening = [] if given or cited else [match.outline["lead" if is_brief else "opening"]]
+            parts = [[*opening, *clauses[:count]] for count in range(len(clauses), 0, -1)]
+            for part in [*parts, clauses[:1] or opening]:
+                if not (lines := lines_of([*part, [] if given else match.outline["general"]])) <= given:
                     lines -= given - {0}
                     yield render_part(match, self.show_command(), lines, given), lines
         if match.part and not given:

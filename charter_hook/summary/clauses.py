@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +13,8 @@ from charter_hook.charter.text.words import words
 from charter_hook.summary.fields import announces
 from charter_hook.summary.quote import LONGEST_PART, OPENING_PART, Passage, is_exception, opens_with_exception
 
-# An exception in no numbered point may apply to any clause. This many characters of those go with every first part.
+# An exception may apply to any clause of its numbered point or, if it is in none, of the rule. This many characters of
+# those go with each such clause.
 _MOST_LOOSE = 1_000
 _DEEPEST = 8  # levels of clauses within clauses
 # How strongly a block parts from the one before it, strongest first. A heading has its level, from 1 to 6.
@@ -60,7 +62,8 @@ class _Outline:
         decided = next((field for field in fields if field.kind is Kind.DECISION), None) or stating_field(entry)
         self._start = next((at for at, field in enumerate(fields) if field is decided), 0)
         self._general: list[Span] = []
-        self._loose = 0
+        self._within: dict[tuple[str, ...], list[Span]] = {(): self._general}  # exceptions, by the numbers over them
+        self._loose = Counter[tuple[str, ...]]()
         self._exceptions_to: dict[str, list[Span]] = {}  # by the number of the point that they name
         self._clauses: list[tuple[Span, list[Span], list[str]]] = []  # each with its lead-ins, and the numbers over it
         self._named: dict[str, tuple[tuple[bool, int], tuple[Span, list[Span], list[str]]]] = {}
@@ -71,6 +74,7 @@ class _Outline:
             self._note_exceptions(*clause)
         return {
             "opening": self._in_lines(self._with_exceptions(self._opening(), [], [])),
+            "lead": self._in_lines(self._with_exceptions(self._lead(), [], [])),
             "general": self._in_lines(self._general),
             "exceptions": [line for line, is_one in zip(self._lines, self._is_exception, strict=False) if is_one],
             "clauses": [self._in_lines(self._with_exceptions(*clause)) for clause in self._clauses],
@@ -101,7 +105,9 @@ class _Outline:
     def _cut(self, span: Span, leads: list[Span], numbers: list[str], depth: int, *, is_in_clause: bool) -> None:
         """Note the span's names, and make it a clause if it is short enough. Then do the same for its parts."""
         first, end = span
-        numbers = [*numbers, *self._name(span, leads, numbers, depth)] if depth else numbers
+        # A list that opens a section starts with its first point, but is not that point.
+        is_list = self._blocks[first].marker[:1].isdigit() and _POINT in self._breaks[first + 1 : end]
+        numbers = [*numbers, *self._name(span, leads, numbers, depth, is_list=is_list)] if depth else numbers
         is_last = end - first == 1 or depth == _DEEPEST
         if depth and not is_in_clause and (is_last or self._size(first, end) <= LONGEST_PART):
             self._clauses.append((span, leads, numbers))
@@ -110,7 +116,8 @@ class _Outline:
             return
         strongest = min(self._breaks[first + 1 : end])
         starts = [first, *(at for at in range(first + 1, end) if self._breaks[at] == strongest), end]
-        head = [(first, first + 1)] if depth and self._breaks[first] < strongest else []
+        is_plain_list = is_list and self._fields[first].kind is Kind.DECISION
+        head = [(first, first + 1)] if depth and self._breaks[first] < strongest and not is_plain_list else []
         lead_in: list[Span] = []
         for part in pairwise(starts):
             block = self._blocks[part[0]]
@@ -120,9 +127,9 @@ class _Outline:
                 lead_in = []
             self._cut(part, [*leads, *head, *lead_in], numbers, depth + 1, is_in_clause=is_in_clause)
 
-    def _name(self, span: Span, leads: list[Span], numbers: list[str], depth: int) -> list[str]:
+    def _name(self, span: Span, leads: list[Span], numbers: list[str], depth: int, *, is_list: bool) -> list[str]:
         """Record the number and the heading of a span. If two share one, the outer one in the decision keeps it."""
-        label, marker = self._label(first := span[0]), self._blocks[first].marker
+        label, marker = self._label(first := span[0]), "" if is_list else self._blocks[first].marker
         numbered = _NUMBERED.match(label)
         number = "".join(numbered.groups("")).rstrip(".").lower() if numbered else marker.rstrip(".)-*+")
         heading = " ".join(words(label[numbered.end() :] if numbered else label))
@@ -145,9 +152,9 @@ class _Outline:
                 )
             elif not (named or block.outer_depth) and opens_with_exception(block):
                 self._general.append((at, self._end_of(at)))
-            elif not (named or numbers) and self._loose + self._size(at, self._end_of(at)) <= _MOST_LOOSE:
-                self._loose += self._size(at, self._end_of(at))
-                self._general += [(at, self._end_of(at)), *leads]
+            elif not named and self._loose[key := tuple(numbers)] + self._size(at, self._end_of(at)) <= _MOST_LOOSE:
+                self._loose[key] += self._size(at, self._end_of(at))
+                self._within.setdefault(key, []).extend([(at, self._end_of(at)), *leads])
 
     def _end_of(self, at: int) -> int:
         """Return where a paragraph or list item ends, with the items, code and tables that belong to it."""
@@ -160,8 +167,9 @@ class _Outline:
         return end
 
     def _with_exceptions(self, span: Span, leads: list[Span], numbers: list[str]) -> list[Span]:
-        """List a clause, its lead-ins, the exceptions that name it, and one in the paragraph right after it."""
+        """List a clause, its lead-ins, the exceptions that name it or share its point, and one right after it."""
         spans = [span, *leads, *(each for number in numbers for each in self._exceptions_to.get(number, ()))]
+        spans += (each for at in range(len(numbers)) for each in self._within.get(tuple(numbers[: at + 1]), ()))
         after = span[1]
         if after < len(self._blocks) and self._is_exception[after] and self._breaks[after] > _BOLD_POINT:
             if not self._blocks[after].marker[:1].isdigit():
@@ -180,6 +188,11 @@ class _Outline:
             else:
                 break
         return start, end
+
+    def _lead(self) -> Span:
+        """Take the decision's first paragraph or point, if it is short."""
+        end = self._end_of(self._start)
+        return self._start, end if self._size(self._start, end) <= OPENING_PART else self._start
 
     def _size(self, first: int, end: int) -> int:
         return self._offsets[end] - self._offsets[first]

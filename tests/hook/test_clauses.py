@@ -76,6 +76,30 @@ def test_an_item_comes_with_the_words_that_lead_into_its_list(repo):
     assert "Porters never do these:" in told and "Thaw frozen goods" in told and "shelf 7" not in told
 
 
+def test_a_list_right_under_the_heading_is_not_its_first_point(repo):
+    repo.start(f"## D-1 Depots\n\n### Decision\n\n1. {GLASS}\n2. {FROZEN}\n3. {SWEPT}\n")
+    first, second = (repo.ok("show", "D-1", "--clause", number).out for number in "12")
+    assert (GLASS in first, FROZEN in first, GLASS in second, FROZEN in second) == (True, False, False, True)
+
+
+def test_a_piece_of_a_long_point_comes_with_that_points_exception(repo):
+    sweeping = f"{SWEPT}\n\n" * 7
+    handbook(
+        repo,
+        "headings",
+        f"### 15. Yard\n\nGates.\n\nLadders are padlocked.\n\n{sweeping}All that holds unless it snows.",
+    )
+    told = ask(repo, "Under D-1, are ladders padlocked?")
+    assert "Ladders are padlocked" in told and "unless it snows" in told
+
+
+def test_a_lesser_match_spends_its_room_on_the_clause_and_not_on_the_opening(repo):
+    handbook(repo)
+    repo.append(CHARTER, entry(70, "Frozen goods in a van that is not refrigerated are refused at the depot."))
+    told = ask(repo, "Under D-1, are frozen goods in a van that is not refrigerated refused at the depot?")
+    assert FROZEN in told and "We run the depots" in told and "Shelf 1." not in told
+
+
 def test_show_finds_a_clause_by_its_heading_and_explains_a_wrong_one(repo):
     handbook(repo, "headings")
     assert FROZEN in repo.ok("show", "D-1", "--clause", "cold chain", "--json").json["entries"][0]["text"]
