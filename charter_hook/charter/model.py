@@ -36,6 +36,7 @@ class Kind(StrEnum):
     LINK = "link"
 
 
+SUBJECTS = frozenset({Kind.OTHER, Kind.EXCEPTION, Kind.AMENDMENT})  # such a heading says what its subsections are about
 EXPLANATION = frozenset({Kind.CONTEXT, Kind.ALTERNATIVES})
 BOOKKEEPING = frozenset({Kind.METADATA, Kind.FILES, Kind.ID, Kind.TITLE, Kind.DATE, Kind.STATUS, Kind.LINK})
 
@@ -79,6 +80,7 @@ class Field:
     line: int
     continues: bool = False  # it only follows a labelled paragraph, so its kind is a guess
     index_row: tuple[str, int] | None = None  # the file and line, where a folder's index page says it for the entry
+    nesting: int = 0  # if its label is a heading: 1, and 1 more for each heading above it that names a subject
 
     @property
     def text(self) -> str:

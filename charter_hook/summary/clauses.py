@@ -92,6 +92,8 @@ class _Outline:
 
     def _break_before(self, at: int) -> int:
         field, block, before = self._fields[at], self._blocks[at], self._blocks[at - 1]
+        if field.nesting and self._fields[at - 1] is not field:
+            return field.nesting - 1
         if field.label and self._fields[at - 1] is not field and field.line < block.line:
             return _SECTION
         if block.form is Form.HEADING:

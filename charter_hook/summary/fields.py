@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile, zip_longest
+from math import inf
 
-from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Entry, Field, Form, Kind
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, SUBJECTS, Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.titles import stating_field
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.dates import first_date, undated
@@ -54,7 +55,17 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
             if blocks := conditions_in(field.blocks):
                 # A condition from the context goes after the rule, so that the quote opens with what was decided.
                 (kept if stated else remarks).append(replace(field, blocks=blocks))
-    return kept + remarks
+    return [_with_heading(field, entry, kept) for field in kept] + remarks
+
+
+def _with_heading(field: Field, entry: Entry, kept: Sequence[Field]) -> Field:
+    """Make text of a heading such as "On Windows" that has only labelled paragraphs or subsections under it."""
+    if field.blocks or not field.nesting or field.kind not in SUBJECTS:
+        return field
+    end = next((f.line for f in entry.fields if f.line > field.line and 0 < f.nesting <= field.nesting), inf)
+    if not any(other.blocks and field.line < other.line < end for other in kept):
+        return field
+    return replace(field, label="", blocks=[Block(Form.HEADING, field.label, field.line, field.line)])
 
 
 def is_dropped(field: Field) -> bool:

@@ -57,7 +57,7 @@ def whole_rule(entry: Entry, restored: Collection[str] = ()) -> Passage:
 def recall_rules(entries: Iterable[Entry], memo: Memo) -> None:
     """Take each entry's quote from the memo, unless its text or the way that it was read has changed."""
     for entry in entries:
-        outline = [(field.kind, field.label, len(field.blocks)) for field in entry.fields]
+        outline = [(field.kind, field.label, field.nesting, len(field.blocks)) for field in entry.fields]
         inputs = entry.as_json(), entry.text, entry.heading, entry.date, entry.titled, entry.status_notes, outline
         _rules[entry] = Passage(*memo.recall(inputs, _rule_as_tuple, entry))
 

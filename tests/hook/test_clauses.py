@@ -100,6 +100,16 @@ def test_a_lesser_match_spends_its_room_on_the_clause_and_not_on_the_opening(rep
     assert FROZEN in told and "We run the depots" in told and "Shelf 1." not in told
 
 
+def test_a_heading_with_no_text_of_its_own_is_quoted_and_leads_its_subsections(repo):
+    sections = (
+        f"### 1. At sea only\n\n**Packing:** {GLASS}\n\n### 2. Left empty\n\n### 3. In summer\n\n#### Vans\n\n{FROZEN}"
+    )
+    repo.start(f"# 1. Depots\n\n## Status\n\nAccepted\n\n## Decision\n\nWe ship.\n\n{sections}\n", "docs/adr/0001-a.md")
+    assert "At sea only" in (summary := repo.read("docs/adr.summary.md")) and "Left empty" not in summary
+    assert GLASS in repo.ok("show", "1", "--clause", "1").out
+    assert "In summer" in repo.ok("show", "1", "--clause", "vans").out
+
+
 def test_show_finds_a_clause_by_its_heading_and_explains_a_wrong_one(repo):
     handbook(repo, "headings")
     assert FROZEN in repo.ok("show", "D-1", "--clause", "cold chain", "--json").json["entries"][0]["text"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, Block, Field, Form, Kind
+from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, SUBJECTS, Block, Field, Form, Kind
 from charter_hook.charter.parts.labels import OVERRIDES_CONTEXT, Label, LabelReader
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.vocabulary import has, phrases
@@ -78,6 +78,7 @@ class _Splitter:
         self.headings.append((block.level, kind))
         self.items, self.paragraph = [], None
         self._open(kind, label.text if label and value else title, block.line)
+        self.fields[-1].nesting = 1 + sum(above in SUBJECTS for _, above in self.headings[:-1])
         if value:
             self.fields[-1].blocks.append(Block(Form.TEXT, value, block.line, block.end))
 
