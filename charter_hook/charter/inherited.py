@@ -10,7 +10,7 @@ from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Aspect, Charter, Entry, Notice, Status
 from charter_hook.charter.text import inline
 from charter_hook.charter.text.words import words
-from charter_hook.errors import NoEntries, nearest
+from charter_hook.errors import NoEntries
 
 
 def is_selected(entry: Entry, folder: str, condition: str) -> bool:
@@ -73,9 +73,8 @@ def apply_overrides(charter: Charter, name: str, local: Charter, *, may_end: boo
         for written, is_whole, line in (each for each in entry.overrides if each[0].startswith(f"{name}:")):
             if len(found := directory.lookup(written)) != 1:
                 what = f"{'several entries' if found else 'no entry'} of {charter.path}"
-                message = f"{entry.id} links to '{written}', which is {what}, so the link changes nothing. "
-                message += f"{nearest(written, charter.by_id)}Correct the id."
-                charter.notices.append(Notice(entry.source, line, "dangling link", message))
+                message = f"{entry.id} links to '{written}', which is {what}, so the link changes nothing."
+                charter.notices.append(Notice(entry.source, line, "dangling link", f"{message} Correct or remove it."))
                 continue
             older = found[0]
             ends = is_whole and may_end and not (older.correction and older.correction.status)

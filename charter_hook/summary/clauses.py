@@ -43,6 +43,12 @@ def has_named_clauses(rule: Passage) -> bool:
     return any(block.marker[:1].isdigit() or _is_subsection(field, block) for _, field, block in rule.blocks)
 
 
+def _limits_others(field: Field, block: Block) -> bool:
+    """Count as exceptions a rule's scope too, and a later note in its record that amends a point by number."""
+    amends = field.kind is Kind.AMENDMENT and _POINTER.search(block.text)
+    return bool(amends) or field.kind is Kind.SCOPE or is_exception(field, block)
+
+
 def _is_subsection(field: Field, block: Block) -> bool:
     return block.form is Form.HEADING or field.kind is Kind.OTHER or bool(_NUMBERED.match(field.label))
 
@@ -58,7 +64,7 @@ class _Outline:
         for first, end in pairwise(self._lines):
             self._offsets.append(self._offsets[-1] + sum(map(len, rule.lines[first:end])))
         self._breaks = [self._break_before(at) for at in range(len(fields))]
-        self._is_exception = list(map(is_exception, fields, self._blocks))
+        self._is_exception = list(map(_limits_others, fields, self._blocks))
         decided = next((field for field in fields if field.kind is Kind.DECISION), None) or stating_field(entry)
         self._start = next((at for at, field in enumerate(fields) if field is decided), 0)
         self._general: list[Span] = []

@@ -54,6 +54,8 @@ def test_a_later_need_brings_its_own_clause_once(repo):
         "Except on Sundays, when nothing moves.",
         "15. Point 11 holds unless it snows, when nothing moves.",
         "**Exceptions:** On Sundays nothing moves.",
+        "**Scope:** Depots where nothing moves by rail.",
+        "### Amendment (2024-05-01)\n\nPoint 11 now means that nothing moves at noon.",
     ],
 )
 def test_a_clause_comes_with_the_exceptions_that_apply_to_it(repo, exception):
