@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import shutil
+from contextlib import suppress
+from threading import Thread
 
 from charter_hook.errors import CharterError
 from charter_hook.repo.git import Git
@@ -33,8 +35,8 @@ def copy_index(git: Git, scratch: Git) -> None:
 
 def add_work_tree(scratch: Git, *, untracked: bool = True, most_files: int | None = None) -> list[str]:
     """Put the changes on disk in the scratch index. Return the paths left out for being over `LARGEST_TEXT`."""
-    others = ("--others", "--exclude-standard") if untracked else ()
-    paths = dict.fromkeys(path for path in scratch.names("ls-files", "--modified", *others) if not path.endswith("/"))
+    found = _changed_and_untracked(scratch) if untracked else scratch.names("ls-files", "--modified")
+    paths = dict.fromkeys(path for path in found if not path.endswith("/"))
     if most_files and len(paths) > most_files:
         raise CharterError(f"more than {most_files:,} files are changed or untracked")
     large = [path for path in paths if _size(os.path.join(scratch.root, path)) > LARGEST_TEXT]
@@ -45,6 +47,21 @@ def add_work_tree(scratch: Git, *, untracked: bool = True, most_files: int | Non
         if group:
             scratch.ask(*_SETTINGS, "update-index", *flags, "-z", "--stdin", stdin=os.fsencode("\0".join([*group, ""])))
     return large
+
+
+def _changed_and_untracked(git: Git) -> list[str]:
+    """List both kinds side by side. Review waits for this at each request, and one git would take a third longer."""
+    others = ("ls-files", "--others", "--exclude-standard")
+    listed: list[list[str]] = []
+
+    def list_others() -> None:
+        with suppress(CharterError):  # the second try, below, raises it in the caller's thread
+            listed.append(git.names(*others))
+
+    (thread := Thread(target=list_others)).start()
+    changed = git.names("ls-files", "--modified")
+    thread.join()
+    return [*changed, *(listed[0] if listed else git.names(*others))]
 
 
 def write_tree(scratch: Git) -> str:
