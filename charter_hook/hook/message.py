@@ -108,8 +108,7 @@ class Offer:
             clauses = cited or (need.alike(for_file=match.for_file, is_best=match.is_best) if need else [])
             if given and not cited:
                 clauses = clauses[:1]  # its lesser rivals are no new need
-            is_brief = clauses and not (match.for_file or match.is_best)  # a lesser match has little room
-            opening = [] if given or cited else [match.outline["lead" if is_brief else "opening"]]
+            opening = [] if given or cited else [match.outline["opening"]]
             parts = [[*opening, *clauses[:count]] for count in range(len(clauses), 0, -1)]
             for part in [*parts, clauses[:1] or opening]:
                 if not (lines := lines_of([*part, [] if given else match.outline["general"]])) <= given:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Clause = Sequence[tuple[int, int]]  # spans of the rule's lines: its own, then the lead-ins and exceptions
 
-ROOM, LESSER_ROOM = 1_500, 1_000  # characters of clauses for a request's best match, and for any other rule
+ROOM = 1_500  # characters of clauses for a request's best match. Any other rule gets its one best clause.
 NEAR_BEST = 0.5  # a clause with this share of the best one's score is its rival
 _MOST_CLAUSES = 200  # compared for one rule, so that a huge one does not keep the agent waiting
 _NUMBER = r"\d+(?:\.\d+)*[a-z]?\b"
@@ -65,11 +65,11 @@ class Need:
         if for_file:  # its many words match much, so only a clause that stands out is taken
             second, best = sorted([0, *scores])[-2:]
             return [clauses[scores.index(best)]] if second < NEAR_BEST * best else []
-        # The best match's opening comes anyway, and matches most requests since it sums the rule up.
-        opening = lines_of([self._outline["opening"]] if is_best else [])
+        # The opening comes anyway, and matches most requests since it sums the rule up.
+        opening = lines_of([self._outline["opening"]])
         others = [at for at, clause in enumerate(clauses) if scores[at] and not lines_of([clause[:1]]) <= opening]
         others.sort(key=lambda at: -scores[at])
-        chosen, room = list["Clause"](), ROOM if is_best else LESSER_ROOM
+        chosen, room = list["Clause"](), ROOM if is_best else 0
         for at in others:
             size = sum(map(len, lines[slice(*clauses[at][0])]))
             if scores[at] >= NEAR_BEST * scores[others[0]] and (size <= room or not chosen):

@@ -80,7 +80,6 @@ class _Outline:
             self._note_exceptions(*clause)
         return {
             "opening": self._in_lines(self._with_exceptions(self._opening(), [], [])),
-            "lead": self._in_lines(self._with_exceptions(self._lead(), [], [])),
             "general": self._in_lines(self._general),
             "exceptions": [line for line, is_one in zip(self._lines, self._is_exception, strict=False) if is_one],
             "clauses": [self._in_lines(self._with_exceptions(*clause)) for clause in self._clauses],
@@ -196,11 +195,6 @@ class _Outline:
             else:
                 break
         return start, end
-
-    def _lead(self) -> Span:
-        """Take the decision's first paragraph or point, if it is short."""
-        end = self._end_of(self._start)
-        return self._start, end if self._size(self._start, end) <= OPENING_PART else self._start
 
     def _size(self, first: int, end: int) -> int:
         return self._offsets[end] - self._offsets[first]

@@ -95,13 +95,6 @@ def test_a_piece_of_a_long_point_comes_with_that_points_exception(repo):
     assert "Ladders are padlocked" in told and "unless it snows" in told
 
 
-def test_a_lesser_match_spends_its_room_on_the_clause_and_not_on_the_opening(repo):
-    handbook(repo)
-    repo.append(CHARTER, entry(70, "Frozen goods in a van that is not refrigerated are refused at the depot."))
-    told = ask(repo, "Under D-1, are frozen goods in a van that is not refrigerated refused at the depot?")
-    assert FROZEN in told and "We run the depots" in told and "Shelf 1." not in told
-
-
 def test_a_heading_with_no_text_of_its_own_is_quoted_and_leads_its_subsections(repo):
     sections = (
         f"### 1. At sea only\n\n**Packing:** {GLASS}\n\n### 2. Left empty\n\n### 3. In summer\n\n#### Vans\n\n{FROZEN}"
