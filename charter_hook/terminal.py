@@ -161,3 +161,8 @@ def _through_printf(word: str) -> str:
     text = "".join(map(escaped, word))
     text = f"\\055{text[1:]}" if text.startswith("-") else text
     return f"\"$(printf '{text}')\""
+
+
+def to_run(*words: str) -> str:
+    """Word a remedy that is a command."""
+    return f"Run:\n  {command(words)}"

@@ -15,7 +15,7 @@ from charter_hook.charter.filenames import SUMMARY
 from charter_hook.errors import CharterError
 from charter_hook.repo.workspace import Workspace
 from charter_hook.state import last_answered
-from charter_hook.terminal import command, one_line
+from charter_hook.terminal import one_line, to_run
 
 _REWIRE = "Run `charter-hook init`."
 
@@ -33,7 +33,7 @@ class AgentState(NamedTuple):
 def agent_states(workspace: Workspace) -> list[AgentState]:
     """Report, for each agent that `init` has wired, what it loads, whether it has our hook, and what is wrong."""
     disk, as_agents_see, states = FilesOnDisk(workspace), FilesOnDisk(workspace, follows_stubs=False), []
-    rewire = f"Run:\n  {command(['charter-hook', 'init'])}"
+    rewire = to_run("charter-hook", "init")
     for agent in wired_agents(disk):
         files = loaded_files(as_agents_see, agent)
         holders, problems = _files_with_summary(files), []

@@ -17,12 +17,12 @@ from charter_hook.agents.json_edit import JsonText
 from charter_hook.agents.known import known_agents
 from charter_hook.agents.marked_block import decoded
 from charter_hook.agents.what_loads import AgentState, agent_states
-from charter_hook.doctor.topic import Topic, to_run
+from charter_hook.doctor.topic import Topic
 from charter_hook.errors import CharterError
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.save_to_commit import own_program
 from charter_hook.state import AGENTS, omitted_by
-from charter_hook.terminal import one_line, some
+from charter_hook.terminal import one_line, some, to_run
 
 _MOST_FILES = 3
 

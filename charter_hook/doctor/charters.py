@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from charter_hook.doctor.topic import Topic, to_run
+from charter_hook.doctor.topic import Topic
 from charter_hook.repo.discovery import Discovery
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.duplicate_logs import duplicate_logs
 from charter_hook.run.freshness import Check, Freshness
 from charter_hook.run.new_logs import lost_logs, newcomers
-from charter_hook.terminal import counted, some
+from charter_hook.terminal import counted, some, to_run
 
 _MOST_LISTED = 3  # of each kind, so that many logs still fit a screen
 

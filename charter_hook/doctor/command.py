@@ -11,7 +11,7 @@ from charter_hook.doctor.agents import examine_agents
 from charter_hook.doctor.charters import examine_charters
 from charter_hook.doctor.review import examine_review
 from charter_hook.doctor.rot import examine_rot
-from charter_hook.doctor.topic import Topic, to_run
+from charter_hook.doctor.topic import Topic
 from charter_hook.errors import CharterError, Exit
 from charter_hook.init.hook_health import hook_health
 from charter_hook.init.merge_driver import merge_problems
@@ -19,7 +19,7 @@ from charter_hook.models.team import team_report
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME, Settings
 from charter_hook.state import GIT_HOOK, omitted_by
-from charter_hook.terminal import command, counted, one_line, say, say_json
+from charter_hook.terminal import command, counted, one_line, say, say_json, to_run
 
 _MOST_CAUSES = 6  # that are shown for one remedy
 

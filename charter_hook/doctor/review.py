@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 
 from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.agents.what_loads import wired_agents
-from charter_hook.doctor.topic import Topic, to_run
+from charter_hook.doctor.topic import Topic
 from charter_hook.init.review import TO_SET_A_MODEL
 from charter_hook.models.team import choose_team
 from charter_hook.repo.workspace import Workspace
 from charter_hook.review import consent
 from charter_hook.state import last_review
+from charter_hook.terminal import to_run
 
 
 def examine_review(topic: Topic, workspace: Workspace) -> None:

@@ -5,11 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from charter_hook.errors import CharterError
-from charter_hook.terminal import command
-
-
-def to_run(*words: str) -> str:
-    return f"Run:\n  {command(words)}"
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from charter_hook.errors import CharterError
 from charter_hook.hook.session import Session
@@ -42,7 +43,6 @@ def _news(job: Job, session: Session) -> Iterator[str]:
     changes = [(verb, e) for verb, e in changed.changes if is_news(e.id, e.title, version=verb)]
     yield from changed.lines(changes)
     notices = (n for n in before.added_notices() if is_news(n.source, n.kind, *n.about, *n.dismiss, version="told"))
-    for _, notice in zip(range(_MOST_NOTICES), notices, strict=False):
-        yield str(notice)
+    yield from map(str, islice(notices, _MOST_NOTICES))
     if any(verb in (ENDED, REMOVED) for verb, _ in changes):
         yield _ASK

@@ -236,12 +236,16 @@ def note_attachments(event: Event) -> None:
                 event.files.append(path)
 
 
+def _safe_to_send(text: str) -> str:
+    return harmless(text).encode("utf-8", "replace").decode()  # strict parsers refuse a lone surrogate
+
+
 def reply(event: Event, context: str) -> dict[str, object]:
     """Wrap our text in the JSON that this agent expects. It only adds context: it approves and blocks nothing.
 
     No one shape suits all: Copilot drops Claude's, and Codex refuses both at once.
     """
-    context = harmless(context).encode("utf-8", "replace").decode()  # strict parsers refuse a lone surrogate
+    context = _safe_to_send(context)
     if event.client == COPILOT:
         return {"additionalContext": context}
     if event.client == CURSOR:
@@ -254,7 +258,7 @@ def reply(event: Event, context: str) -> dict[str, object]:
 
 def reply_to_stop(event: Event, reason: str, notice: str) -> dict[str, object] | None:
     """Wrap the reason to send the agent back, or else the notice for the person. Cursor has no way to show a notice."""
-    reason, notice = (harmless(each).encode("utf-8", "replace").decode() for each in (reason, notice))
+    reason, notice = _safe_to_send(reason), _safe_to_send(notice)
     if reason and event.client == CURSOR:
         return {"followup_message": reason}
     if reason:

@@ -12,7 +12,7 @@ from charter_hook.init.hook_folders import HOOKS, HookFolder, awaited_folder, cu
 from charter_hook.init.hook_managers import calling_manager, evicting_config, lefthook_remedy
 from charter_hook.init.hook_script import PROGRAM_KEY, SKIP_KEY, calls_us, has_lines, part_that_runs, shell_path
 from charter_hook.repo.git import Git
-from charter_hook.terminal import command
+from charter_hook.terminal import to_run
 
 
 class HookProblem(NamedTuple):
@@ -89,12 +89,8 @@ def _stops(git: Git, folder: HookFolder, name: str) -> Iterator[HookProblem]:
         yield HookProblem("The git hook can't find charter-hook.", _init(folder))
 
 
-def _run(*words: str) -> str:
-    return f"Run:\n  {command(words)}"
-
-
 def _init(folder: HookFolder) -> str:
-    return _run("charter-hook", "init", *(["--yes"] if folder.shared else []))
+    return to_run("charter-hook", "init", *(["--yes"] if folder.shared else []))
 
 
 _NOT_ON_PATH = HookProblem("lefthook can't find charter-hook.", "Put its folder on PATH.")
@@ -111,12 +107,12 @@ def hooks_disabled(folder: HookFolder) -> HookProblem:
 
 
 def not_active(what: str, activation: tuple[str, ...]) -> HookProblem:
-    return HookProblem(f"{what} is not active in this clone.", _run(*activation))
+    return HookProblem(f"{what} is not active in this clone.", to_run(*activation))
 
 
 def not_executable(folder: HookFolder, name: str) -> HookProblem:
     return HookProblem(
-        f"{folder.shown(name)} is not executable, so it is skipped.", _run("chmod", "+x", folder.at(name))
+        f"{folder.shown(name)} is not executable, so it is skipped.", to_run("chmod", "+x", folder.at(name))
     )
 
 

@@ -80,7 +80,7 @@ def start_of(git: Git, base: str | None = None) -> str:
     """Return the commit that a change is compared with. Before the first commit that is the empty tree."""
     if base is not None:
         return _merge_base(git, base)
-    return _commit(git, "HEAD") or git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+    return _commit(git, "HEAD") or git.empty_tree()
 
 
 def change_between(git: Git, old: str, new: str) -> list[ChangedFile]:

@@ -95,6 +95,9 @@ class Git:
         if value != self.local(key):
             self.ask("config", "--local", *(("--replace-all", "--", key, value) if value else ("--unset-all", key)))
 
+    def empty_tree(self) -> str:
+        return self.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+
     def default_branch(self) -> str | None:
         """Return the name of the default branch as last fetched or, where there is no remote, of the local one."""
         names = ("origin/HEAD", "origin/main", "origin/master", "main", "master")

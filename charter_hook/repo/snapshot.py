@@ -41,9 +41,9 @@ def add_work_tree(scratch: Git, *, untracked: bool = True, most_files: int | Non
         raise CharterError(f"more than {most_files:,} files are changed or untracked")
     large = [path for path in paths if _size(os.path.join(scratch.root, path)) > LARGEST_TEXT]
     # A deleted file comes first, since a folder or a link may have taken its place.
-    listed = sorted(paths.keys() - large, key=lambda path: not _is_gone(scratch.root, path))
-    gone = [path for path in listed if _is_gone(scratch.root, path)]
-    for flags, group in ((("--force-remove",), gone), (("--add", "--replace"), listed[len(gone) :])):
+    listed = paths.keys() - large
+    gone = {path for path in listed if _is_gone(scratch.root, path)}
+    for flags, group in ((("--force-remove",), gone), (("--add", "--replace"), listed - gone)):
         if group:
             scratch.ask(*_SETTINGS, "update-index", *flags, "-z", "--stdin", stdin=os.fsencode("\0".join([*group, ""])))
     return large

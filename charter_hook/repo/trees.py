@@ -86,7 +86,7 @@ class StagedTree:
 
     def read_hidden(self, name: str, paths: Sequence[str]) -> dict[str, bytes]:
         """Read files that a sparse checkout hides. A partial clone fetches them all at once only for a diff."""
-        empty = self.git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+        empty = self.git.empty_tree()
         if self.git.maybe("diff", "--cached", "--shortstat", "--no-ext-diff", empty, "--", literal(name)) is None:
             remedy = f"Run `git sparse-checkout add {os.path.commonpath([os.path.dirname(path) for path in paths])}`."
             raise CharterError(

@@ -39,17 +39,27 @@ def written_in(turn: Turn) -> Iterator[Change]:
         new = write_tree(now)
         files = compared(git, old, new) if new != old else []
         commits, has_brought = _moves_since(git, start["reflog"]) if files else ([], False)
-        unfinished = [name for name in _UNFINISHED if files and git.maybe("rev-parse", "--verify", "--quiet", name)]
-        squashed = read_bytes(os.path.join(git.directory, "SQUASH_MSG")) or b""
-        unfinished += re.findall(r"(?m)^commit ([0-9a-f]{40,})", squashed.decode(errors="replace"))[:1] if files else []
-        if has_brought or unfinished:
+        if files and ((unfinished := _being_brought_in(git)) or has_brought):
             versions = [*commits, [new, start_of(git), *unfinished]]
             files = _only(files, set().union(*(_new_in(git, tree, sources) for tree, *sources in versions)))
-        for stash, parent, _, *untracked in map(str.split, start.get("stashes", ()) if files else ()):
-            stashed = _new_in(git, stash, [parent]).union(*(_new_in(git, each, []) for each in untracked))
-            files = _only(files, {line for line in _lines(files) if line not in stashed or not line[1]})
+        for stash in start["stashes"] if files else ():
+            files = _without_stash(git, files, stash)
         trailers = trailers_in(git, "--no-walk", *(commit[0] for commit in commits)) if commits else []
         yield Change(now, CommitTree(now, old), CommitTree(now, new), files, too_large, trailers)
+
+
+def _being_brought_in(git: Git) -> list[str]:
+    """Name the commits of a merge, pick, rebase or squash that is not committed yet."""
+    squashed = (read_bytes(os.path.join(git.directory, "SQUASH_MSG")) or b"").decode(errors="replace")
+    heads = [name for name in _UNFINISHED if git.maybe("rev-parse", "--verify", "--quiet", name)]
+    return [*heads, *re.findall(r"(?m)^commit ([0-9a-f]{40,})", squashed)[:1]]
+
+
+def _without_stash(git: Git, files: list[ChangedFile], stash: str) -> list[ChangedFile]:
+    """Leave out the lines of a stash, which is given as its commit and that commit's parents."""
+    commit, parent, _, *untracked = stash.split()
+    stashed = _new_in(git, commit, [parent]).union(*(_new_in(git, each, []) for each in untracked))
+    return _only(files, {line for line in _lines(files) if line not in stashed or not line[1]})
 
 
 def _moves_since(git: Git, place: str) -> tuple[list[list[str]], bool]:
@@ -67,8 +77,7 @@ def _moves_since(git: Git, place: str) -> tuple[list[list[str]], bool]:
 
 def _new_in(git: Git, tree: str, sources: Sequence[str]) -> set[Line]:
     """Return the changed lines of a tree that come from none of its sources."""
-    empty = [] if sources else [git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()]
-    return reduce(and_, (set(_lines(compared(git, source, tree))) for source in {*sources, *empty}))
+    return reduce(and_, (set(_lines(compared(git, source, tree))) for source in set(sources) or {git.empty_tree()}))
 
 
 def _lines(files: list[ChangedFile]) -> Iterator[Line]:

@@ -44,7 +44,7 @@ class ChangedEntries:
         taken = self._taken_ids(
             [entry for verb, entry in named if (verb == ADDED or self._was(entry)) and entry.written_id]
         )
-        hint = f" If it replaces or amends one, {self._how_to_link()}"
+        hint = f" If it replaces or amends one, {self._how_to_link()}" if any(near.values()) else ""
         for verb, entry in changes[:_MOST_NAMED]:
             yield one_line(f"  {verb} {_named(entry)}{_fate(verb, entry, summary)}.{self._was(entry)}")
             if entry in taken:

@@ -18,7 +18,7 @@ from charter_hook.repo.pins import edit_problem
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.new_logs import lost_pins
 from charter_hook.run.report import notices_added, notices_in_full
-from charter_hook.terminal import command, counted, one_line, some
+from charter_hook.terminal import counted, one_line, some, to_run
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _unshared(workspace: Workspace, targets: Sequence[Target]) -> list[tuple[str
     """Name, with the remedy, each summary or lock that a fresh clone would lack though it has the charter."""
     git, owners = workspace.git, {path: target.path for target in targets for path in (target.summary, target.lock)}
     lost = [path for path in git.kept_from_the_team(list(owners)) if not git.is_ignored(owners[path])] if git else []
-    remedy = f"Run:\n  {command(['git', 'add', '--force', *lost])}"
+    remedy = to_run("git", "add", "--force", *lost)
     return [(one_line(f"git ignores {path}, so a fresh clone won't have it."), remedy) for path in lost]
 
 
