@@ -61,7 +61,7 @@ def _dispatch(words: list[str]) -> int:
     arguments = parse(words)
     terminal.quiet = arguments.quiet
     if terminal.is_watched(sys.stderr) and not arguments.quiet and arguments.command not in ("mcp", "action"):
-        terminal.ticker.start(f"charter-hook {arguments.command}")
+        terminal.ticker.start(f"charter-hook {arguments.command}", sys.stderr)
     try:
         outcome: int = module_of(arguments.command).main(arguments)
     except CharterError as error:

@@ -46,10 +46,10 @@ def test_a_slow_command_shows_progress_and_leaves_no_trace_of_it(repo):
         "titles.main = lambda arguments: sys.stdin.read() or fast(arguments); cli.main(['titles'])"
     )
     screen = Screen(repo, sys.executable, "-c", slow)
-    screen.wait_for("charter-hook titles: ")
+    screen.wait_for(" s: charter-hook titles")
     screen.type("\x04")
     seen = "\n".join(screen.finished().lines)
-    assert "Rule number 3" in seen and "charter-hook titles: " not in seen
+    assert "Rule number 3" in seen and " s: charter-hook titles" not in seen
 
 
 def test_quiet_says_only_what_went_wrong(repo, models):

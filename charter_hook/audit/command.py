@@ -13,7 +13,7 @@ from charter_hook.audit.report import conclusion, sections
 from charter_hook.audit.sarif import sarif_of
 from charter_hook.errors import CharterError, Exit
 from charter_hook.models.caller import Caller, run_seconds, stopping_cleanly
-from charter_hook.models.progress import showing_progress
+from charter_hook.models.progress import past_pre_commit, tell
 from charter_hook.models.protocol import Model
 from charter_hook.models.team import choose_team
 from charter_hook.repo.workspace import Workspace
@@ -67,10 +67,10 @@ def main(arguments: Namespace) -> Exit:
 
 def _run(audit: Audit, model: Model | None, seconds: float, *, is_offline: bool) -> None:
     if model:
-        with stopping_cleanly(), showing_progress() as progress:
+        with stopping_cleanly(), past_pre_commit():
             if model.access.announced and audit.files:
-                progress.tell(f"Asking {model.name} {model.access}.")
-            audit.run(Caller(progress, inf, each_call=seconds))
+                tell(f"Asking {model.name} {model.access}.")
+            audit.run(Caller(inf, each_call=seconds))
     elif audit.files:
         remedy = (
             "Models are turned off." if is_offline else "Set ANTHROPIC_API_KEY or GEMINI_API_KEY, or give --ranker."

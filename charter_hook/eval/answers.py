@@ -1,4 +1,4 @@
-"""Keeps each usable answer in the git directory, so that a command resumes where it stopped, and pays once."""
+"""Keep each usable answer of a model in the git directory, so that `eval` resumes where it stopped, and pays once."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import json
 import os
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from math import inf
 from time import monotonic
@@ -15,7 +14,7 @@ from typing import TypeVar
 
 from charter_hook.cache import Cache
 from charter_hook.models.caller import Caller
-from charter_hook.models.progress import Progress
+from charter_hook.models.progress import step, tell
 from charter_hook.models.protocol import Json, Model, ModelError, Reply, Request, Usage, last_json_object
 
 T = TypeVar("T")
@@ -32,9 +31,9 @@ class Answer:
 class Answers:
     """All that one invocation asks. A question put twice to one model gets one answer, unless its `run` differs."""
 
-    def __init__(self, cache: Cache, progress: Progress, *, kind: str, timeout: float, fresh: bool) -> None:
+    def __init__(self, cache: Cache, *, kind: str, timeout: float, fresh: bool) -> None:
         self._kind = kind  # names the files in the cache
-        self._cache, self._progress, self._timeout, self._fresh = cache, progress, timeout, fresh
+        self._cache, self._timeout, self._fresh = cache, timeout, fresh
         self._turns: dict[str, threading.Lock] = {}
         self._settled: dict[str, Answer | ModelError] = {}
         self._down: dict[str, ModelError] = {}
@@ -45,7 +44,7 @@ class Answers:
     def ask(
         self, model: Model, request: Request, label: str, read: Callable[[Json], T], *, run: int = 0
     ) -> tuple[T, Answer]:
-        """What `read` makes of the kept answer, or else of a new one. Raises `ModelError`."""
+        """Get the kept answer, or else a new one. Return it as parsed by `read`, and as it came."""
         kept = Kept(model, self, run, [label], read)
         return read(patient_caller().ask(kept, request, label, Usage())), kept.given[-1]
 
@@ -77,11 +76,11 @@ class Answers:
             raise self._down[asker.name]
         if asker.access.announced and asker.name not in self._announced:
             self._announced.add(asker.name)
-            self._progress.tell(f"Asking {asker.name} {asker.access}.")
+            tell(f"Asking {asker.name} {asker.access}.")
         self.asked.append(key)
         start = monotonic()
         try:
-            with self._progress.step(f"{asker.labels[len(asker.given)]} with {asker.name}"):
+            with step(f"{asker.labels[len(asker.given)]} with {asker.name}"):
                 reply = asker.model.ask(request, timeout=self._timeout)
         except ModelError as error:
             if error.lasting:
@@ -120,14 +119,9 @@ class Kept:
         return True
 
 
-class _Silent(Progress):
-    def step(self, label: str) -> AbstractContextManager[None]:  # type: ignore[override]
-        return nullcontext()
-
-
 def patient_caller() -> Caller:
-    """For its retries alone. `Answers` times each call, and shows only those that are really made."""
-    return Caller(_Silent(), inf)
+    """Return a caller that only retries. `Answers` limits each call, and shows those that are really made."""
+    return Caller(inf, shows_steps=False)
 
 
 def _key(model: Model, request: Request, run: int) -> str:

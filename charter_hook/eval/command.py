@@ -14,7 +14,6 @@ from charter_hook.eval.results import Results
 from charter_hook.eval.study import Study
 from charter_hook.files import write_atomically
 from charter_hook.models.caller import run_seconds, stopping_cleanly
-from charter_hook.models.progress import showing_progress
 from charter_hook.models.team import choose_team
 from charter_hook.repo.discovery import Target, named_charters
 from charter_hook.repo.workspace import Workspace
@@ -97,16 +96,14 @@ def _target(workspace: Workspace, path: str) -> Target:
 
 def _study(workspace: Workspace, baseline: Baseline, plan: Plan, arguments: Namespace) -> Results:
     timeout = run_seconds(arguments.timeout)
-    with stopping_cleanly(), showing_progress() as progress:
+    with stopping_cleanly():
         if plan.most_calls:
-            progress.tell(
-                f"Sending {one_line(baseline.charter.path)} to {plan}: up to {counted(plan.most_calls, 'call')}."
-            )
+            warn(f"Sending {one_line(baseline.charter.path)} to {plan}: up to {counted(plan.most_calls, 'call')}.")
         if plan.most_calls and not workspace.git:
-            progress.tell("Outside a git repository no answer is kept, so this study can't be resumed.")
-        answers = Answers(workspace.cache, progress, kind="eval", timeout=timeout, fresh=arguments.fresh)
+            warn("Outside a git repository no answer is kept, so this study can't be resumed.")
+        answers = Answers(workspace.cache, kind="eval", timeout=timeout, fresh=arguments.fresh)
         results = Study(baseline, plan, answers).run()
         if answers.reused:
             kept = counted(len(answers.reused), "kept answer")
-            progress.tell(f"Made {counted(len(answers.asked), 'call')} and reused {kept}; --fresh ignores those.")
+            warn(f"Made {counted(len(answers.asked), 'call')} and reused {kept}; --fresh ignores those.")
     return results

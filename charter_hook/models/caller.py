@@ -6,15 +6,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from time import monotonic, sleep
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from charter_hook.errors import CharterError
+from charter_hook.models.progress import step
 from charter_hook.models.protocol import Json, Model, ModelError, Request, Usage, answer_in
-
-if TYPE_CHECKING:
-    from charter_hook.models.progress import Progress
 
 RUN_SECONDS = 600.0
 CALL_SECONDS = 240.0
@@ -35,16 +33,16 @@ def run_seconds(flag: float | None, default: float = RUN_SECONDS) -> float:
 
 
 class Caller:
-    def __init__(self, progress: Progress, seconds: float = RUN_SECONDS, *, each_call: float = 0) -> None:
+    def __init__(self, seconds: float = RUN_SECONDS, *, each_call: float = 0, shows_steps: bool = True) -> None:
         """All calls must end within `seconds`. One call may take `each_call`, or by default a share of `seconds`."""
-        self._progress, self._deadline = progress, monotonic() + seconds
+        self._shows_steps, self._deadline = shows_steps, monotonic() + seconds
         self._call_seconds = each_call or max(CALL_SECONDS, seconds * CALL_SECONDS / RUN_SECONDS)
         self._down: dict[str, ModelError] = {}
 
     def ask(self, model: Model, request: Request, label: str, usage: Usage) -> Json:
         if model.name in self._down:
             raise self._down[model.name]
-        with self._progress.step(f"{label} with {model.name}"):
+        with step(f"{label} with {model.name}") if self._shows_steps else nullcontext():
             attempt = 0
             while True:
                 attempt += 1

@@ -14,7 +14,6 @@ from charter_hook.audit.result import Item, Result, by_decision
 from charter_hook.cache import Cache, checksum
 from charter_hook.errors import CharterError
 from charter_hook.models.caller import Caller, run_seconds, stopping_cleanly
-from charter_hook.models.progress import Progress
 from charter_hook.models.protocol import described
 from charter_hook.models.team import choose_team
 from charter_hook.repo.workspace import Workspace
@@ -58,7 +57,7 @@ def review_turn(turn: Turn) -> Outcome:
 
 def _audit_within(turn: Turn, seconds: float) -> Audit | None:
     """Audit in a thread that we can walk away from. Git, the disk and masking have no time-out of their own."""
-    caller, done = Caller(Progress(), seconds), list[Audit | Exception | None]()
+    caller, done = Caller(seconds), list[Audit | Exception | None]()
 
     def work() -> None:
         try:

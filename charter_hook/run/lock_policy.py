@@ -74,18 +74,18 @@ def decide(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
 
 def _ask_models(jobs: Sequence[Job], policy: Policy) -> dict[Job, Ranked]:
     from charter_hook.models.caller import side_by_side, stopping_cleanly
-    from charter_hook.models.progress import showing_progress
+    from charter_hook.models.progress import past_pre_commit, tell
     from charter_hook.ranking.pipeline import Pipeline
 
     team = policy.team
-    with stopping_cleanly(), showing_progress() as progress, _one_run_at_a_time(jobs[0].workspace, policy.seconds):
-        caller = Caller(progress, policy.seconds)
+    with stopping_cleanly(), past_pre_commit(), _one_run_at_a_time(jobs[0].workspace, policy.seconds):
+        caller = Caller(policy.seconds)
 
         def rank(job: Job) -> Ranked:
             other_run = None if policy.force else _decided_before(job)
             if other_run and not other_run.pending:
                 return Ranked(other_run)
-            progress.tell(f"Sending {one_line(job.charter.path)} to {team}.")
+            tell(f"Sending {one_line(job.charter.path)} to {team}.")
             ranked = Pipeline(job.charter, job.paste, team, caller).run(job.placed, afresh=policy.force)
             if not (ranked.failure and policy.strict):
                 remember(job, ranked.lock)
