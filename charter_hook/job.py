@@ -29,15 +29,10 @@ from charter_hook.ranking.lock import (
 )
 from charter_hook.ranking.offline import count_citations, offline_ranks
 from charter_hook.ranking.shared_ids import ambiguous_settings, first_holders
-from charter_hook.repo.discovery import (
-    Target,
-    charter_files,
-    inherited_names,
-    orphaned_stems,
-    overriding_logs,
-    own_charters,
-)
+from charter_hook.repo.discovery import overriding_logs, own_charters
 from charter_hook.repo.pins import read_pin
+from charter_hook.repo.targets import Target, charter_files, inherited_names
+from charter_hook.repo.touched_charters import orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import Choice, Marks, valid_marks
@@ -236,11 +231,11 @@ def open_jobs(
         try:
             yield Job(workspace, target, with_memo=with_memo)
         except CharterError as error:
-            if isinstance(error, NoEntries) and not target.certain:
+            if isinstance(error, NoEntries) and not target.is_chosen:
                 errors.skip(target.path, "it holds no decisions", "List it under `exclude` to silence this.")
-            elif target.tentative:
+            elif target.may_fail:
                 cause = f"it can't be read ({error.cause})"
                 errors.skip(target.path, cause, f"{error.remedy} Or list it under `exclude`.")
             else:
-                error.remedy += "" if target.certain else " If this is no charter, list it under `exclude`."
+                error.remedy += "" if target.is_chosen else " If this is no charter, list it under `exclude`."
                 errors.add(error)

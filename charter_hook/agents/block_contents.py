@@ -28,7 +28,8 @@ from charter_hook.charter.model import Status
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.job import read_target
-from charter_hook.repo.discovery import Target, all_charters, charter_files, other_inputs
+from charter_hook.repo.discovery import all_charters, other_inputs
+from charter_hook.repo.targets import Target, charter_files
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import DEFAULT_BLOCK_BUDGET
 from charter_hook.summary.frame import is_generated_summary

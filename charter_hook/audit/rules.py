@@ -21,9 +21,11 @@ from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.index import with_id
 from charter_hook.lookup.match import Match
 from charter_hook.lookup.query import Query
-from charter_hook.repo.discovery import Target, charter_files, named_charters, touched_stems
+from charter_hook.repo.discovery import binding_charters, named_charters
 from charter_hook.repo.globs import translate_path
 from charter_hook.repo.log_paths import TOOL_FILES
+from charter_hook.repo.targets import Target, charter_files
+from charter_hook.repo.touched_charters import touched_stems
 from charter_hook.repo.trees import CommitTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME, Options, Settings
@@ -169,10 +171,10 @@ def _old_settings(old: Workspace, new: Workspace, change: Change, charters: Sequ
 
     So settings that arrive with a change can add rules for it, but can't take any away.
     """
-    moved = {target: _new_path(target.path, change) for target in named_charters(old, charters) if not target.is_late}
+    moved = {target: _new_path(target.path, change) for target in binding_charters(old, charters)}
     items = [(path, _for_entries_that_remain(target, path, new)) for target, path in moved.items() if path]
     with suppress(CharterError):
-        now = {target.path: target.options.values for target in named_charters(new, charters) if not target.is_late}
+        now = {target.path: target.options.values for target in binding_charters(new, charters)}
         if old.settings.exclude == new.settings.exclude and all(now.get(path) == own for path, own in items):
             return None
     listed = [{**own, "path": path, "line": 0} for path, own in items]
@@ -196,6 +198,6 @@ def _for_entries_that_remain(target: Target, path: str, new: Workspace) -> dict[
     if keys := values.keys() & {"corrections", "governs"}:
         plain = Options({key: value for key, value in values.items() if key not in keys})
         with suppress(CharterError):  # the lookup reports a charter that can't be read
-            directory = Directory(read_target(new, Target(path, plain, certain=True)).entries)
+            directory = Directory(read_target(new, Target(path, plain)).entries)
             values |= {key: {id_: said for id_, said in values[key].items() if directory.lookup(id_)} for key in keys}
     return values

@@ -15,7 +15,8 @@ from charter_hook.eval.study import Study
 from charter_hook.files import write_atomically
 from charter_hook.models.caller import run_seconds, stopping_cleanly
 from charter_hook.models.team import choose_team
-from charter_hook.repo.discovery import Target, named_charters
+from charter_hook.repo.discovery import named_charters
+from charter_hook.repo.targets import Target
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.report import notices_in_brief
 from charter_hook.terminal import counted, one_line, say, say_json, some, warn

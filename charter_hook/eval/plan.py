@@ -14,7 +14,7 @@ from charter_hook.models.protocol import Model
 from charter_hook.models.team import Team, forbidden_by_environment, model_for
 from charter_hook.ranking.lock import Lock, entry_hashes, with_entries
 from charter_hook.ranking.offline import count_citations, offline_ranks
-from charter_hook.repo.discovery import Target
+from charter_hook.repo.targets import Target
 from charter_hook.repo.workspace import Workspace
 from charter_hook.summary.entry_lines import Choice
 from charter_hook.summary.pack import Summary, pack

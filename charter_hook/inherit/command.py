@@ -15,8 +15,8 @@ from charter_hook.errors import CharterError, Exit
 from charter_hook.inherit.copy import Changes, renew_copy
 from charter_hook.inherit.fetch import is_local, without_credentials
 from charter_hook.job import Errors
-from charter_hook.repo.discovery import inherited_names
 from charter_hook.repo.pins import Pin, pin_path, read_pin
+from charter_hook.repo.targets import inherited_names
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.lock_policy import policy_for
 from charter_hook.run.refresh import Refresh

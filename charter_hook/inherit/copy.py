@@ -16,9 +16,10 @@ from charter_hook.errors import CharterError
 from charter_hook.files import patiently, unlinked_path, write_atomically
 from charter_hook.inherit.fetch import fetch_log, without_credentials
 from charter_hook.job import Job, read_as_written, read_target
-from charter_hook.repo.discovery import named_charters, target_at
+from charter_hook.repo.discovery import named_charters
 from charter_hook.repo.git import Git
 from charter_hook.repo.pins import Pin, copied_files, edited_files, hashes, pin_path, read_pin
+from charter_hook.repo.targets import target_at
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, some, warn
 

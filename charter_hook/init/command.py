@@ -185,7 +185,7 @@ class _Setup:
             elif target.is_late and is_data(target.path) and target.path not in targets:
                 passed[target.path] = "it is data that came after the other logs"
             else:
-                target.tentative |= not target.certain and len(discovery.targets) + len(named) > 1
+                target.may_fail |= not target.is_chosen and len(discovery.targets) + len(named) > 1
                 targets.setdefault(target.path, target)
         refresh = Refresh(workspace, list(targets.values()), Saver(workspace), keeps_copies=False)
         self.passed_over = dict(sorted((passed | refresh.errors.skipped).items()))
@@ -193,7 +193,7 @@ class _Setup:
 
     def _summarise(self) -> Refresh | None:
         policy, refresh = policy_for(self.workspace, self.arguments), self._open()
-        found = [job.target.path for job in refresh.jobs if not job.target.certain]
+        found = [job.target.path for job in refresh.jobs if not job.target.is_chosen]
         untold = {path: why for path, why in self.passed_over.items() if path not in refresh.errors.skipped}
         for line in (*choice(found, untold), *losses(self.workspace)):
             warn(line)

@@ -14,8 +14,9 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.lookup.join_indexes import MENTIONS, assemble
 from charter_hook.lookup.watch import Watch, staging_watch
-from charter_hook.repo.discovery import Target, charter_files, named_charters, other_inputs, own_charters, tool_files
+from charter_hook.repo.discovery import binding_charters, named_charters, other_inputs, own_charters, tool_files
 from charter_hook.repo.globs import is_glob
+from charter_hook.repo.targets import Target, charter_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class IndexBuilder:
         try:
             for path in tool_files(workspace):
                 self._watch.file(path)
-            return [target for target in named_charters(workspace, typed) if not target.is_late]
+            return binding_charters(workspace, typed)
         except CharterError as error:
             if typed:
                 raise
@@ -166,8 +167,8 @@ def digest_key(target: Target, files: Mapping[str, bytes], generated: Sequence[s
     `generated` holds the text of its summary and its lock.
     """
     sizes = {path: len(content) for path, content in files.items()}
-    is_certain = target.certain or all(generated)  # as it will be once discovery sees the two
-    facts = marshal.dumps((BUILD, sizes, ascii(target.options.values), is_certain, [*generated]), _CANONICAL)
+    is_chosen = target.is_chosen or all(generated)  # as it will be once discovery sees the two
+    facts = marshal.dumps((BUILD, sizes, ascii(target.options.values), is_chosen, [*generated]), _CANONICAL)
     return blake2b(b"".join([facts, *files.values()]), digest_size=16).hexdigest()
 
 

@@ -22,8 +22,8 @@ from charter_hook.lookup.similarity import Similarity, dampings, entry_terms
 from charter_hook.lookup.stale_summary import staleness, unchecked
 from charter_hook.lookup.terms import Stems, split_words
 from charter_hook.repo.citations import names_of
-from charter_hook.repo.discovery import Target
 from charter_hook.repo.globs import needle, translate
+from charter_hook.repo.targets import Target
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.clauses import has_named_clauses, outline_of
@@ -50,7 +50,7 @@ def digest_of(workspace: Workspace, target: Target) -> tuple[dict[str, Any], byt
     try:
         return digest_of_job(Job(workspace, target, with_memo=True))
     except CharterError as error:
-        if target.tentative or (isinstance(error, NoEntries) and not target.certain):
+        if target.may_fail or (isinstance(error, NoEntries) and not target.is_chosen):
             return empty, Shelf.holding([])
         failure = error
     except OSError as error:

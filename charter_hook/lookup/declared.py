@@ -9,8 +9,8 @@ from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Kind, Status
 from charter_hook.files import as_text
 from charter_hook.lookup.globs import declared_places, pattern_of
-from charter_hook.repo.discovery import Target
 from charter_hook.repo.globs import needle, translate
+from charter_hook.repo.targets import Target
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 

@@ -10,7 +10,7 @@ from charter_hook.job import Job
 from charter_hook.lookup.build_index import digest_key, keep_digest, kept_digest
 from charter_hook.lookup.charter_index import digest_of_job
 from charter_hook.lookup.index import Index
-from charter_hook.repo.discovery import all_charters, other_inputs
+from charter_hook.repo.discovery import binding_charters, other_inputs
 from charter_hook.repo.workspace import Workspace
 
 
@@ -24,8 +24,7 @@ def warm(workspace: Workspace, jobs: Sequence[Job]) -> None:
             if not kept_digest(workspace.cache, job.target, key):
                 keep_digest(workspace.cache, job.target, key, *digest_of_job(job))
         # A commit is about to change git's index, which the lookup's own depends on.
-        if not workspace.staged:
-            if {target.path for target in all_charters(workspace) if not target.is_late} <= {
-                job.target.path for job in jobs
-            }:
-                Index(Workspace(start=workspace.root), ())
+        if not workspace.staged and {each.path for each in binding_charters(workspace)} <= {
+            j.target.path for j in jobs
+        }:
+            Index(Workspace(start=workspace.root), ())

@@ -11,8 +11,8 @@ from charter_hook.charter.links.references import Directory
 from charter_hook.charter.model import Charter, Entry, Notice, Status
 from charter_hook.files import as_text
 from charter_hook.ranking.lock import entry_hash
-from charter_hook.repo.discovery import Target
 from charter_hook.repo.git import Git
+from charter_hook.repo.targets import Target
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 

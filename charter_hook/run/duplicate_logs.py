@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from charter_hook.charter.filenames import is_data
 from charter_hook.errors import CharterError
 from charter_hook.job import read_files
-from charter_hook.repo.discovery import Target, charter_files
+from charter_hook.repo.targets import Target, charter_files
 from charter_hook.repo.workspace import Workspace
 
 _BANNER = rb"(?is)\A\W*(?:[^\n]*\n\s*)?(?:<!--|#|//|\.\.|>)[^\n]*generated\b[^\n]*(?:do not|don't) (?:edit|modify)"

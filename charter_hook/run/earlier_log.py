@@ -12,7 +12,7 @@ from itertools import chain
 from charter_hook.charter.model import Charter, Entry, Notice
 from charter_hook.errors import CharterError
 from charter_hook.job import Job, read_files
-from charter_hook.repo.discovery import record_paths
+from charter_hook.repo.targets import record_paths
 from charter_hook.repo.trees import CommitTree
 from charter_hook.settings import Options
 

@@ -13,8 +13,8 @@ from charter_hook.errors import CharterError
 from charter_hook.job import NO_CHARTERS, Errors, Job, open_jobs, orphans
 from charter_hook.models.team import named
 from charter_hook.ranking.lock import with_entries
-from charter_hook.repo.discovery import Target, generated_stem
 from charter_hook.repo.pins import edit_problem
+from charter_hook.repo.targets import Target, generated_stem
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.new_logs import lost_pins
 from charter_hook.run.report import notices_added, notices_in_full

@@ -6,8 +6,9 @@ import os
 
 from charter_hook.cache import BUILD
 from charter_hook.errors import CharterError
-from charter_hook.repo.discovery import Target, all_charters
+from charter_hook.repo.discovery import all_charters, binding_charters
 from charter_hook.repo.globs import matching
+from charter_hook.repo.targets import Target
 from charter_hook.repo.trees import CommitTree, StagedTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, some
@@ -42,7 +43,7 @@ def emptied_globs(workspace: Workspace, changed: Sequence[str]) -> Iterator[str]
     if not (gone and isinstance(tree := workspace.tree, StagedTree)):
         return
     try:
-        declared = [each for t in all_charters(workspace) if not t.is_late for each in _declared(workspace, tree, t)]
+        declared = [each for target in binding_charters(workspace) for each in _declared(workspace, tree, target)]
     except CharterError:  # a commit that touches no charter is not the place to report it
         return
     for glob, needle, pattern, id_, source, line in declared:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from charter_hook.errors import CharterError, nearest
 from charter_hook.job import Job, read_target
-from charter_hook.repo.discovery import Target, dropped_charters
+from charter_hook.repo.discovery import dropped_charters
+from charter_hook.repo.targets import Target
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.terminal import command, counted, one_line, some

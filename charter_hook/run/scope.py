@@ -6,16 +6,10 @@ import os
 
 from charter_hook.charter.filenames import SHEETS, is_data, may_hold_copy, suffix
 from charter_hook.errors import CharterError
-from charter_hook.repo.discovery import (
-    Target,
-    all_charters,
-    inherited_names,
-    named_charters,
-    overriding_logs,
-    renamed_charters,
-    touched_stems,
-)
+from charter_hook.repo.discovery import all_charters, named_charters, overriding_logs
 from charter_hook.repo.git import Git
+from charter_hook.repo.targets import Target, inherited_names
+from charter_hook.repo.touched_charters import renamed_charters, touched_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, warn
 
@@ -81,7 +75,7 @@ class Scope:
         if by_hand:
             held = [t for t in self.targets if t.is_late and is_data(t.path)]
         else:
-            held = [t for t in self.targets if t.is_late or (t.tentative and suffix(t.path) in SHEETS)]
+            held = [t for t in self.targets if t.is_late or (t.may_fail and suffix(t.path) in SHEETS)]
         self.targets = [target for target in self.targets if target not in held]
         late = (target for target in self.targets if target.is_late)
         lost = losses(self.workspace) if self.stems is None else ()
