@@ -15,8 +15,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from charter_hook.charter.model import Charter, Entry, Status
-from charter_hook.charter.parts.ids import under_own_ids
+from charter_hook.charter.parts.ids import id_from_title
 from charter_hook.errors import CharterError
+from charter_hook.migrations import under_own_ids
 from charter_hook.models.names import NOBODY
 from charter_hook.summary.entry_lines import Marks
 from charter_hook.summary.quote import whole_rule
@@ -154,7 +155,7 @@ def merged_lock(base: Lock, ours: Lock, theirs: Lock) -> Lock:
 
 def with_entries(lock: Lock, hashes: Mapping[str, str], offline_ranks: Callable[[list[str]], dict[str, int]]) -> Lock:
     """Update a lock to have exactly the charter's entries. Known ones keep their rank; new ones are ranked offline."""
-    lock = lock._replace(rows=under_own_ids(lock.rows, hashes))
+    lock = lock._replace(rows=under_own_ids(lock.rows, hashes, id_from_title))
     orphans = {row.hash: row for id_, row in lock.rows.items() if id_ not in hashes}
     rows: dict[str, LockRow] = {}
     for id_, hash_ in hashes.items():

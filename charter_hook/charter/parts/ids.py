@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from charter_hook.charter.model import Entry, Hints, Notice
 from charter_hook.charter.text.dates import is_before
@@ -21,7 +21,6 @@ _SLUG_LENGTH = 20  # bytes of an id made from a title: enough to recognise it, a
 _WIDE_SLUG = 1.5  # times as many bytes for scripts whose letters take several
 _SUFFIX_LENGTH = 12  # bytes of the title that tell two entries with one id apart
 _MOST_ASKED_ABOUT = 5  # entries with one id; more are no clash of branches, but a habit of the log
-_Stored = TypeVar("_Stored")
 
 
 class Key(NamedTuple):
@@ -56,7 +55,7 @@ def assign_ids(entries: Sequence[Entry], hints: Hints) -> Iterator[Notice]:
     """Give each entry a unique id. Among entries that want the same one, its first holder keeps it, or the oldest."""
     wanted: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        wanted[entry.written_id or _slug(entry.title, _SLUG_LENGTH)].append(entry)
+        wanted[entry.written_id or id_from_title(entry.title)].append(entry)
     taken = set(wanted)
     for id_, rivals in wanted.items():
         holders = rivals
@@ -79,14 +78,8 @@ def assign_ids(entries: Sequence[Entry], hints: Hints) -> Iterator[Notice]:
                 )
 
 
-def under_own_ids(rows: Mapping[str, _Stored], ids: Collection[str]) -> dict[str, _Stored]:
-    """Migrate stored rows to today's ids: earlier releases called "P-1 Fog" `p-1-fog`, and it is now `P-1`."""
-    own = {_slug(id_, _SLUG_LENGTH): id_ for id_ in ids if id_ not in rows and id_[0].isupper()} if rows else {}
-    moved = {}
-    for stored, row in rows.items():
-        opening = re.match(r"\D*\d+(?=-)", stored) if stored not in ids else None
-        moved[own.pop(opening[0], stored) if opening else stored] = row
-    return moved
+def id_from_title(title: str) -> str:
+    return _slug(title, _SLUG_LENGTH)
 
 
 def _distinct(entry: Entry, id_: str, position: int) -> Iterator[str]:
