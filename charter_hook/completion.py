@@ -35,9 +35,6 @@ def main(arguments: Namespace) -> Exit:
     return Exit.OK
 
 
-# Answers a shell's Tab with commands, flags, paths, and the ids of this repository's entries.
-
-
 def complete() -> None:
     """Print the completions for the shell's command line, and end the process."""
     parser = whole_parser(os.environ.get("COMP_LINE", "").split())

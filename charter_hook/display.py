@@ -70,9 +70,7 @@ def table(rows: Iterable[Sequence[Span]], headings: Sequence[str] = (), *, flexi
 
 
 def _fit(widths: list[int], room: int, flexible: int) -> None:
-    """Choose column widths that fit the terminal: narrow the flexible column to an even share first, and then the
-    widest.
-    """
+    """Narrow the columns until they fit: first the flexible one, down to an even share, and then the widest."""
     widths[flexible] = min(widths[flexible], max(widths[flexible] + room - sum(widths), room // len(widths), 1))
     while sum(widths) > room and max(widths) > 1:
         widths[widths.index(max(widths))] -= 1

@@ -1,4 +1,4 @@
-"""One charter with its stored lock and summary. Writing, checking and listing all start from here."""
+"""Open one charter with its stored lock and summary. Writing, checking and listing all start from here."""
 
 from __future__ import annotations
 
@@ -126,7 +126,7 @@ def refuse_foreign(path: str, text: str | None) -> None:
 
 
 def orphans(workspace: Workspace) -> list[str]:
-    """The summaries and locks whose charter is gone."""
+    """List the summaries and locks whose charter is gone."""
     paths = (stem + ending for stem in orphaned_stems(workspace) for ending in (filenames.SUMMARY, filenames.LOCK))
     return [path for path in paths if is_ours(path, as_text(workspace.tree.read(path)) or "")]
 
@@ -161,7 +161,7 @@ class Job:
             self.workspace.cache.put("memo", self.target.path, self.memo.used, self._memo_key)
 
     def once_saved(self, summary: str, lock: str) -> Job:
-        """What a new job would be, without reading the charter again."""
+        """Return a copy of this job with the summary and lock that were just saved. The charter is not read again."""
         job = copy(self)
         job.stored_summary, job.stored_lock = summary, lock
         job.lock, job.broken_lines = parse_lock(lock, self.target.lock, self.hashes)
@@ -173,7 +173,7 @@ class Job:
         refuse_foreign(self.target.lock, self.stored_lock)
 
     def inherit_lock(self, orphaned: Iterable[str]) -> None:
-        """A renamed charter takes over the lock that it left behind, and so needs no model."""
+        """Take over the lock that this charter left behind when it was renamed, so that it needs no model."""
         best = len(self.hashes) // 2
         for path in orphaned if self.stored_lock is None else ():
             if path.endswith(filenames.LOCK):
@@ -194,7 +194,7 @@ class Job:
         return offline_ranks(self.charter, ids, count_citations(self.charter, self.workspace.git))
 
     def marks(self, lock: Lock) -> dict[str, Marks]:
-        """Those to show. The lock keeps the others, which count again if what overrules them goes."""
+        """Return the reviewing model's marks that still apply. The lock keeps the others, in case they do again."""
         return valid_marks(self.charter, lock.marks)
 
     def paste(self, lock: Lock) -> Summary:

@@ -42,7 +42,7 @@ class Settings:
         self.reviewer: str | None = values.get("reviewer")
 
     def options(self, own: dict[str, Any] | None = None) -> Options:
-        """A charter's own settings over those at the top of the file."""
+        """Combine a charter's own settings with those at the top of the file. Its own win."""
         merged: dict[str, Any] = {
             key: self.values[key] for key in ("budget", "statuses", "fields", "entries") if key in self.values
         }

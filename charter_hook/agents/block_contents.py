@@ -48,9 +48,7 @@ class Copies:
     """Work out the copy of the summaries that belongs in each agent's file."""
 
     def __init__(self, workspace: Workspace, fresh: Mapping[str, str], unlisted: Iterable[Target] = ()) -> None:
-        """Take the summaries that this run just made (`fresh`), and any charters that discovery would miss
-        (`unlisted`).
-        """
+        """Take the summaries that this run just made (`fresh`), and the charters that it named (`unlisted`)."""
         self.workspace, self.disk = workspace, FilesOnDisk(workspace)
         self._fresh, self._unlisted = fresh, unlisted
         self._counts: dict[str, int] = {}
@@ -68,9 +66,7 @@ class Copies:
 
     @property
     def budget(self) -> int:
-        """Return the most characters that a block may hold: `block_budget`, or else enough for the largest single
-        summary.
-        """
+        """Return the most characters that a block may hold. Unless set, that is enough for the largest summary."""
         own = (self._targets[summary].options.budget for summary in self.summaries)
         return self.workspace.settings.block_budget or max([DEFAULT_BLOCK_BUDGET, *own])
 

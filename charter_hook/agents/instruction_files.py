@@ -26,9 +26,7 @@ class FilesOnDisk:
     """Read files of the work tree by their path from the root, never following a link out of it."""
 
     def __init__(self, workspace: Workspace, *, follows_stubs: bool = True) -> None:
-        """Set `follows_stubs` to treat as links the plain files that git checks out for them when `core.symlinks` is
-        off.
-        """
+        """With `follows_stubs`, also follow a symlink that git checked out as a plain file, as on Windows."""
         self.workspace, self.root, self._follows_stubs = workspace, workspace.root, follows_stubs
         self._real: dict[str, str | None] = {}
         self._imports: dict[str, list[str]] = {}

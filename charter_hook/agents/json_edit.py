@@ -70,8 +70,9 @@ class JsonText:
         self._add(trail[-1], missing, [item] if missing else item)
 
     def _add(self, parent: _Node, missing: Sequence[str], value: object) -> None:
-        """Insert a value into a list or object, wrapped in new objects for the `missing` keys and indented like its
-        siblings.
+        """Insert a value into a list or object, indented like its siblings.
+
+        It is wrapped in a new object for each of the `missing` keys.
         """
         text = self.text
         for key in reversed(missing[1:]):

@@ -1,4 +1,4 @@
-"""Do the input `audit`: run `charter-hook audit` on the pull request, in a clone of its own."""
+"""Run `charter-hook audit` on the pull request, in a separate clone, when the Action's input `audit` is set."""
 
 from __future__ import annotations
 

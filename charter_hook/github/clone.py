@@ -1,6 +1,4 @@
-"""Keep a private, shallow clone of the branch, so that the workflow's own checkout, hooks and credentials are never
-used.
-"""
+"""Keep a shallow clone of the branch, so that the workflow's own checkout, hooks and credentials are never used."""
 
 from __future__ import annotations
 
@@ -45,7 +43,7 @@ class Refused(CharterError):
 
 class Clone:
     def __init__(self, folder: str, event: Trigger, secrets: Secrets) -> None:
-        """It makes a new folder inside the one given."""
+        """Make a new folder for the clone, inside the one given."""
         self.root, self.tip = os.path.realpath(mkdtemp(dir=folder)), ""
         self._git = Git(self.root, os.path.join(self.root, ".git"))
         self._url, self._ref = f"{event.server}/{event.repository}.git", f"refs/heads/{event.branch}"

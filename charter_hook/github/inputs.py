@@ -37,7 +37,7 @@ class Secrets:
 
     @property
     def basic(self) -> str:
-        """The token as git sends it in an HTTP Basic header."""
+        """Encode the token as git sends it in an HTTP Basic header."""
         return b64encode(f"x-access-token:{self.token}".encode()).decode() if self.token else ""
 
     @property

@@ -124,8 +124,7 @@ def missing_top_rules(lookup: Lookup, session: Session, loaded: set[str] | None,
 
 
 def outdated(index: Index, items: Sequence[BlockItem]) -> dict[str, list[str]]:
-    """Find the rules in our blocks, in files such as AGENTS.md, whose wording no longer holds. Return their ids by
-    file.
+    """Return, for each file such as AGENTS.md, the ids of the rules that our block there quotes in an old wording.
 
     A block falls behind after a merge, or a checkout of one file. While any charter is unread we can't tell, and return
     nothing.

@@ -75,9 +75,7 @@ class FileRules:
         self._paths = list(trees[git.root][1]) if git.root in trees else []
 
     def found(self, session: Session, command: str, after: Sequence[Offer] = ()) -> Found:
-        """Return the rules for the files, then the top rules of any charter above them whose summary the agent never
-        loaded.
-        """
+        """Return the files' rules, then the top rules of each charter above them whose summary the agent lacks."""
         event, offers = self._event, [*after, *self._found]
         home = self.lookups.get(self._git.root)
         if not (home or offers):

@@ -40,8 +40,7 @@ def folder_of(event: Event, root: str) -> str:
 
 
 def locate_file(home: Git, file: str) -> tuple[Git, str] | None:
-    """Return the repository whose charters govern a file, and the file's path in it, or None if it is outside the
-    project.
+    """Return the repository that a file belongs to and its path there, or None if it is outside the project.
 
     A submodule has charters of its own, and a linked worktree its own version of them, wherever it lies.
     """

@@ -145,8 +145,7 @@ class AgentEdits:
         return edit
 
     def _with_uncut_block(self, content: bytes | None, path: str, block: MarkedBlock, opening: str) -> bytes:
-        """Put our block in a file where agents will read all of it: at the end, or at the top if they would stop before
-        that.
+        """Put our block at the end of a file, or at the top if agents would stop reading before the end.
 
         A block that the user has moved stays where it is, as long as it is read in full.
         """

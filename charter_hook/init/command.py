@@ -215,9 +215,7 @@ class _Setup:
         return refresh
 
     def _generated(self) -> list[str]:
-        """Return the summaries and locks to stage, and any untracked charter: a commit drops a summary without its
-        charter.
-        """
+        """List the summaries and locks to stage, with any untracked charter: a summary is not committed alone."""
         git, paths = self.workspace.git, list(self.refresh.removed if self.refresh else [])
         for target in (report.job.target for report in self.reports):
             if git and not git.is_ignored(target.path):

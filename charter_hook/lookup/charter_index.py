@@ -128,9 +128,7 @@ class CharterIndex:
     def _findings(
         self, ways: EntryLines, marks: Marks
     ) -> tuple[dict[str, Any], list[tuple[str, int]], _Scope, bytes, int]:
-        """Index one entry: return its card, the names and paths it goes by, its scope, its search terms and their
-        count.
-        """
+        """Index one entry. Return its card, its ids and paths, its scope, its search terms and their count."""
         entry, card = ways.entry, card_of(ways, marks)
         names, counts = [*names_of(entry), (f"is {entry.id.casefold()}", 0)], Counter[int]()
         if card["text"]:

@@ -104,9 +104,7 @@ class Index:
         return [word for word in split_words(request[:MOST_TEXT]) if stems[word] and stems[word] not in chores]
 
     def titles(self) -> list[list[tuple[int, str, str, str]]]:
-        """List each charter's binding entries, most critical first, as (position, id, title line, checksum of summary
-        line).
-        """
+        """List each charter's binding entries, most critical first. Each is a `Title`, numbered within its charter."""
         titles: list[list[tuple[int, str, str, str]]] = marshal.loads(self._parts[TITLES])
         return titles
 

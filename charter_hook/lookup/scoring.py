@@ -119,8 +119,9 @@ class Scoring:
             self._add_scores(similarity.to_terms(request), context)
 
     def _on_the_subject(self, document: Source, scores: dict[int, float]) -> dict[int, float]:
-        """Keep the entries that are about a document's name, as "Use the MIT licence" is about LICENSE, or that share
-        enough phrases with it. Any two pieces of prose share single words, such as "kind" or "claim".
+        """Keep the entries that share enough phrases with a document, or are about its name.
+
+        "Use the MIT licence" is about LICENSE. Single words are no sign: any two pieces of prose share some.
         """
         similarity, kept = self._index.similarity, {}
         name = similarity.subject_words(document.path.rpartition("/")[2].partition(".")[0])
@@ -150,9 +151,7 @@ class Scoring:
             self._gain(entry, score)
 
     def _add_mentions(self, path: str) -> None:
-        """Raise the score of entries that name this file or a folder above it, even in part, as `api/a.py` for
-        `src/api/a.py`.
-        """
+        """Raise the score of entries that name this file or a folder above it. `api/a.py` names `src/api/a.py`."""
         parts, gains = path.split("/"), dict.fromkeys(self._named, NAMED)
         for end in range(len(parts), max(len(parts) - 10, 0), -1):
             for start in range(end):

@@ -85,9 +85,7 @@ class Similarity:
         return _scaled({entry: scores[entry] for entry in filter(among, scores)} if among else scores, _sure(weights))
 
     def to_file(self, source: Source) -> dict[int, float]:
-        """Score each entry against a source file: the mean of its match with the whole file and with the closest
-        passage.
-        """
+        """Score each entry against a file: the mean of its match with all of it and with its closest passage."""
         named = set(self.terms(source.path.rpartition(".")[0] or source.path))
         passages = [(self.terms(code), self.terms(comments)) for code, comments in _passages(source)]
         whole = _weights(_file_counts(passages, named))

@@ -27,9 +27,7 @@ def _stamp(full_path: str) -> Stamp:
 
 
 def _contents(folder: str) -> int:
-    """Return a checksum of a folder's listing, counting only subfolders and files that could affect which charters
-    exist.
-    """
+    """Return a checksum of the names of a folder's subfolders, and of its files that could be charters."""
     try:
         with os.scandir(folder) as listing:
             names = [each.name for each in listing if each.is_dir() or _may_matter(each.name)]

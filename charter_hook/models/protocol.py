@@ -69,7 +69,7 @@ class Model(Protocol):
     access: Access
 
     def ask(self, request: Request, *, timeout: float) -> Reply:
-        """One attempt, given up after `timeout` seconds. Raises `ModelError`."""
+        """Call the model once. Raise `ModelError` if that fails, or takes more than `timeout` seconds."""
         ...
 
 

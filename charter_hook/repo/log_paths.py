@@ -1,4 +1,4 @@
-"""What a path says against a log that has a charter's name."""
+"""Read what paths say about logs: which are fixtures or archives, and which folders other ADR tools use."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ _DAY = r"\d{4}-\d\d-\d\d"
 
 
 def never_binding(path: str) -> str | None:
-    """What the file or folder is instead of the repository's own rules."""
+    """Say why a path can't be the repository's own log, such as "test data" or "an example". Else return None."""
     *folders, name = stem(path).lower().split("/")
     words = set(re.split(r"[\W_]+", name))
     if folders and folders[-1] in ("charters", "cartas"):
@@ -55,7 +55,7 @@ def never_binding(path: str) -> str | None:
 
 
 def second_best(path: str) -> str | None:
-    """The same for weaker signs. Some teams do keep their only log in such a place."""
+    """Say why a path is an unlikely place for the log, such as "history". It is used only if no other is found."""
     folders = path.lower().split("/")[:-1]
     if any(folder in _HISTORY for folder in folders):
         return "history"
@@ -69,7 +69,7 @@ def second_best(path: str) -> str | None:
 
 
 def _only_mentions(name: str) -> bool:
-    """A log's name begins or ends with what it is, as `api-decisions` does and `get-decisions-reply` does not."""
+    """Recognise a name with "decisions" only in its middle, like `get-decisions-reply` and unlike `api-decisions`."""
     words = re.findall(r"[^\W_]+", name)
     if not WORDS.intersection(words):
         return False
@@ -77,11 +77,11 @@ def _only_mentions(name: str) -> bool:
     return not _ABOUT.isdisjoint(words) or WORDS.isdisjoint((telling[0], telling[-1]))
 
 
-# The folders of records that other tools' settings name.
-
-
 def recorded_folders(tree: StagedTree | WorkTree, files: Iterable[str]) -> dict[str, str]:
-    """Each folder that one of these files names, with that file. It may not exist, or lie outside the repository."""
+    """Read the folders of records from files such as `.adr-dir`, and map each folder to the file that names it.
+
+    A folder may not exist, or lie outside the repository.
+    """
     folders = {}
     for file in files:
         parent, _, name = file.rpartition("/")

@@ -1,1 +1,1 @@
-"""One module a provider, named after it, with a `Provider` class that is a `protocol.Model`."""
+"""Each module here calls one provider, through a class `Provider` that follows `protocol.Model`."""

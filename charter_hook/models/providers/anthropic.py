@@ -1,4 +1,4 @@
-"""Claude, through Anthropic's SDK."""
+"""Ask Claude through Anthropic's SDK."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Gemini, through Antigravity's `agy`, on the plan that the user is logged in to. Needs agy 1.1.15 or later."""
+"""Ask Gemini through Antigravity's `agy`, 1.1.15 or later, on the plan that the user is logged in to."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ class Provider:
 
 
 def _result(stream: str) -> Json:
-    """The last `result` event. Its fields may stand in the event, or under its `result` key."""
+    """Find the last `result` event in `agy`'s output. Its fields may be in the event, or under its `result` key."""
     for line in reversed(stream.splitlines()):
         event = last_json_object(line) or {}
         if "result" in (event.get("event"), event.get("type")):

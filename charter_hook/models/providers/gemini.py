@@ -1,4 +1,4 @@
-"""Gemini, through Google's SDK."""
+"""Ask Gemini through Google's SDK."""
 
 from __future__ import annotations
 
