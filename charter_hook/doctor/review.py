@@ -8,7 +8,6 @@ from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.agents.what_loads import wired_agents
 from charter_hook.doctor.topic import Topic
 from charter_hook.init.review import TO_SET_A_MODEL
-from charter_hook.models.team import choose_team
 from charter_hook.repo.workspace import Workspace
 from charter_hook.review import consent
 from charter_hook.state import last_review
@@ -20,7 +19,7 @@ def examine_review(topic: Topic, workspace: Workspace) -> None:
         topic.facts, topic.is_left_out = {"on": False}, True
         topic.lines.append("To have each turn of an agent audited, which sends its code: `charter-hook init --review`")
         return
-    team = choose_team(workspace.settings, ranker=consent.agreed_model(workspace.git), reviewer="none")
+    team = consent.agreed_team(workspace.git, workspace.settings)
     model, (when, outcome), disk = team.ranker, last_review(workspace.cache), FilesOnDisk(workspace)
     last_ran = when and datetime.fromtimestamp(when, UTC).isoformat(timespec="seconds")
     topic.facts = {"on": True, "model": model and model.name, "last_ran": last_ran, "outcome": outcome}

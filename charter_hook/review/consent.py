@@ -8,7 +8,9 @@ from charter_hook.files import read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from charter_hook.models.team import Team
     from charter_hook.repo.git import Git
+    from charter_hook.settings import Settings
 
 _SWITCH, _MODEL = "charter-hook.review", "charter-hook.reviewModel"
 
@@ -20,11 +22,21 @@ def is_on(git: Git) -> bool:
 
 
 def agreed_model(git: Git) -> str | None:
-    """Return the model that gets the code: the person's own variable, or else the one that `init --review` named.
-
-    Neither is in the repository's settings, so a pull can't send the code to someone else.
-    """
+    """Return the model that the person chose: by their own variable, or else with `init --review`."""
     return os.environ.get("CHARTER_HOOK_RANKER", "").strip() or git.local(_MODEL) or None
+
+
+def agreed_team(git: Git, settings: Settings) -> Team:
+    """Choose the model that gets the code: the agreed one, or else that of the person's API key.
+
+    The repository's settings can only turn models off, so a pull can't send the code to someone else.
+    """
+    from charter_hook.models.names import NOBODY
+    from charter_hook.models.team import choose_team
+    from charter_hook.settings import Settings
+
+    is_off = settings.ranker == NOBODY["ranker"]
+    return choose_team(settings if is_off else Settings({}), ranker=agreed_model(git), reviewer="none")
 
 
 def record(git: Git, *, on: bool, model: str = "") -> None:

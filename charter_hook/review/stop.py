@@ -15,9 +15,8 @@ from charter_hook.cache import Cache, checksum
 from charter_hook.errors import CharterError
 from charter_hook.models.caller import Caller, run_seconds, stopping_cleanly
 from charter_hook.models.protocol import described
-from charter_hook.models.team import choose_team
 from charter_hook.repo.workspace import Workspace
-from charter_hook.review.consent import agreed_model
+from charter_hook.review.consent import agreed_team
 from charter_hook.review.turn import OPENING, Turn
 from charter_hook.review.written import written_in
 from charter_hook.state import note_review
@@ -82,7 +81,7 @@ def _audit(turn: Turn, caller: Caller) -> Audit | None:
         if not (change.files or change.too_large):
             return None
         workspace = Workspace(git=turn.git)
-        team = choose_team(workspace.settings, ranker=agreed_model(turn.git), reviewer="none")
+        team = agreed_team(turn.git, workspace.settings)
         audit = Audit(workspace, change, team.ranker)
         if not (audit.rules.now.entries or audit.rules.errors or audit.result.amended):
             return None

@@ -47,6 +47,14 @@ def test_settings_that_arrive_later_cannot_send_the_code_to_another_provider(rep
     assert models.providers == ["anthropic"]
 
 
+def test_nor_can_they_if_init_found_no_model(repo, models, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("CHARTER_HOOK_OFFLINE", "1")
+        reviewed_shop(repo).write(".charter-hook.yaml", "ranker: gemini\n")
+    turn(repo)
+    assert models.providers == ["anthropic"]
+
+
 def test_with_no_model_init_and_doctor_say_what_to_set(repo):
     assert "ANTHROPIC_API_KEY" in reviewed_shop(repo).ok("init", "--review").err
     assert "Review is on, but no model is set." in repo.tool("doctor").out
