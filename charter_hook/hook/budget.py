@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # under the ceiling for its kind: guesses stop first, then cited rules, and declared rules never do. Guesses from text
 # that the agent just wrote are counted apart, since by then the other guesses have often used up their share.
 GUESS, WRITTEN = "guess", "written"
-CEILINGS = {GUESS: 5_250, CITED: 9_250, DECLARED: float("inf"), WRITTEN: 3_000}
+CEILINGS = {GUESS: 5_250, CITED: 9_000, DECLARED: float("inf"), WRITTEN: 3_000}
 LONGEST_LATE = 1_500  # characters; once the code is written, only the best guess may be longer
 RENEWAL = 600  # seconds after which the budget starts again, so that a long task still gets rules
 MOST_TERMS = 500  # that are kept of a request, which may be a whole pasted log

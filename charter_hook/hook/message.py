@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 
 from charter_hook.cache import checksum
-from charter_hook.hook.budget import LONGEST_LATE, WRITTEN
 from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, render, render_part
 
 TYPE_CHECKING = False
@@ -14,12 +13,12 @@ if TYPE_CHECKING:
 
     from charter_hook.hook.budget import Task
     from charter_hook.hook.session import Session
+    from charter_hook.lookup.clauses import Clause
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.match import Match
 
 LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
 LONGEST_WHOLE = 4_000  # characters; a longer rule would fill the reply, so it always comes as an excerpt
-SURE_RANKS = 2  # the best matches of a request, or citations of a file, that come whole though they are long
 _FOR_NAMES = 1_000  # bytes kept free, to list the titles of rules that do not fit
 _LEAST_PART = 300  # characters; hardly a clause fits in less, with its label and title
 MOST_NAMED = 3  # rules that did not fit and are named in one reply, besides those that are declared for the file
@@ -68,6 +67,7 @@ class Offer:
 
     `kind` is a key of `budget.CEILINGS`, which limits the characters of all the rules given for one request: this rule
     is left out if it would take them past its kind's ceiling. Pass "" as `kind` to give the rule's title and no text.
+    A long rule comes whole only if it `is_sure` to be wanted.
     """
 
     def __init__(self, lookup: Lookup, match: Match, heading: str, kind: str, *, is_sure: bool) -> None:
@@ -79,43 +79,48 @@ class Offer:
         self.given: set[int] = set()  # the lines of this rule that the agent has, if it has only a part
 
     def show_command(self) -> str:
-        """Return the command for the whole entry, ready to run only if that is surely worth the reading.
+        """Return the command for the whole entry. It has the id only if that is surely worth the reading.
 
-        Agents run such a command unasked. With "ID" in the place of the id, they choose.
+        Agents run a ready command unasked. With "ID" in the place of the id, they choose.
         """
         match = self.match
         is_asked = match.reason == CITED and not match.for_file and not match.amends
-        is_bound = is_asked or self.kind == DECLARED or (self._is_sure and match.shown_size <= LIMIT)
+        is_bound = is_asked or self.kind == DECLARED or (self._is_sure and len(match.card["entry"]) <= LIMIT)
         return self.lookup.show_command(match.charter, [match.id if is_bound else "ID"])
 
     def forms(self, task: Task) -> Iterator[tuple[str, set[int]]]:
-        """Yield the ways to print this rule, longest first, each with its lines if it is a part.
-
-        A long rule comes whole only if we are sure that it is wanted.
-        """
+        """Yield the ways to print this rule, longest first, each with its lines if it is a part."""
         match, given = self.match, self.given
         if not self.kind:
             return
-        if not given and len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part):
+        may_come_whole = len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part)
+        if may_come_whole and not given:
             yield render(match), set()
+        elif may_come_whole:  # a part that came by a guess must not cost the agent the rest
+            yield from self._as_part(set(range(match.text.count("\n") + 1)))
         if match.outline and len(match.text) > SHORT_RULE:
             from charter_hook.lookup.clauses import lines_of
 
-            need = match.need
-            cited = need.cited() if need else []
-            if not task.affords(self.kind, 0 if given or cited else _LEAST_PART):
-                need = None  # comparing its clauses would only keep the agent waiting
-            clauses = cited or (need.alike(for_file=match.for_file, is_best=match.is_best) if need else [])
-            if given and not cited:
-                clauses = clauses[:1]  # its lesser rivals are no new need
-            opening = [] if given or cited else [match.outline["opening"]]
-            parts = [[*opening, *clauses[:count]] for count in range(len(clauses), 0, -1)]
-            for part in [*parts, clauses[:1] or opening]:
-                if not (lines := lines_of([*part, [] if given else match.outline["general"]])) <= given:
-                    lines -= given - {0}
-                    yield render_part(match, self.show_command(), lines, given), lines
+            for clauses in self._choices_of_clauses(task):
+                yield from self._as_part(lines_of([*clauses, match.outline["general"]]))
         if match.part and not given:
             yield render_part(match, self.show_command()), {0}
+
+    def _choices_of_clauses(self, task: Task) -> list[list[Clause]]:
+        """List the sets of clauses that would serve the need, the fullest first. The last is one clause alone."""
+        match, need = self.match, self.match.need
+        cited = clauses = need.cited() if need else []
+        # With no room left, comparing the clauses would only keep the agent waiting.
+        if need and not cited and task.affords(self.kind, _LEAST_PART):
+            clauses = need.alike(for_file=match.for_file, is_best=match.is_best)
+            clauses = clauses[:1] if self.given else clauses  # its lesser rivals are no new need
+        opening = [] if self.given or cited else [match.outline["opening"]]
+        return [*([*opening, *clauses[:count]] for count in range(len(clauses), 0, -1)), clauses[:1] or opening]
+
+    def _as_part(self, lines: set[int]) -> Iterator[tuple[str, set[int]]]:
+        """Yield those of the lines that the agent lacks, under the rule's first line, if it lacks any."""
+        if new := lines - self.given:
+            yield render_part(self.match, self.show_command(), {0, *new}, self.given), {0, *new}
 
 
 class Found:
@@ -143,18 +148,8 @@ def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | 
             is_known = offer.match.in_summary if loaded is None else offer.version in loaded
         if not is_known:
             kept.setdefault(offer.key, offer)
-    return sorted(kept.values(), key=_is_afterthought)
-
-
-def _is_afterthought(offer: Offer) -> bool:
-    """Say whether a rule waits until the others have their room.
-
-    A further part does, and so do a long amendment, which the amended rule's mark names anyway, and a long late guess.
-    """
-    size = len(offer.match.text)
-    return bool(
-        offer.given or (offer.match.amends and size > SHORT_RULE) or (offer.kind == WRITTEN and size > LONGEST_LATE)
-    )
+    # A further part waits until the others have their room. So does a long amendment, which a mark names anyway.
+    return sorted(kept.values(), key=lambda o: bool(o.given or (o.match.amends and len(o.match.text) > SHORT_RULE)))
 
 
 def _part_key(offer: Offer) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from charter_hook.errors import CharterError
 from charter_hook.hook.budget import GUESS, Task
-from charter_hook.hook.message import SURE_RANKS, Found, Offer, with_ranks
+from charter_hook.hook.message import Found, Offer, with_ranks
 from charter_hook.hook.on_tool import FileRules
 from charter_hook.hook.repositories import folder_of, is_in_other_repository
 from charter_hook.lookup.finder import Lookup
@@ -38,7 +38,7 @@ def with_prompt(event: Event, git: Git, session: Session) -> Found | None:
         task.begin(Counter(lookup.index.similarity.terms(event.prompt)))
         for rank, match in with_ranks(_matches(lookup, event.prompt, subject)):
             kind = CITED if match.reason == CITED else GUESS
-            offers.append(Offer(lookup, match, _HEADING, kind, is_sure=rank < SURE_RANKS))
+            offers.append(Offer(lookup, match, _HEADING, kind, is_sure=rank == 0))
     found = FileRules(event, git, task, lookup).found(session, "charter-hook search WORDS", after=offers)
     found.titles_from = lookup
     return found

@@ -9,13 +9,7 @@ from charter_hook.errors import CharterError
 from charter_hook.hook.budget import CEILINGS, GUESS, LONGEST_LATE, WRITTEN, Task
 from charter_hook.hook.ended_rules import add_ended
 from charter_hook.hook.loaded_rules import loaded_by, missing_top_rules
-from charter_hook.hook.message import (
-    SURE_RANKS,
-    Found,
-    Offer,
-    paragraphs,
-    with_ranks,
-)
+from charter_hook.hook.message import Found, Offer, paragraphs, with_ranks
 from charter_hook.hook.repositories import folder_of, is_in_other_repository, locate_file
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, Match, inert
@@ -120,8 +114,8 @@ class FileRules:
             elif _quotes_rules(path, match):
                 continue
             elif match.reason == CITED:
-                yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank < SURE_RANKS)
-            elif added:
+                yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank == 0)
+            elif added and (match.is_best or match.reason != MENTIONED):  # a mention is of the file, not the new text
                 fits = len(match.text) <= (CEILINGS[WRITTEN] if match.is_best else LONGEST_LATE)
                 yield Offer(lookup, match, heading, WRITTEN if fits else "", is_sure=match.is_best)
             else:

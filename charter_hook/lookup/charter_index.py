@@ -11,6 +11,7 @@ from typing import Any
 from charter_hook.cache import Shelf, checksum, sealed
 from charter_hook.charter.links.references import Directory, log_of
 from charter_hook.charter.model import Entry, Kind, Status
+from charter_hook.charter.parts.own_status import usual_proposal_word
 from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
@@ -117,10 +118,16 @@ class CharterIndex:
                 lines = (line.text for line in ways.worded)
                 titled[entry.id] = next((checksum(text) for text in lines if text in items), "")
         self._declare_settings(job.target.options.governs)
+        # Where the team leaves most entries "proposed", many of those are in force.
+        statuses = [
+            Status.ACCEPTED,
+            Status.REJECTED,
+            *([Status.PROPOSED] if usual_proposal_word(charter.entries) else []),
+        ]
         self.titles = [  # most critical first
             (position, card["id"], card["heading"], titled.get(card["id"], ""))
             for position in map(self._positions.__getitem__, self._ranked(job))
-            if (card := self.cards[position])["status"] in (Status.ACCEPTED, Status.REJECTED)
+            if (card := self.cards[position])["status"] in statuses
         ]
         self.terms, self.damping = joined(tables, range(len(tables))), dampings(lengths)
         self._link_rejections(tables)

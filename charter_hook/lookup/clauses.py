@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Clause = Sequence[tuple[int, int]]  # spans of the rule's lines: its own, then the lead-ins and exceptions
 
-ROOM = 1_500  # characters of clauses for a request's best match. Any other rule gets its one best clause.
+ROOM = 2_000  # characters of clauses for a request's best match. Any other rule gets its one best clause.
 NEAR_BEST = 0.5  # a clause with this share of the best one's score is its rival
 _MOST_CLAUSES = 200  # compared for one rule, so that a huge one does not keep the agent waiting
 _NUMBER = r"\d+(?:\.\d+)*[a-z]?\b"

@@ -104,7 +104,6 @@ class Lookup:
         for entry, match in found.items():
             match.cited_nearby, match.for_file = entry in scoring.beside, bool(query.path)
             match.is_best = entry == best
-            match.shown_size = sum(len(index.card(each)["entry"]) for each in (entry, *index.linked(entry, "amend")))
             if match.outline and len(match.text) > SHORT_RULE:
                 from charter_hook.lookup.clauses import Need
 

@@ -46,7 +46,6 @@ class Match:
         self.replaces, self.amends = replaces, amends  # the id of the older entry that led here, if one did
         self.is_distant = False  # that older entry did not match either, but leads back to one that did
         self.goes_with = ""  # the id of the decision on whose subject this option was rejected
-        self.shown_size = 0  # characters that `show` prints for it, with its amendments
         self.is_best = False  # no entry shares more with the query
         self.cited_nearby = False
         self.for_file = True  # False if the query was only words
@@ -64,12 +63,16 @@ def render(match: Match) -> str:
 def render_part(match: Match, show: str, lines: set[int] | None = None, given: Collection[int] = ()) -> str:
     """Format these lines of a long rule, or else its opening. `show` is the command that prints the whole entry.
 
-    The reader already has the lines in `given`.
+    The reader already has the lines in `given`, so the title then takes the place of the rule's first line.
     """
     text, lacks_exceptions = match.part, match.lacks_exceptions
     if lines:
         text = excerpt(match, lines)
         lacks_exceptions = any(line not in lines and line not in given for line in match.outline["exceptions"])
+    if lines and given:
+        text = "\n".join([match.heading, *text.split("\n")[1:]])
+        if len(lines.union(given)) > match.text.count("\n"):
+            return f"[{_labels(match)}; the parts that you lacked]\n{text}"
     rest = "more exceptions are in the rest" if lacks_exceptions else "the rest binds too"
     return f"[{_labels(match)}; {'another' if given else 'only a'} part, and {rest}: `{show}`]\n{text}"
 

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 GATE = 0.5  # a guess is shown without `--limit` only from this score up, since a wrong one wastes context
 NEAR_BEST = 0.7  # for a file, whose many words match much, a guess also needs this share of the best score
 MOST_MENTIONED, MOST_SIMILAR = 3, 3  # guesses shown without `--limit`; newly written text allows one more
-MOST_SHORT, SHORT_GUESSES = 4, 3_000  # guesses for a request, and the characters that they then take together
 BESIDE_ADDED = 0.5  # weight of the file and the request beside newly written text, which says more
 LINKED = 0.15  # the share of its score that an entry passes on to one that it refers to
 NAMED = 0.15  # added if the entry names the file, or its folder
@@ -48,7 +47,6 @@ class Scoring:
         self.scores: dict[int, float] = {}
         self.asked: list[dict[int, float]] = []  # the weighted terms of the new text, the file and the request
         self._named: set[int] = set()  # the mentions that are offered whatever their score
-        self._is_request = not path
         self._near_best = NEAR_BEST if path else GATE
         self._most_similar = MOST_SIMILAR + 1 if query.added.text else MOST_SIMILAR
         if path:
@@ -74,18 +72,9 @@ class Scoring:
         inferred = [e for e in self._best_first(self.scores) if e not in self.declared and e not in self.cited]
         floor = max(GATE, self._near_best * max(self.scores.values(), default=0))
         named = [entry for entry in inferred if entry in self._named][:MOST_MENTIONED]
-        alike = self._first_few([entry for entry in inferred if self.scores[entry] >= floor and entry not in named])
+        alike = [e for e in inferred if self.scores[e] >= floor and e not in named][: self._most_similar]
         for entry in dict.fromkeys([*named, *alike, *inferred]):
             yield entry, MENTIONED if entry in self.mentioned else SIMILAR, entry in named or entry in alike
-
-    def _first_few(self, guesses: list[int]) -> list[int]:
-        """Keep the best guesses. A request gets more of them while they are short, since length is what they cost."""
-        size = 0
-        for count, entry in enumerate(guesses[: MOST_SHORT if self._is_request else self._most_similar]):
-            size += len(self._index.card(entry)["text"])
-            if count >= self._most_similar and size > SHORT_GUESSES:
-                return guesses[:count]
-        return guesses[: MOST_SHORT if self._is_request else self._most_similar]
 
     def _best_first(self, entries: Iterable[int]) -> list[int]:
         if entries is self.scores:  # thousands, and each has a score

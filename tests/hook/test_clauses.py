@@ -48,6 +48,18 @@ def test_a_later_need_brings_its_own_clause_once(repo):
     assert ask(repo, "Now D-1: how is fragile glass wrapped?") == ask(repo, "Implement D-1 point 11") == ""
 
 
+def test_a_part_that_came_with_a_request_is_completed_for_a_file_that_cites_the_rule(repo):
+    points = "\n".join(f"{n}. Aisle {n} is mopped. {SWEPT}" for n in range(1, 7))
+    repo.write(".charter-hook.yaml", "budget: 400\ntitles: 0\n")
+    repo.write("a.py", "# See D-1.\n")
+    repo.start(f"## D-1 Depots\n\n**Decision:** We run them so.\n\n{points}\n7. {GLASS}\n\n{entry(2, FROZEN + SWEPT)}")
+    first = ask(repo, "Send frozen goods in the refrigerated van at minus eighteen degrees: see D-2, and D-1 point 7.")
+    assert GLASS in first and "only a part" in first
+    second = read(repo, "a.py")
+    assert [(first + second).count(f"Aisle {n} ") for n in range(1, 7)] == [1] * 6
+    assert "the parts that you lacked" in second and "We run them so" not in second and read(repo, "a.py") == ""
+
+
 @pytest.mark.parametrize(
     "exception",
     [

@@ -100,3 +100,11 @@ def test_where_logs_share_ids_each_list_has_the_command_for_its_own(repo):
     for own in lists:
         shown = repo.ok(*(ids(own)[0] if word == "ID" else word for word in printed_command(own))).out
         assert shown.count("===") == 1 and f"The {own.partition('/')[0]} Queue" in shown
+
+
+@pytest.mark.parametrize(("count", "are_listed"), [(2, False), (12, True)])
+def test_proposals_get_titles_only_where_the_team_leaves_most_entries_proposed(repo, count, are_listed):
+    proposals = "".join(f"{entry(n)}**Status:** Proposed\n\n" for n in range(10, 10 + count))
+    titled(repo, 4, settings="budget: 400\n", more=proposals)
+    assert ("- D-11: [proposal]" in start(repo)) is are_listed
+    assert ("- D-11: [proposal]" in repo.ok("titles").out) is are_listed
