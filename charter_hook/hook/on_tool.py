@@ -6,7 +6,7 @@ import os
 
 from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.errors import CharterError
-from charter_hook.hook.budget import CEILINGS, GUESS, LONGEST_LATE, WRITTEN, Task
+from charter_hook.hook.budget import CEILINGS, GUESS, LONGEST_GUESS, WRITTEN, Task
 from charter_hook.hook.ended_rules import add_ended
 from charter_hook.hook.loaded_rules import loaded_by, missing_top_rules
 from charter_hook.hook.message import Found, Offer, paragraphs, with_ranks
@@ -115,9 +115,11 @@ class FileRules:
                 continue
             elif match.reason == CITED:
                 yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank == 0)
+            elif not match.is_best and len(match.text) > LONGEST_GUESS:
+                yield Offer(lookup, match, heading, "", is_sure=False)
             elif added and (match.is_best or match.reason != MENTIONED):  # a mention is of the file, not the new text
-                fits = len(match.text) <= (CEILINGS[WRITTEN] if match.is_best else LONGEST_LATE)
-                yield Offer(lookup, match, heading, WRITTEN if fits else "", is_sure=match.is_best)
+                kind = WRITTEN if len(match.text) <= CEILINGS[WRITTEN] else ""
+                yield Offer(lookup, match, heading, kind, is_sure=match.is_best)
             else:
                 yield Offer(lookup, match, heading, GUESS, is_sure=False)
 

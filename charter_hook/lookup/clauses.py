@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
     Clause = Sequence[tuple[int, int]]  # spans of the rule's lines: its own, then the lead-ins and exceptions
 
-ROOM = 2_000  # characters of clauses for a request's best match. Any other rule gets its one best clause.
-NEAR_BEST = 0.5  # a clause with this share of the best one's score is its rival
+MOST_RIVALS = 3  # clauses for a request's best match. Any other rule gets its one best clause.
+RIVAL = 1 / 3  # the least share of the best clause's score that another needs
+STANDS_OUT = 2  # times the next clause's score, for a clause to be chosen by a file's words
 _MOST_CLAUSES = 200  # compared for one rule, so that a huge one does not keep the agent waiting
 _NUMBER = r"\d+(?:\.\d+)*[a-z]?\b"
 _AFTER_ID = (  # as in "ADR-7 points 2 and 3", "ADR-7's clause 2" and "ADR-7 §2"
@@ -64,18 +65,13 @@ class Need:
             scores = [score + each / best for score, each in zip(scores, sums, strict=True)]
         if for_file:  # its many words match much, so only a clause that stands out is taken
             second, best = sorted([0, *scores])[-2:]
-            return [clauses[scores.index(best)]] if second < NEAR_BEST * best else []
+            return [clauses[scores.index(best)]] if best > STANDS_OUT * second else []
         # The opening comes anyway, and matches most requests since it sums the rule up.
         opening = lines_of([self._outline["opening"]])
         others = [at for at, clause in enumerate(clauses) if scores[at] and not lines_of([clause[:1]]) <= opening]
         others.sort(key=lambda at: -scores[at])
-        chosen, room = list["Clause"](), ROOM if is_best else 0
-        for at in others:
-            size = sum(map(len, lines[slice(*clauses[at][0])]))
-            if scores[at] >= NEAR_BEST * scores[others[0]] and (size <= room or not chosen):
-                chosen.append(clauses[at])
-                room -= size
-        return chosen
+        rivals = [clauses[at] for at in others if scores[at] >= RIVAL * scores[others[0]]]
+        return rivals[: MOST_RIVALS if is_best else 1]
 
 
 def lines_of(clauses: Iterable[Clause]) -> set[int]:
