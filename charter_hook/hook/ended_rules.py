@@ -26,12 +26,13 @@ def note_start(lookup: Lookup, session: Session, loaded: set[str], *, goes_on: b
     root = lookup.workspace.root
     shown = lookup.listed(lambda index: [entry for entry, _, _, item in binding(index) if item in loaded])
     session.note_loaded_rules([*(session.loaded_rules() if goes_on else ()), *(held_note(root, m) for m in shown)])
+    if not goes_on:  # all that it holds is current
+        session.claim(_STATE, lookup.index.state)
 
 
 def add_ended(found: Found, lookup: Lookup, session: Session, *, has_summary: bool) -> None:
     """Put the news before the other rules of a reply. The rules are compared only when a charter has changed."""
-    state = checksum(*(state for _, state in lookup.index.charters))
-    if session.version_told(_STATE) == state:
+    if session.version_told(_STATE) == (state := lookup.index.state):
         return
     ended: dict[str, str] = {}
 

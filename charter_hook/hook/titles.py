@@ -29,7 +29,7 @@ _BEYOND = "Not all are listed: see `charter-hook titles`, or `charter-hook searc
 def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[int, int], room: int) -> str:
     """Return the next titles that the agent has not seen, in at most `room` bytes, and record them as given."""
     index, bound = lookup.index, lookup.workspace.settings.titles
-    done = checksum(*(state for _, state in index.charters)) + TITLES
+    done = index.state + TITLES
     if session.version_told(TITLES) == done or not (pages := _Pages(session)).is_settled:
         return ""
     loaded = loaded_by(event, session, lookup.workspace)

@@ -16,6 +16,7 @@ from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
+from charter_hook.lookup.clauses import clause_terms
 from charter_hook.lookup.globs import declared_places, mentioned_places, pattern_of, ruled_globs
 from charter_hook.lookup.match import DECLARED, IN_RULE, IN_TEXT, MENTIONED, SHORT_RULE
 from charter_hook.lookup.postings import Postings, joined, packed, postings_of, values_in
@@ -142,6 +143,8 @@ class CharterIndex:
             in_rule, counts = mentioned_places(card["text"]), entry_terms(self._stems, entry.title, entry.text)
             places = sorted(mentioned_places(entry.text) | in_rule)
             names += [(f"path {place}", IN_RULE if place in in_rule else IN_TEXT) for place in places]
+        if card["outline"] and len(card["text"]) > SHORT_RULE:
+            card["clause_terms"] = clause_terms(card, self._stems)
         return card, names, _scope_of(entry), packed(postings_of(0, counts)), counts.total()
 
     def _ranked(self, job: Job) -> Iterator[str]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from charter_hook.lookup.index import CacheDamaged, Index
-from charter_hook.lookup.match import LISTED, SHORT_RULE, SIMILAR, Match, render, render_part
+from charter_hook.lookup.match import LISTED, SIMILAR, Match, render, render_part
 from charter_hook.terminal import command
 
 TYPE_CHECKING = False
@@ -104,11 +104,11 @@ class Lookup:
         for entry, match in found.items():
             match.cited_nearby, match.for_file = entry in scoring.beside, bool(query.path)
             match.is_best = entry == best
-            if match.outline and len(match.text) > SHORT_RULE:
+            if "clause_terms" in match.card:
                 from charter_hook.lookup.clauses import Need
 
                 texts = (query.words, query.added.text, query.source.text)
-                match.need = Need(match.card, index.similarity, texts, scoring.asked)
+                match.need = Need(match.card, texts, scoring.asked)
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import zip_longest
 
-from charter_hook.cache import BUILD, BULK, Shelf, unsealed
+from charter_hook.cache import BUILD, BULK, Shelf, checksum, unsealed
 from charter_hook.charter.filenames import depth_above
 from charter_hook.errors import CharterError
 from charter_hook.lookup.join_indexes import DAMPING, GLOBS, NAMES, TERMS, TITLES, WORDS
@@ -59,6 +59,7 @@ class Index:
             self._shelves = {path: Shelf(cards) for path, cards in fresh.cards.items()}
             cache.put("survey", name, survey, key)
         self.charters: list[tuple[str, str]] = survey["charters"]  # each path, and a hash of its files
+        self.state = checksum(*(state for _, state in self.charters))  # changes when any charter does
         self.vague: set[str] = survey["vague"]  # mentioned places that take in too many files
         self.unread: list[str] = survey["unread"]  # the charters that are left for a later event
         self.orphans: list[str] = survey["orphans"]  # summaries whose charter is gone
