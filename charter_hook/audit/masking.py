@@ -34,6 +34,7 @@ _OTHER_FORMS = (
     rf"""(?i); ?{_NAME}=([^;"'\s()]+)[;"']""",  # in a connection string
     rf"(?i)<\w{{0,30}}{_NAME}>([^<\s]+)</",
     r"://:([^@/\s]+)@",  # a URL with no user name
+    r"""\b(?:Bearer|Basic) ([\w.~+/=-]*[\d=][\w.~+/=-]*)["']""",  # in a header; the digit tells it from a word
 )
 _BASE64_RUN = re.compile(r"[\w+/=-]{20,}", re.ASCII)
 _KEY_HEADER = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\\n)?")

@@ -27,6 +27,8 @@ DASHES = "-" * 5
         ("a.yaml", "  password: {}", "plumBadger"),
         ("run.sh", "export API_TOKEN={}", "plumBadger"),
         ("a.rb", 'headers = {{ "Authorization" => "Bearer {}" }}', RANDOM),
+        ("run.sh", "curl -H 'Authorization: Bearer {}' $URL", "greyStoat5"),
+        ("a.js", 'const auth = "Basic {}";', "dGlsbDpwbHVt=="),
         ("a.py", "x = 1; " * 900 + 'secret = "{}"', "plumBadger"),
     ],
 )
@@ -36,7 +38,12 @@ def test_the_value_goes_and_the_line_stays(path, line, secret):
 
 @pytest.mark.parametrize(
     "line",
-    ['password = os.environ["PASSWORD"]', 'token = "${TOKEN}"', "refund_to_the_original_payment_method_v2(order)"],
+    [
+        'password = os.environ["PASSWORD"]',
+        'token = "${TOKEN}"',
+        "refund_to_the_original_payment_method_v2(order)",
+        'fail("Missing Bearer token")',
+    ],
 )
 def test_code_that_only_speaks_of_a_secret_is_left(line):
     assert masked("a.py", [line]) == ([line], 0)
