@@ -37,6 +37,7 @@ _OTHER_FORMS = (
     r"""\b(?:Bearer|Basic) ([\w.~+/=-]*[\d=][\w.~+/=-]*)["']""",  # in a header; the digit tells it from a word
 )
 _BASE64_RUN = re.compile(r"[\w+/=-]{20,}", re.ASCII)
+_PATH_PIECE = re.compile(r"[^/]+")
 _KEY_HEADER = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\\n)?")
 _KEY_BODY = re.compile(r"""[\s"'+]*([A-Za-z0-9+/=]{4,}(?:\\n[A-Za-z0-9+/=]{4,})*)(?:\\n|-----END.*|[\s"'`,;+)])*""")
 
@@ -65,8 +66,10 @@ def _secrets(path: str, line: str) -> Iterator[Span]:
         if start + _WINDOW >= len(line):
             break
     for run in _BASE64_RUN.finditer(line):
-        if _is_random(run[0]):
-            yield run.span()
+        # Base64 has capitals. A run with none may be a path, which is random only as a whole.
+        for piece in _PATH_PIECE.finditer(line, *run.span()) if run[0].islower() else [run]:
+            if _is_random(piece[0]):
+                yield piece.span()
 
 
 @cache

@@ -28,6 +28,7 @@ DASHES = "-" * 5
         ("run.sh", "export API_TOKEN={}", "plumBadger"),
         ("a.rb", 'headers = {{ "Authorization" => "Bearer {}" }}', RANDOM),
         ("run.sh", "curl -H 'Authorization: Bearer {}' $URL", "greyStoat5"),
+        ("a.py", 'post("https://till.example/hooks/{}")', "k3j9h5g6f7d8s2a0q1wzexrctvybunim"),
         ("a.js", 'const auth = "Basic {}";', "dGlsbDpwbHVt=="),
         ("a.py", "x = 1; " * 900 + 'secret = "{}"', "plumBadger"),
     ],
@@ -43,6 +44,7 @@ def test_the_value_goes_and_the_line_stays(path, line, secret):
         'token = "${TOKEN}"',
         "refund_to_the_original_payment_method_v2(order)",
         'fail("Missing Bearer token")',
+        'read("warehouse/backlog/2025-08-14-fix-zip-query-vm73/checks.json")',
     ],
 )
 def test_code_that_only_speaks_of_a_secret_is_left(line):
