@@ -162,6 +162,13 @@ def test_settings_take_the_inherited_ids(heir):
     assert "org:ADR-0001" in heir.ok("for", "app.py").out
 
 
+def test_an_update_asks_for_a_commit_only_if_it_changed_a_file(heir, org):
+    assert "Commit" not in heir.ok("inherit", "--update").out
+    org.replace("adr/0001-clocks.md", "UTC", "TAI")
+    org.commit_all()
+    assert "Commit" in heir.ok("inherit", "--update").out
+
+
 def test_an_update_lists_what_came_changed_and_ended(heir, org):
     org.replace("adr/0001-clocks.md", "UTC", "TAI")
     org.write("adr/0004-once.md", rule(4, "No call is retried. Supersedes ADR-0002."))
