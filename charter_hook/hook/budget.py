@@ -39,8 +39,9 @@ class Task:
         self.request = {term: request[term] for term in sorted(request, key=lambda term: -request[term])[:MOST_TERMS]}
         self.save()
 
-    def affords(self, kind: str, characters: int) -> bool:
-        return (self._spent_on_written if kind == WRITTEN else self._spent) + characters <= CEILINGS[kind]
+    def left(self, kind: str) -> float:
+        """Return the characters that rules of this kind may still take."""
+        return CEILINGS[kind] - (self._spent_on_written if kind == WRITTEN else self._spent)
 
     def spend(self, kind: str, characters: int) -> None:
         self._spent += characters

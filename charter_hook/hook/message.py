@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 
 from charter_hook.cache import checksum
 from charter_hook.lookup.match import CITED, DECLARED, SHORT_RULE, render, render_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
     from charter_hook.hook.budget import Task
     from charter_hook.hook.session import Session
-    from charter_hook.lookup.clauses import Clause
+    from charter_hook.lookup.clauses import Need
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.match import Match
 
 LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
 LONGEST_WHOLE = 4_000  # characters; a longer rule would fill the reply, so it always comes as an excerpt
 _FOR_NAMES = 1_000  # bytes kept free, to list the titles of rules that do not fit
-_LEAST_PART = 300  # characters; hardly a clause fits in less, with its label and title
 MOST_NAMED = 3  # rules that did not fit and are named in one reply, besides those that are declared for the file
 HELD = "held "  # starts the note that a session keeps with each rule
 _BINDING = "These bind here too, but did not fit. To read one: `{show}`"
@@ -88,39 +88,39 @@ class Offer:
         is_bound = is_asked or self.kind == DECLARED or (self._is_sure and len(match.card["entry"]) <= LIMIT)
         return self.lookup.show_command(match.charter, [match.id if is_bound else "ID"])
 
-    def forms(self, task: Task) -> Iterator[tuple[str, set[int]]]:
-        """Yield the ways to print this rule, longest first, each with its lines if it is a part."""
+    def fullest_form(self, fits: Callable[[str], bool]) -> tuple[str, set[int]] | None:
+        """Format as much of the rule as `fits`. Return the text, with the numbers of its lines if it is a part."""
         match, given = self.match, self.given
-        if not self.kind:
-            return
-        may_come_whole = len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part)
-        if may_come_whole and not given:
-            yield render(match), set()
-        elif may_come_whole:  # a part that came by a guess must not cost the agent the rest
-            yield from self._as_part(set(range(match.text.count("\n") + 1)))
-        if match.outline and len(match.text) > SHORT_RULE:
-            from charter_hook.lookup.clauses import lines_of
+        if len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part):
+            if not given and fits(whole := render(match)):
+                return whole, set()
+            # A part that came earlier must not cost the agent the rest.
+            if given and (rest := set(range(match.text.count("\n") + 1)) - given) and fits(self._part(rest)):
+                return self._part(rest), rest
+        if match.need:
+            lines = self._lines_for(match.need, fits)
+            return (self._part(lines), lines) if lines else None
+        return (text, {0}) if match.part and not given and fits(text := self._part(set())) else None
 
-            for clauses in self._choices_of_clauses(task):
-                yield from self._as_part(lines_of([*clauses, match.outline["general"]]))
-        if match.part and not given:
-            yield render_part(match, self.show_command()), {0}
+    def _lines_for(self, need: Need, fits: Callable[[str], bool]) -> set[int]:
+        """Choose the new lines of a long rule: the clauses that are cited, or else the best ones and the opening."""
+        from charter_hook.lookup.clauses import lines_of
 
-    def _choices_of_clauses(self, task: Task) -> list[list[Clause]]:
-        """List the sets of clauses that would serve the need, the fullest first. The last is one clause alone."""
-        match, need = self.match, self.match.need
-        cited = clauses = need.cited() if need else []
-        # With no room left, comparing the clauses would only keep the agent waiting.
-        if need and not cited and task.affords(self.kind, _LEAST_PART):
+        match = self.match
+        if not (clauses := need.cited()):
             clauses = need.alike(for_file=match.for_file, is_best=match.is_best)
-            clauses = clauses[:1] if self.given else clauses  # its lesser rivals are no new need
-        opening = [] if self.given or cited else [match.outline["opening"]]
-        return [*([*opening, *clauses[:count]] for count in range(len(clauses), 0, -1)), clauses[:1] or opening]
+            # For an agent that has a part, the best clause's rivals are no new need.
+            clauses = clauses[:1] if self.given else [*clauses[:1], match.outline["opening"], *clauses[1:]]
+        lines = set[int]()
+        for number, clause in enumerate(clauses):
+            if fits(self._part(more := lines | lines_of([clause, match.outline["general"]]) - self.given)):
+                lines = more
+            elif number == 0:  # the others would only take the place of what is needed
+                break
+        return lines
 
-    def _as_part(self, lines: set[int]) -> Iterator[tuple[str, set[int]]]:
-        """Yield those of the lines that the agent lacks, under the rule's first line, if it lacks any."""
-        if new := lines - self.given:
-            yield render_part(self.match, self.show_command(), {0, *new}, self.given), {0, *new}
+    def _part(self, lines: set[int]) -> str:
+        return render_part(self.match, self.show_command(), lines, self.given)
 
 
 class Found:
@@ -184,21 +184,24 @@ def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, ro
     for offer in offers:
         opening = "" if offer.heading in told else f"{offer.heading}\n\n"
         note = _CHANGED if session.version_told(offer.key) and not offer.given else ""
-        for form, lines in offer.forms(task):
-            addition = f"{opening}{note}{form}\n\n"
-            if size(addition) <= room and task.affords(offer.kind, len(addition)):
-                if _claim(offer, lines, session):
-                    told.setdefault(offer.heading, []).append(note + form)
-                    room -= size(addition)
-                    task.spend(offer.kind, len(addition))
-                break
-        else:
-            if not offer.given and session.version_told(naming_key(offer.key)) != offer.version:
-                untold.append(offer)
+        around = f"{opening}{note}\n\n"
+        fits = partial(_fits, room - size(around), task.left(offer.kind) - len(around)) if offer.kind else None
+        if fits and (found := offer.fullest_form(fits)):
+            form, lines = found
+            if _claim(offer, lines, session):
+                told.setdefault(offer.heading, []).append(note + form)
+                room -= size(around + form)
+                task.spend(offer.kind, len(around + form))
+        elif not offer.given and session.version_told(naming_key(offer.key)) != offer.version:
+            untold.append(offer)
     if told:
         task.save()
     texts = [text for heading, rules in told.items() for text in (heading, *rules)]
     return paragraphs(*texts, _names(untold, session, rest, room + _FOR_NAMES))
+
+
+def _fits(bytes_left: int, characters_left: float, text: str) -> bool:
+    return len(text) <= characters_left and size(text) <= bytes_left
 
 
 def _names(offers: Sequence[Offer], session: Session, rest: str, room: int) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_RIVALS = 3  # clauses for a request's best match. Any other rule gets its one best clause.
 RIVAL = 1 / 3  # the least share of the best clause's score that another needs
+ASIDE = 0.5  # the weight of a consequence or a note, beside a clause of the decision itself
 STANDS_OUT = 2  # times the next clause's score, for a clause to be chosen by a file's words
 _NUMBER = r"\d+(?:\.\d+)*[a-z]?\b"
 _AFTER_ID = (  # as in "ADR-7 points 2 and 3", "ADR-7's clause 2" and "ADR-7 §2"
@@ -75,6 +76,7 @@ class Need:
                     sums[at] += worth * count / (count + 0.5 + lengths[at])
             best = max(sums) or 1
             scores = [score + each / best for score, each in zip(scores, sums, strict=True)]
+        scores = [each * (ASIDE if is_one else 1) for each, is_one in zip(scores, self._outline["asides"], strict=True)]
         if for_file:  # its many words match much, so only a clause that stands out is taken
             second, best = sorted([0, *scores])[-2:]
             return [clauses[scores.index(best)]] if best > STANDS_OUT * second else []

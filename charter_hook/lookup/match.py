@@ -67,7 +67,7 @@ def render_part(match: Match, show: str, lines: set[int] | None = None, given: C
     """
     text, lacks_exceptions = match.part, match.lacks_exceptions
     if lines:
-        text = excerpt(match, lines)
+        text = excerpt(match, {0, *lines})
         lacks_exceptions = any(line not in lines and line not in given for line in match.outline["exceptions"])
     if lines and given:
         text = "\n".join([match.heading, *text.split("\n")[1:]])

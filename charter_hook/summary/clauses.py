@@ -33,8 +33,9 @@ def outline_of(entry: Entry, rule: Passage) -> dict[str, Any]:
     """Describe a rule's clauses in plain values, for `lookup/clauses.py` to choose from.
 
     A clause is a list of spans: its own, then those of the headings, lead-ins and exceptions that it needs. `clauses`
-    holds those that words can match, and `named` those that have a number or a heading. `opening` goes with a rule's
-    first part, and `general` holds the exceptions to all of it. `exceptions` has the first line of every exception.
+    holds those that words can match, `asides` says which of them only follow from the decision, and `named` holds those
+    that have a number or a heading. `opening` goes with a rule's first part, and `general` holds the exceptions to all
+    of it. `exceptions` has the first line of every exception.
     """
     return _Outline(entry, rule).as_values() if len(rule.blocks) > 1 else {}
 
@@ -67,6 +68,8 @@ class _Outline:
         self._is_exception = list(map(_limits_others, fields, self._blocks))
         decided = next((field for field in fields if field.kind is Kind.DECISION), None) or stating_field(entry)
         self._start = next((at for at, field in enumerate(fields) if field is decided), 0)
+        effects = (at for at, field in enumerate(fields) if field.kind is Kind.CONSEQUENCE and at > self._start)
+        self._effects = next(effects, len(fields))
         self._general: list[Span] = []
         self._within: dict[tuple[str, ...], list[Span]] = {(): self._general}  # exceptions, by the numbers over them
         self._loose = Counter[tuple[str, ...]]()
@@ -83,8 +86,13 @@ class _Outline:
             "general": self._in_lines(self._general),
             "exceptions": [line for line, is_one in zip(self._lines, self._is_exception, strict=False) if is_one],
             "clauses": [self._in_lines(self._with_exceptions(*clause)) for clause in self._clauses],
+            "asides": [self._is_aside(span[0]) for span, _, _ in self._clauses],
             "named": {name: self._in_lines(self._with_exceptions(*own)) for name, (_, own) in self._named.items()},
         }
+
+    def _is_aside(self, at: int) -> bool:
+        """Tell whether a block is among the consequences or the notes after them, and limits no part of the rule."""
+        return at >= self._effects and self._fields[at].kind not in (Kind.AMENDMENT, Kind.EXCEPTION, Kind.SCOPE)
 
     def _label(self, at: int) -> str:
         """Return the heading, label or bold words that a block opens with."""

@@ -40,6 +40,18 @@ def test_a_citation_gets_its_clause(repo, citation):
     assert GLASS in (told := read(repo, "a.py")) and FROZEN not in told
 
 
+def test_the_decision_counts_for_more_than_its_consequences(repo):
+    handbook(repo, after="**Consequences:** Fragile glass, wrapped in straw, is costly.")
+    ask(repo, "Implement D-1 point 11")
+    assert GLASS in (told := ask(repo, "Under D-1, is fragile glass wrapped in straw?")) and "costly" not in told
+
+
+def test_a_rule_whose_best_clause_does_not_fit_is_only_named(repo):
+    handbook(repo, after="15. Ladders are padlocked. " + "Keys hang in the office. " * 400)
+    told = ask(repo, "Under D-1, are ladders padlocked?")
+    assert "- D-1: Depot handbook" in told and "We run the depots" not in told
+
+
 def test_a_later_need_brings_its_own_clause_once(repo):
     handbook(repo)
     assert FROZEN in ask(repo, "Implement D-1 point 11")
