@@ -108,7 +108,7 @@ class Offer:
 
         match = self.match
         if not (clauses := need.cited()):
-            clauses = need.alike(for_file=match.for_file, is_best=match.is_best)
+            clauses = need.alike(for_file=match.for_file)
             # For an agent that has a part, the best clause's rivals are no new need.
             clauses = clauses[:1] if self.given else [*clauses[:1], match.outline["opening"], *clauses[1:]]
         lines = set[int]()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     Clause = Sequence[tuple[int, int]]  # spans of the rule's lines: its own, then the lead-ins and exceptions
 
-MOST_RIVALS = 3  # clauses for a request's best match. Any other rule gets its one best clause.
+MOST_CLAUSES = 3  # of one rule, for a request; the right one is among the best three for about 85% of requests
 RIVAL = 1 / 3  # the least share of the best clause's score that another needs
 ASIDE = 0.5  # the weight of a consequence or a note, beside a clause of the decision itself
 STANDS_OUT = 2  # times the next clause's score, for a clause to be chosen by a file's words
@@ -62,7 +62,7 @@ class Need:
                     numbers |= dict.fromkeys(re.findall(_NUMBER, listed[1]))
         return [self._outline["named"][number] for number in numbers if number in self._outline["named"]]
 
-    def alike(self, *, for_file: bool, is_best: bool) -> list[Clause]:
+    def alike(self, *, for_file: bool) -> list[Clause]:
         """Return the clauses that share the most words with the need, best first. Words in few clauses count most."""
         clauses, (table, lengths) = self._outline["clauses"], self._card["clause_terms"]
         scores, postings = [0.0] * len(clauses), Postings(table)
@@ -85,7 +85,7 @@ class Need:
         others = [at for at, clause in enumerate(clauses) if scores[at] and not lines_of([clause[:1]]) <= opening]
         others.sort(key=lambda at: -scores[at])
         rivals = [clauses[at] for at in others if scores[at] >= RIVAL * scores[others[0]]]
-        return rivals[: MOST_RIVALS if is_best else 1]
+        return rivals[:MOST_CLAUSES]
 
 
 def lines_of(clauses: Iterable[Clause]) -> set[int]:

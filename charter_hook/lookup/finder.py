@@ -67,7 +67,8 @@ class Lookup:
     def in_brief(self, match: Match) -> str:
         """Format a rule whole or, if it is long, as an excerpt with the command that prints the rest."""
         show = self.show_command(match.charter, [match.id])
-        if match.need and (clauses := match.need.cited() or match.need.alike(for_file=False, is_best=match.is_best)):
+        most = None if match.is_best else 1
+        if match.need and (clauses := match.need.cited() or match.need.alike(for_file=False)[:most]):
             from charter_hook.lookup.clauses import lines_of
 
             return render_part(match, show, lines_of([match.outline["opening"], match.outline["general"], *clauses]))
