@@ -60,12 +60,10 @@ class Similarity:
         return first
 
     def is_prose(self, source: Source) -> bool:
-        """Tell running text from code and data, by the share of stop words such as "the" outside comments."""
+        """Tell running text from code and data: many of its words are such as "the", and stand outside comments."""
         pieces = source.pieces(PASSAGE)  # a document has two: no code, then all its text
-        said = " ".join(pieces if len(pieces) == 2 else pieces[::2]).split()
-        return any(
-            sum(word.isalpha() and not stems[word] for word in said) > PROSE * len(said) for stems in self._stemmers
-        )
+        said, least = " ".join(pieces if len(pieces) == 2 else pieces[::2]), PROSE * len(source.text[:PASSAGE].split())
+        return any(sum(w.isalpha() and not stems[w] for w in said.split()) > least for stems in self._stemmers)
 
     def subject_words(self, text: str) -> set[str]:
         """Return the first letters of each word but the stop words, so that "licence" and "licensing" are one."""

@@ -21,6 +21,15 @@ def test_prose_brings_a_rule_on_its_subject_and_none_that_only_shares_words(repo
     assert found(repo, "intake.py") == found(repo, "docs/guide.md") == ["D-1"]
 
 
+def test_code_under_a_long_docstring_is_not_taken_for_prose(repo):
+    repo.write(
+        "intake.py",
+        '"""Sort each letter by its kind, which we read from the top of it, if it has one."""\nfrom a import b\n',
+    )
+    repo.start(KINDS + "".join(entry(number) for number in range(3, 20)))
+    assert repo.ok("for", "intake.py", "--limit", "1", "--json").json["files"][0]["decisions"][0]["id"] == "D-1"
+
+
 def test_a_reason_is_given_only_for_the_entry_that_has_it(repo):
     repo.write("a.py", "# See D-1.\n")
     repo.start(entry(1) + entry(2, "Amends D-1.") + entry(3, "Amends D-2."))
