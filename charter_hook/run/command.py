@@ -99,7 +99,6 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
 
 def _tell(report: Report, before: EarlierLog, names: set[tuple[str, str]], arguments: Namespace) -> None:
     from charter_hook.display import Tone, line
-    from charter_hook.run.changed_entries import ChangedEntries
 
     if arguments.dry_run:
         say(report.summary.text)
@@ -108,6 +107,8 @@ def _tell(report: Report, before: EarlierLog, names: set[tuple[str, str]], argum
     lead, colon, rest = "\n".join(report.lines(dry_run=arguments.dry_run)).partition(": ")
     line((lead, Tone.GOOD if report.changes_summary else Tone.STRONG), colon, rest)
     if arguments.staged:
+        from charter_hook.run.changed_entries import ChangedEntries
+
         changed = ChangedEntries(report.job, before, names)
         for text in changed.lines(changed.changes, report.summary):
             say(text)
