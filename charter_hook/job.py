@@ -29,10 +29,10 @@ from charter_hook.ranking.lock import (
 )
 from charter_hook.ranking.offline import count_citations, offline_ranks
 from charter_hook.ranking.shared_ids import ambiguous_settings, first_holders
+from charter_hook.repo.changed_or_moved import orphaned_stems
 from charter_hook.repo.discovery import overriding_logs, own_charters
 from charter_hook.repo.pins import read_pin
 from charter_hook.repo.targets import Target, charter_files, inherited_names
-from charter_hook.repo.touched_charters import orphaned_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME
 from charter_hook.summary.entry_lines import Choice, Marks, valid_marks

@@ -26,10 +26,10 @@ from charter_hook.files import as_text, read_bytes
 from charter_hook.job import is_ours
 from charter_hook.models.team import Team
 from charter_hook.ranking.lock import merged_lock, parse_lock
+from charter_hook.repo.changed_or_moved import touched_stems
 from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.git import Git
 from charter_hook.repo.git_index import store
-from charter_hook.repo.touched_charters import touched_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.lock_policy import Policy
 from charter_hook.run.refresh import Refresh

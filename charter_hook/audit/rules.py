@@ -21,11 +21,11 @@ from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.index import with_id
 from charter_hook.lookup.match import Match
 from charter_hook.lookup.query import Query
+from charter_hook.repo.changed_or_moved import touched_stems
 from charter_hook.repo.discovery import binding_charters, named_charters
 from charter_hook.repo.globs import translate_path
 from charter_hook.repo.log_paths import TOOL_FILES
 from charter_hook.repo.targets import Target, charter_files
-from charter_hook.repo.touched_charters import touched_stems
 from charter_hook.repo.trees import CommitTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.settings import FILE_NAME, Options, Settings

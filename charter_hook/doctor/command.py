@@ -9,8 +9,8 @@ from charter_hook.agents.instruction_files import FilesOnDisk
 from charter_hook.display import Tone, line
 from charter_hook.doctor.agents import examine_agents
 from charter_hook.doctor.charters import examine_charters
+from charter_hook.doctor.drift import examine_drift
 from charter_hook.doctor.review import examine_review
-from charter_hook.doctor.rot import examine_rot
 from charter_hook.doctor.topic import Topic
 from charter_hook.errors import CharterError, Exit
 from charter_hook.init.hook_health import hook_health
@@ -106,7 +106,7 @@ def examine_all() -> list[Topic]:
     return [
         settings,
         examined("charters", "Charters", examine_charters, needs_settings=True),
-        examined("drift", "Drift", examine_rot, needs_settings=True),
+        examined("drift", "Drift", examine_drift, needs_settings=True),
         examined("git_hook", "Git hook", _examine_git_hook, needs_settings=False),
         examined("merges", "Merges", _examine_merges, needs_settings=False),
         examined("agents", "Agents", examine_agents, needs_settings=False),

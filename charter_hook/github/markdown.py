@@ -36,7 +36,7 @@ def block(text: str, language: str = "text", most: int = 12_000) -> str:
 
 
 def document(parts: Sequence[str], most_bytes: int) -> str:
-    """Join as many whole parts as fit the size. Cutting one could leave repository text outside its code block."""
+    """Join the parts up to the first that does not fit. A cut one could leave text outside its code block."""
     kept, room = [], most_bytes - len(_CUT_SHORT) - 1
     for part in parts:
         if (room := room - len(part.encode()) - 2) < 0:

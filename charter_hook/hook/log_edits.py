@@ -13,7 +13,7 @@ from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.git import literal
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.changed_entries import ENDED, REMOVED, ChangedEntries
-from charter_hook.run.earlier_log import EarlierLog
+from charter_hook.run.committed_log import CommittedLog
 
 _MOST_NOTICES = 5
 _LONGEST_LINE = 500  # characters
@@ -38,7 +38,7 @@ def _news(job: Job, session: Session) -> Iterator[str]:
         name = "\0".join(("edit", job.target.path, *key))
         return session.version_told(name) != version and session.claim(name, version)
 
-    before = EarlierLog(job)
+    before = CommittedLog(job)
     changed = ChangedEntries(job, before)
     changes = [(verb, e) for verb, e in changed.changes if is_news(e.id, e.title, version=verb)]
     yield from changed.lines(changes)

@@ -112,7 +112,7 @@ class _Setup:
         return self._tell(agents, plan, [*self.accepted, *wiring], warnings, line or None)
 
     def undo_in_this_clone(self) -> Exit:
-        """Remove this clone's git hook, or its consent to review, and nothing that the team shares."""
+        """Do `--undo` with `--git-hook` or `--review`: remove that from this clone, and nothing shared."""
         hook, self.review = self._git_hook() if self.arguments.git_hook else None, self._review([])
         if self.review and not self.arguments.dry_run:
             self.review.apply()

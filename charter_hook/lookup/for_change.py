@@ -10,9 +10,9 @@ from charter_hook.charter.filenames import is_generated
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.match import CITED, DECLARED, MENTIONED, SIMILAR, Match
 from charter_hook.lookup.query import Query, file_query
+from charter_hook.repo.changed_or_moved import touched_stems
 from charter_hook.repo.changes import DELETED, ChangedFile
 from charter_hook.repo.source import MOST_BYTES
-from charter_hook.repo.touched_charters import touched_stems
 from charter_hook.repo.workspace import Workspace
 
 _STRONGEST_FIRST = (DECLARED, CITED, MENTIONED, SIMILAR)

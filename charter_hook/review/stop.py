@@ -15,6 +15,7 @@ from charter_hook.cache import Cache, checksum
 from charter_hook.errors import CharterError
 from charter_hook.models.caller import Caller, run_seconds, stopping_cleanly
 from charter_hook.models.protocol import described
+from charter_hook.repo.changes import ChangedFile
 from charter_hook.repo.workspace import Workspace
 from charter_hook.review.consent import agreed_team
 from charter_hook.review.turn import OPENING, Turn
@@ -23,6 +24,7 @@ from charter_hook.state import note_review
 from charter_hook.terminal import counted, one_line, some
 
 REVIEW_SECONDS = 60.0
+MOST_RETURNS = 2  # times that the agent is sent back for one request
 _SPARE_SECONDS = 10  # between our longest deadline and the agent's own time-out
 _LONGEST_REASON = 8_000  # characters; Copilot cuts a hook's text at 10 KB
 _MOST_PLACES = 5  # that are named for one decision
@@ -97,19 +99,20 @@ def _decide(turn: Turn, audit: Audit) -> Outcome:
     A finding is not new if the agent was sent back for that decision in that file, and the line was there by then. So a
     model that points at the next line of the same breach causes no second return.
     """
-    result, earlier = audit.result, turn.returns()
-    lines = {file.path: [line.text for line in file.changed] for file in audit.files}
+    earlier, files = turn.returns(), {file.path: file for file in audit.files}
     known = {mark for marks in earlier for mark in marks}
-    texts = {(f.path, line.sign == "-", line.number): line.text for f in audit.files for line in f.changed}
-    new = [
-        each for each in result.findings if _mark(each, texts[each["path"], each["removed"], each["line"]]) not in known
-    ]
-    in_files = {(_mark(each, ""), each["path"]): each for each in new}.values()
-    if new and turn.claim_return(
-        len(earlier), [_mark(each, text) for each in in_files for text in lines[each["path"]]]
-    ):
+    new = [each for each in audit.result.findings if _mark(each, _line_of(each, files[each["path"]])) not in known]
+    one_for_each_file = {_mark(each, ""): each for each in new}.values()
+    marks = {_mark(each, line.text) for each in one_for_each_file for line in files[each["path"]].changed}
+    if new and len(earlier) < MOST_RETURNS and turn.claim_return(len(earlier), sorted(marks)):
         return Outcome(reason="\n\n".join([OPENING, *_breaches(new), _WHAT_TO_DO]))
-    return Outcome(notice=_notice(result))
+    return Outcome(notice=_notice(audit.result))
+
+
+def _line_of(finding: Item, file: ChangedFile) -> str:
+    """Return the text of a finding's line as it was written. The finding itself has it masked."""
+    place = finding["removed"], finding["line"]
+    return next(line.text for line in file.changed if (line.sign == "-", line.number) == place)
 
 
 def _mark(finding: Item, text: str) -> str:

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 OPENING = "charter-hook reviewed this turn's changes against the team's decisions."
-MOST_RETURNS = 2  # for one request
 MOST_CHANGED_FILES = 2_000  # uncommitted; each is hashed at every request
 _KEPT_TURNS = 20  # each holds a copy of the index
 _STASHES = 3  # the newest, which the agent may apply
@@ -64,13 +63,13 @@ class Turn:
 
     def returns(self) -> list[list[str]]:
         """Return what was stored with each return so far."""
-        stored = (read_bytes(self._return(number)) for number in range(MOST_RETURNS))
-        return [content.decode().split() for content in stored if content is not None]
+        stored: list[list[str]] = []
+        while (content := read_bytes(self._return(len(stored)))) is not None:
+            stored.append(content.decode().split())
+        return stored
 
     def claim_return(self, number: int, marks: list[str]) -> bool:
-        """Record a return. If it is one too many, or can't be recorded, say no: the agent must then be let go."""
-        if number >= MOST_RETURNS:
-            return False
+        """Record a return. If it can't be recorded, say no: the agent must then be let go."""
         try:
             with open(self._return(number), "x", encoding="ascii") as file:
                 file.write("\n".join(marks))

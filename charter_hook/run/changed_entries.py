@@ -12,7 +12,7 @@ from charter_hook.files import as_text
 from charter_hook.job import Job
 from charter_hook.lookup.nearest import nearest
 from charter_hook.ranking.lock import entry_hash
-from charter_hook.run.earlier_log import EarlierLog
+from charter_hook.run.committed_log import CommittedLog
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import one_line, some
 
@@ -26,7 +26,7 @@ _BINDING = (Status.ACCEPTED, Status.REJECTED)
 
 
 class ChangedEntries:
-    def __init__(self, job: Job, before: EarlierLog, elsewhere: Collection[tuple[str, str]] = ()) -> None:
+    def __init__(self, job: Job, before: CommittedLog, elsewhere: Collection[tuple[str, str]] = ()) -> None:
         """`elsewhere` has the id and title of each entry in any charter: one that moved there was not removed."""
         self._job = job
         self._earlier = earlier = _paired(before.entries, job.charter.entries, job.target.path)
@@ -65,7 +65,7 @@ class ChangedEntries:
         job, git = self._job, self._job.workspace.git
         branch = git.default_branch() if git and added else None
         is_ahead = git and branch and git.maybe("merge-base", "--is-ancestor", branch, "HEAD") is None
-        theirs = EarlierLog(job, branch).entries if branch and is_ahead else []
+        theirs = CommittedLog(job, branch).entries if branch and is_ahead else []
         taken, used = {}, [entry.written_id for entry in (*job.charter.entries, *theirs)]
         twins = _paired(theirs, job.charter.entries, job.target.path, by_id=False)
         for entry in added:

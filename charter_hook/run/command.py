@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
-    from charter_hook.run.earlier_log import EarlierLog
+    from charter_hook.run.committed_log import CommittedLog
     from charter_hook.run.report import Report
 
 
@@ -52,7 +52,7 @@ def main(arguments: Namespace) -> Exit:
 def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     from charter_hook import display
     from charter_hook.job import NO_CHARTERS
-    from charter_hook.run.earlier_log import EarlierLog
+    from charter_hook.run.committed_log import CommittedLog
     from charter_hook.run.lock_policy import policy_for
     from charter_hook.run.refresh import Refresh
     from charter_hook.run.report import advice, advise_on_ranking, notices_added, notices_in_brief
@@ -69,7 +69,7 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     names = {(entry.id, entry.title) for report in reports for entry in report.job.charter.entries}
     told = set(names)
     for report in reports:
-        before, charter = EarlierLog(report.job), report.job.charter
+        before, charter = CommittedLog(report.job), report.job.charter
         if not arguments.json:
             _tell(report, before, names, arguments)
         told.update((entry.id, entry.title) for entry in (before.entries if arguments.staged else ()))
@@ -97,7 +97,7 @@ def _refresh(scope: Scope, arguments: Namespace) -> Exit:
     return Exit.ERROR if refresh.errors.raised else Exit.OK if may_commit else Exit.STALE
 
 
-def _tell(report: Report, before: EarlierLog, names: set[tuple[str, str]], arguments: Namespace) -> None:
+def _tell(report: Report, before: CommittedLog, names: set[tuple[str, str]], arguments: Namespace) -> None:
     from charter_hook.display import Tone, line
 
     if arguments.dry_run:

@@ -11,10 +11,10 @@ from charter_hook.errors import CharterError
 from charter_hook.files import as_text
 from charter_hook.job import Errors, Job, open_jobs, orphans
 from charter_hook.ranking.result import Ranked
+from charter_hook.repo.changed_or_moved import touched_stems
 from charter_hook.repo.discovery import all_charters
 from charter_hook.repo.pins import edit_problem
 from charter_hook.repo.targets import Target, charter_files, generated_stem
-from charter_hook.repo.touched_charters import touched_stems
 from charter_hook.repo.trees import StagedTree
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.lock_policy import Policy, decide, remember, without_models

@@ -16,7 +16,7 @@ from charter_hook.models.team import Team
 from charter_hook.ranking.lock import NO_REVIEWER, OFFLINE
 from charter_hook.ranking.result import Ranked
 from charter_hook.repo.git import find_git
-from charter_hook.run.earlier_log import EarlierLog
+from charter_hook.run.committed_log import CommittedLog
 from charter_hook.summary.frame import ids_in
 from charter_hook.summary.pack import Summary
 from charter_hook.terminal import command, counted, one_line, operand, some, warn
@@ -139,9 +139,9 @@ def notices_in_full(notices: Sequence[Notice]) -> Iterator[str]:
         yield f"To see how a line was read, and how to correct that: `{why}`"
 
 
-def notices_added(job: Job, before: EarlierLog | None = None) -> Iterator[str]:
+def notices_added(job: Job, before: CommittedLog | None = None) -> Iterator[str]:
     """Word only the notices that this commit adds, so that each commit does not repeat the old ones."""
-    added = (before or EarlierLog(job)).added_notices()
+    added = (before or CommittedLog(job)).added_notices()
     yield from notices_in_full(added[:_MOST_IN_A_COMMIT])
     if rest := added[_MOST_IN_A_COMMIT:]:
         yield f"`{_to_paste('list', job.charter.path)}` shows {counted(len(rest), 'more notice')}."

@@ -71,7 +71,7 @@ class Saver:
             self.workspace.records.put("written", path, stale.new.body)
 
     def finish(self) -> bool:
-        """Tell whether the commit, if there is one, may go ahead."""
+        """Say what the user must still do, such as stage a file, and return False if their commit has to stop."""
         return True
 
     def keep_hand_edits(self, path: str, old: str, new: str) -> None:

@@ -11,9 +11,9 @@ from charter_hook.agents.block_contents import Copies, StaleBlock
 from charter_hook.agents.marked_block import block_on_disk, with_block
 from charter_hook.errors import CharterError
 from charter_hook.files import as_text
+from charter_hook.repo.changed_or_moved import touched_stems
 from charter_hook.repo.git import Git
 from charter_hook.repo.git_index import as_typed, stage, staged_entry
-from charter_hook.repo.touched_charters import touched_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.run.save import Saver
 from charter_hook.terminal import command, one_line, say, warn

@@ -6,10 +6,10 @@ import os
 
 from charter_hook.charter.filenames import SHEETS, is_data, may_hold_copy, suffix
 from charter_hook.errors import CharterError
+from charter_hook.repo.changed_or_moved import renamed_charters, touched_stems
 from charter_hook.repo.discovery import all_charters, named_charters, overriding_logs
 from charter_hook.repo.git import Git
 from charter_hook.repo.targets import Target, inherited_names
-from charter_hook.repo.touched_charters import renamed_charters, touched_stems
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, warn
 

@@ -44,7 +44,7 @@ class Targets(NamedTuple):
     formal: bool
 
     def between(self, start: int, stop: int) -> list[tuple[Reference, bool]]:
-        """Return each entry named between two positions, with True if no words around it limit the link."""
+        """Return each entry named between two positions, with False if words such as "for invoices" limit its link."""
         tokens = self.sentence.tokens
         found: list[tuple[Reference, bool, bool]] = []
         gap: Words = ()

@@ -29,7 +29,7 @@ def label_words(label: str) -> Words:
 class Phrases:
     """Match known phrases against a sequence of words, and give the meaning of each.
 
-    A phrase that ends in `*` also matches longer words; one that ends in `...` is marked as open-ended.
+    A phrase that ends in `*` also matches longer words; one that ends in `...` may have more words after it.
     """
 
     def __init__(self, meanings: Iterable[tuple[str, str]]) -> None:

@@ -49,7 +49,7 @@ class Advice(NamedTuple):
     message: str
 
 
-def examine_rot(topic: Topic, workspace: Workspace) -> None:
+def examine_drift(topic: Topic, workspace: Workspace) -> None:
     """Give advice only: nothing here is a problem that changes the exit code."""
     kinds: list[list[Advice]] = []
     with suppress(CharterError):  # the check of the charters reports it

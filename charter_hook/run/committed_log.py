@@ -17,7 +17,7 @@ from charter_hook.repo.trees import CommitTree
 from charter_hook.settings import Options
 
 
-class EarlierLog:
+class CommittedLog:
     def __init__(self, job: Job, revision: str = "HEAD") -> None:
         self._job, self._revision = job, revision
 
