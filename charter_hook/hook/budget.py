@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # that the agent just wrote are counted apart, since by then the other guesses have often used up their share.
 GUESS, WRITTEN = "guess", "written"
 CEILINGS = {GUESS: 5_250, CITED: 9_000, DECLARED: float("inf"), WRITTEN: 3_000}
-LONGEST_GUESS = 1_500  # characters; of the guesses for a file, only the best may be longer
+LONGEST_GUESS = 1_500  # characters; of the guesses for a file, only the best and amendments may be longer
 RENEWAL = 600  # seconds after which the budget starts again, so that a long task still gets rules
 MOST_TERMS = 500  # that are kept of a request, which may be a whole pasted log
 _COUNTS = 3  # numbers that come before the terms in the record

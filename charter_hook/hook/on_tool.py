@@ -115,7 +115,7 @@ class FileRules:
                 continue
             elif match.reason == CITED:
                 yield Offer(lookup, match, heading, CITED if rank < MOST_CITED else "", is_sure=rank == 0)
-            elif not match.is_best and len(match.text) > LONGEST_GUESS:
+            elif len(match.text) > LONGEST_GUESS and not (match.is_best or match.amends):
                 yield Offer(lookup, match, heading, "", is_sure=False)
             elif added and (match.is_best or match.reason != MENTIONED):  # a mention is of the file, not the new text
                 kind = WRITTEN if len(match.text) <= CEILINGS[WRITTEN] else ""
