@@ -33,20 +33,22 @@ def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[
     if session.version_told(TITLES) == done or not (pages := _Pages(session)).is_settled:
         return ""
     loaded = loaded_by(event, session, lookup.workspace)
-    left = {}
-    for title in binding(index, folder_of(event, lookup.workspace.root)) if bound else ():
+    titles = binding(index, folder_of(event, lookup.workspace.root)) if bound else []
+    if request:
+        scores = index.similarity.to_terms(request)
+        titles.sort(key=lambda title: -scores.get(title[0], 0))
+    left, characters, allowance = {}, 0, bound - pages.characters
+    for title in titles:
         entry, id_, heading, item = title
         charter = index.charters[index.charter_of(entry)][0]
         is_in_summary = item and (loaded is None or item in loaded)
         if not (is_in_summary or session.version_told(rule := rule_key(charter, id_))):
             if (key := checksum(charter, heading)) not in pages.given and not session.version_told(naming_key(rule)):
                 left[key] = title
-    allowance = bound - pages.characters
-    is_over = sum(len(title[2]) + 1 for title in left.values()) > allowance
-    if request:
-        scores = index.similarity.to_terms(request)
-        left = dict(sorted(left.items(), key=lambda each: -scores.get(each[1][0], 0)))
-    elif is_over and event.kind in (START, PROMPT):
+                if (characters := characters + len(heading) + 1) > allowance:
+                    break  # no more could be given, and a log may have thousands
+    is_over = characters > allowance
+    if is_over and not request and event.kind in (START, PROMPT):
         allowance = int(bound * BY_RANK) - pages.characters
     page = _Page(lookup, is_first=not pages.count, closing=_BEYOND if is_over else "")
     given = [key for key, title in left.items() if page.add(title, room, allowance)]
