@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from charter_hook.hook.budget import Task
     from charter_hook.hook.session import Session
-    from charter_hook.lookup.clauses import Need
+    from charter_hook.lookup.clauses import Clause, Need
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.match import Match
 
@@ -94,8 +94,7 @@ class Offer:
         if len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part):
             if not given and fits(whole := render(match)):
                 return whole, set()
-            # A part that came earlier must not cost the agent the rest.
-            if given and (rest := set(range(match.text.count("\n") + 1)) - given) and fits(self._part(rest)):
+            if given and (rest := self._rest()) and fits(self._part(rest)):
                 return self._part(rest), rest
         if match.need:
             lines = self._lines_for(match.need, fits)
@@ -103,7 +102,7 @@ class Offer:
         return (text, {0}) if match.part and not given and fits(text := self._part(set())) else None
 
     def _lines_for(self, need: Need, fits: Callable[[str], bool]) -> set[int]:
-        """Choose the new lines of a long rule: the clauses that are cited, or else the best ones and the opening."""
+        """Choose the lines of a long rule: the clauses that are cited, or else the best ones and the opening."""
         from charter_hook.lookup.clauses import lines_of
 
         match = self.match
@@ -112,12 +111,23 @@ class Offer:
             # For an agent that has a part, the best clause's rivals are no new need.
             clauses = clauses[:1] if self.given else [*clauses[:1], match.outline["opening"], *clauses[1:]]
         lines = set[int]()
-        for number, clause in enumerate(clauses):
-            if fits(self._part(more := lines | lines_of([clause, match.outline["general"]]) - self.given)):
+        for number, clause in enumerate(filter(self._is_new, clauses)):
+            if fits(self._part(more := lines | lines_of([clause, match.outline["general"]]))):
                 lines = more
             elif number == 0:  # the others would only take the place of what is needed
                 break
         return lines
+
+    def _is_new(self, clause: Clause) -> bool:
+        """Tell whether the agent lacks a clause. If so it gets all of it again, with its lead-in and exceptions."""
+        return not (self.given and self.given.issuperset(range(*clause[0])))
+
+    def _rest(self) -> set[int]:
+        """Return the lines that complete a rule of which the agent has a part, which must not cost it the rest."""
+        from charter_hook.lookup.clauses import lines_of
+
+        outline, lacking = self.match.outline, set(range(self.match.text.count("\n") + 1)) - self.given
+        return lacking and lacking | lines_of([*filter(self._is_new, outline["clauses"]), outline["general"]])
 
     def _part(self, lines: set[int]) -> str:
         return render_part(self.match, self.show_command(), lines, self.given)

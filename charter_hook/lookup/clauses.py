@@ -57,7 +57,7 @@ class Need:
             for found in re.finditer(spelled, text):
                 before = text[max(found.start() - _NEAR, 0) : found.start()]
                 if before.endswith((" of ", " in ")):
-                    numbers |= dict.fromkeys(re.findall(rf"(?:point|clause|section) ({_NUMBER}) .. $", before))
+                    numbers |= dict.fromkeys(re.findall(rf"\b(?:point|clause|section) ({_NUMBER}) .. $", before))
                 if not before[-1:].isalnum() and (listed := re.compile(_AFTER_ID).match(text, found.end())):
                     numbers |= dict.fromkeys(re.findall(_NUMBER, listed[1]))
         return [self._outline["named"][number] for number in numbers if number in self._outline["named"]]

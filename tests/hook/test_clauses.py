@@ -102,6 +102,23 @@ def test_an_item_comes_with_the_words_that_lead_into_its_list(repo):
     assert "Porters never do these:" in told and "Thaw frozen goods" in told and "shelf 7" not in told
 
 
+@pytest.mark.parametrize("padding", [3, 6], ids=["completed", "too long to complete"])
+def test_a_later_part_has_its_lead_in_and_exception_again(repo, padding):
+    items = "\n".join(f"- Stack shelf {n}. {SWEPT}" for n in range(2 * padding))
+    bans = f"Porters never do these:\n\n{items}\n- Thaw frozen goods in the yard.\n\nExcept on Sundays."
+    repo.write(".charter-hook.yaml", "budget: 400\ntitles: 0\n")
+    repo.start(f"## D-1 Depots\n\n**Decision:** {SWEPT}\n\n{bans}\n\n{entry(2, GLASS + SWEPT)}")
+    assert "Thaw" not in (first := ask(repo, f"{GLASS} See D-2, and D-1 on how to stack a shelf."))
+    assert "Porters never" in first and "Except on Sundays" in first
+    told = ask(repo, "Under D-1, may frozen goods thaw in the yard?")
+    assert "Thaw frozen goods" in told and "Porters never do these:" in told and "Except on Sundays" in told
+
+
+def test_a_word_that_ends_in_point_cites_no_clause(repo):
+    handbook(repo)
+    assert FROZEN in ask(repo, "Do frozen goods travel in the refrigerated van at checkpoint 9 in D-1?")
+
+
 def test_a_list_right_under_the_heading_is_not_its_first_point(repo):
     repo.start(f"## D-1 Depots\n\n### Decision\n\n1. {GLASS}\n2. {FROZEN}\n3. {SWEPT}\n")
     first, second = (repo.ok("show", "D-1", "--clause", number).out for number in "12")
