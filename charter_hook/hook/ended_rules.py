@@ -65,7 +65,7 @@ def _fate(index: Index, charter: str, id_: str, status: str) -> tuple[str, list[
     if not own:
         is_moved = index.names.get(f"is {id_.casefold()}") and all(path != charter for path, _ in index.charters)
         return "" if is_moved else "removed", []
-    if (now := index.card(own[0])["status"]) == status or status == "proposed":
+    if (now := index.card(own[0])["status"]) == status or (status, now) == ("proposed", "accepted"):
         return "", []
     live = index.live(own[0])
     if now == "superseded" and live:

@@ -11,7 +11,7 @@ from typing import Any
 from charter_hook.cache import Shelf, checksum, sealed
 from charter_hook.charter.links.references import Directory, log_of
 from charter_hook.charter.model import Entry, Kind, Status
-from charter_hook.charter.parts.own_status import usual_proposal_word
+from charter_hook.charter.parts.own_status import may_bind
 from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
@@ -119,16 +119,11 @@ class CharterIndex:
                 lines = (line.text for line in ways.worded)
                 titled[entry.id] = next((checksum(text) for text in lines if text in items), "")
         self._declare_settings(job.target.options.governs)
-        # Where the team leaves most entries "proposed", many of those are in force.
-        statuses = [
-            Status.ACCEPTED,
-            Status.REJECTED,
-            *([Status.PROPOSED] if usual_proposal_word(charter.entries) else []),
-        ]
+        binding = {entry.id for entry in may_bind(charter.entries)}
         self.titles = [  # most critical first
             (position, card["id"], card["heading"], titled.get(card["id"], ""))
             for position in map(self._positions.__getitem__, self._ranked(job))
-            if (card := self.cards[position])["status"] in statuses
+            if (card := self.cards[position])["id"] in binding
         ]
         self.terms, self.damping = joined(tables, range(len(tables))), dampings(lengths)
         self._link_rejections(tables)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.charter.model import Charter, Entry, Status
-from charter_hook.charter.parts.own_status import usual_proposal_word
+from charter_hook.charter.parts.own_status import may_bind
 from charter_hook.errors import CharterError
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.globs import declared_places, mentioned_places, ruled_globs
@@ -112,7 +112,7 @@ def routes_of(entry: Entry, details: CharterDetails) -> Iterator[Route]:
         yield Route("summary", is_whole and not lacking, f"{form} in {job.target.summary}{stale}{cut}")
     if is_dead:
         return
-    has_title = entry.status is not Status.PROPOSED or usual_proposal_word(job.charter.entries)
+    has_title = entry in may_bind(job.charter.entries)
     if has_title and job.workspace.settings.titles and (lacking or not (line and line.passage)):
         yield Route("titles", False, "its title, in the list that the hook gives at the start")
     taken, left = _declared(entry, details)

@@ -28,6 +28,15 @@ def test_only_a_rule_that_the_agent_holds_is_reported_and_it_comes_again_if_it_r
     assert "**D-38**" in read(repo, "a.py")
 
 
+def test_a_proposal_ends_when_it_is_rejected_and_not_when_it_is_accepted(repo):
+    repo.write("a.py", "# See D-8 and D-9.\n")
+    repo.start(log() + "".join(f"{entry(n, 'Keep it short. ' * 20)}**Status:** Proposed\n\n" for n in (8, 9)))
+    start(repo)
+    assert "**D-9**" in read(repo, "a.py")
+    repo.write(CHARTER, repo.read(CHARTER).replace("Proposed", "Accepted", 1).replace("Proposed", "Rejected"))
+    assert ENDED in (told := ask(repo, "go ahead")) and "D-9 in" in told and "D-8 in" not in told
+
+
 def test_a_log_that_cannot_be_read_ends_no_rule(repo):
     repo.start(log())
     start(repo)

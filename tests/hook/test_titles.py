@@ -105,6 +105,6 @@ def test_where_logs_share_ids_each_list_has_the_command_for_its_own(repo):
 @pytest.mark.parametrize(("count", "are_listed"), [(2, False), (12, True)])
 def test_proposals_get_titles_only_where_the_team_leaves_most_entries_proposed(repo, count, are_listed):
     proposals = "".join(f"{entry(n)}**Status:** Proposed\n\n" for n in range(10, 10 + count))
-    titled(repo, 4, settings="budget: 400\n", more=proposals)
+    titled(repo, 4, settings="budget: 400\n", more=f"{proposals}{entry(40)}**Status:** Draft\n")
     assert ("- D-11: [proposal]" in start(repo)) is are_listed
-    assert ("- D-11: [proposal]" in repo.ok("titles").out) is are_listed
+    assert ("- D-11: [proposal]" in (titles := repo.ok("titles").out)) is are_listed and "D-40" not in titles

@@ -81,6 +81,17 @@ def _as_reason(entry: Entry, field: Field, reading: StatedStatus) -> str:
     return f"{said}, which ends only a part of it" if reading.partly else said
 
 
+def may_bind(entries: Sequence[Entry]) -> list[Entry]:
+    """Return the decisions and rejections and, if the team never updates "proposed", the entries with that word."""
+    word = usual_proposal_word(entries)
+    return [
+        entry
+        for entry in entries
+        if entry.status in (Status.ACCEPTED, Status.REJECTED)
+        or (entry.status, entry.status_word) == (Status.PROPOSED, word)
+    ]
+
+
 def usual_proposal_word(entries: Sequence[Entry]) -> str | None:
     """Return the word, such as "draft", that marks most entries as proposed, if the team never updates statuses."""
     said = Counter(entry.status_word for entry in entries if entry.status is Status.PROPOSED)
