@@ -65,9 +65,12 @@ class Ticker:
         """Replace the spinner's line. It is cut to the terminal's width, since a wrapped line can't be erased."""
         assert self.terminal
         try:
-            columns = (os.get_terminal_size(self.terminal.fileno()).columns or _USUAL_COLUMNS) - 1
-            cells = 1 if text.isascii() else 2  # the most that one character takes
-            text = text[: columns // cells]
+            columns = os.get_terminal_size(self.terminal.fileno()).columns or _USUAL_COLUMNS
+        except (OSError, ValueError):  # Windows measures only the standard streams
+            columns = _USUAL_COLUMNS
+        cells = 1 if text.isascii() else 2  # the most that one character takes
+        text = text[: (columns - 1) // cells]
+        try:
             print(f"\r{' ' * self._drawn}\r{text}", end="", file=self.terminal, flush=True)
             self._drawn = len(text) * cells
         except OSError:  # the terminal is gone

@@ -29,7 +29,7 @@ def agreed_model(git: Git) -> str | None:
 def agreed_team(git: Git, settings: Settings) -> Team:
     """Choose the model that gets the code: the agreed one, or else that of the person's API key.
 
-    The repository's settings can only turn models off, so a pull can't send the code to someone else.
+    The repository's settings can only keep a key from choosing, so a pull can't send the code to someone else.
     """
     from charter_hook.models.names import NOBODY
     from charter_hook.models.team import choose_team
