@@ -94,8 +94,8 @@ class Offer:
         if len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part):
             if not given and fits(whole := render(match)):
                 return whole, set()
-            if given and (rest := self._rest()) and fits(self._part(rest)):
-                return self._part(rest), rest
+            if given and (rest := self._rest()) and fits(text := self._part(rest)):
+                return text, rest
         if match.need:
             lines = self._lines_for(match.need, fits)
             return (self._part(lines), lines) if lines else None

@@ -72,9 +72,9 @@ def main(arguments: Namespace) -> Exit:
         refresh = Refresh(workspace, targets, Saver(workspace), lambda _: False)
         lines = [line for report in refresh.write(policy) for line in report.lines()]
         errors.raised += refresh.errors.raised
-        if refresh.copied or git.ask("status", "--porcelain", "--untracked-files=all", "--", INHERITED):
-            lines.append(f"Commit {some([INHERITED, *refresh.copied])}.")
         if not arguments.json:
+            if refresh.copied or git.ask("status", "--porcelain", "--untracked-files=all", "--", INHERITED):
+                lines.append(f"Commit {some([INHERITED, *refresh.copied])}.")
             note("\n".join(lines))
     if arguments.json:
         say_json({"inherited": results, "errors": errors.as_json()})

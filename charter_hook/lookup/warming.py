@@ -23,8 +23,7 @@ def warm(workspace: Workspace, jobs: Sequence[Job]) -> None:
             )
             if not kept_digest(workspace.cache, job.target, key):
                 keep_digest(workspace.cache, job.target, key, *digest_of_job(job))
+        digested = {job.target.path for job in jobs}
         # A commit is about to change git's index, which the lookup's own depends on.
-        if not workspace.staged and {each.path for each in binding_charters(workspace)} <= {
-            j.target.path for j in jobs
-        }:
+        if not workspace.staged and digested.issuperset(each.path for each in binding_charters(workspace)):
             Index(Workspace(start=workspace.root), ())

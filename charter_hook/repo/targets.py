@@ -55,22 +55,21 @@ def new_target(
     workspace: Workspace, path: str, own: dict[str, Any] | None = None, origin: Origin = Origin.CHOSEN
 ) -> Target:
     """Build the target for a path. `own` holds the settings of that charter alone."""
-    return Target(path, workspace.settings.options(own), origin, output_stem(workspace, filenames.stem(path)))
+    return Target(path, workspace.settings.options(own), origin, _output_stem(workspace, filenames.stem(path)))
 
 
 def target_at(workspace: Workspace, path: str) -> Target:
     """Return the charter at this path with its settings, even if it has no files yet."""
-    return new_target(
-        workspace, path, next((own for own in workspace.settings.charters or [] if own["path"] == path), {})
-    )
+    listed = (own for own in workspace.settings.charters or [] if own["path"] == path)
+    return new_target(workspace, path, next(listed, {}))
 
 
-def output_stem(workspace: Workspace, stem: str) -> str:
+def _output_stem(workspace: Workspace, stem: str) -> str:
     """Return the path of a charter's summary and lock, less their endings. It is never inside a submodule."""
     return stem if workspace.submodule_of(stem) in (None, stem) else filenames.OF_SUBMODULES + stem
 
 
-def empty_submodule(workspace: Workspace, path: str) -> str | None:
+def _empty_submodule(workspace: Workspace, path: str) -> str | None:
     folder = workspace.submodule_of(path)
     return folder if folder and not any(next(os.walk(os.path.join(workspace.root, folder)), ())[1:]) else None
 
@@ -99,11 +98,11 @@ def owner_of(workspace: Workspace, stem: str) -> str | None:
     present = [path for path in dict.fromkeys(files) if tree.has(path)]
     owners = [*([stem] if records_in(workspace, stem) else []), *filter(filenames.is_record, present)]
     if present and (len(owners) != 1 or owners != present):  # namesakes: the summary says which it was built from
-        opening = (tree.read(output_stem(workspace, stem) + filenames.SUMMARY) or b"").replace(b"\\", b"")
+        opening = (tree.read(_output_stem(workspace, stem) + filenames.SUMMARY) or b"").replace(b"\\", b"")
         opening = opening.partition(b"\n## ")[0]
         owners = [*(path for path in present if os.fsencode(path.rpartition("/")[2]) in opening), *owners]
     is_pinned = stem == filenames.INHERITED + filenames.inherited_name(stem) and tree.has(stem + filenames.PIN)
-    return next(iter(owners), stem if is_pinned or empty_submodule(workspace, stem) else None)
+    return next(iter(owners), stem if is_pinned or _empty_submodule(workspace, stem) else None)
 
 
 def summarised_stems(workspace: Workspace) -> list[str]:
@@ -112,7 +111,7 @@ def summarised_stems(workspace: Workspace) -> list[str]:
     for path in filter(filenames.is_generated, tree.paths()):
         stem = generated_stem(path)
         if tree.has(path) and not is_excluded(workspace, stem + filenames.SUMMARY):
-            if tree.has(output_stem(workspace, stem) + filenames.LOCK) or _is_our_summary(workspace, path):
+            if tree.has(_output_stem(workspace, stem) + filenames.LOCK) or _is_our_summary(workspace, path):
                 stems.add(stem)
     return sorted(stems)
 
@@ -181,7 +180,7 @@ def _matching(workspace: Workspace, translated: str) -> list[str]:
 
 
 def charter_files(workspace: Workspace, target: Target) -> dict[str, bytes]:
-    if folder := empty_submodule(workspace, target.path):
+    if folder := _empty_submodule(workspace, target.path):
         cause = f"the submodule {folder} is empty, so this log can't be read"
         raise CharterError(cause, "Run `git submodule update --init`. Its summary stays as it is.", path=target.path)
     paths = [target.path] if workspace.tree.has(target.path) else records_in(workspace, target.path)
@@ -202,7 +201,7 @@ def holds_records(workspace: Workspace, folder: str) -> bool:
 
 
 def charter_exists(workspace: Workspace, path: str) -> bool:
-    if workspace.tree.has(path) or records_in(workspace, path) or empty_submodule(workspace, path):
+    if workspace.tree.has(path) or records_in(workspace, path) or _empty_submodule(workspace, path):
         return True
     return workspace.tree.has(path)  # listing it has shown whether a sparse checkout hides it
 

@@ -161,8 +161,9 @@ def _filled(row: Row) -> int:
 
 def _split(rows: Sequence[Row], heads: HeadReader, reading: Reading) -> tuple[Row, list[Row]]:
     """Split a sheet into its header and the rows below. The header is the full row with the most known labels."""
-    filled = sorted(map(_filled, rows[-GLANCE:]))
-    usual = filled[(len(filled) - 1) // 2]  # the median; `statistics` would slow every run by 3 ms
+    from statistics import median_low  # at the top, it would slow every run by 3 ms
+
+    usual = median_low(map(_filled, rows[-GLANCE:]))
     top = rows[:_TITLE_ROWS]
     opening = (next(filter(None, row.cells)) for row in top)
     first = next((n for n, cell in enumerate(opening) if cell.isdigit() or _is_id(cell, heads)), len(top))
