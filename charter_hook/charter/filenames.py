@@ -1,6 +1,6 @@
 """Judge a file by its path alone: is it named like a charter, and what are its summary and lock called?
 
-Every commit runs this, so it imports nothing slow.
+Every commit runs this, so it imports nothing slow, and compiles a pattern only when it is used.
 """
 
 from __future__ import annotations
@@ -40,7 +40,7 @@ WORDS = frozenset(
         "adrs",
     ]
 )
-_WHOLE_NAME = re.compile(r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?")
+_WHOLE_NAME = r"adr|(?:.*[\W_])?(?:decision|adr)[\W_](?:log|records?|register|journal)(?:[\W_].*)?"
 _RECORD_FOLDERS = frozenset(
     [
         "adr",
@@ -57,7 +57,7 @@ _RECORD_FOLDERS = frozenset(
     ]
 )
 # The first record that adr-tools, MADR and log4brains write, in a folder of any name.
-_FIRST_RECORD = re.compile(r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)")
+_FIRST_RECORD = r"\d+-(?:record-architecture-decisions|use-markdown-\w+-decision-records)"
 # A folder of numbered files that has a known name, or whose files are named after it, as `oeps/arch/oep-0026.rst` is.
 _PROPOSAL = (
     r"(?i)((?:.*?/)??(?:keps|rfcs?|rfds?|proposals|enhancements)(?=/(?:.*/)?(?:[a-z]{1,5}[-_]?)?\d+[-_./])"
@@ -67,7 +67,7 @@ _FEWEST_PROPOSALS = 3
 _INSTRUCTIONS = ("AGENTS.", "CLAUDE.", "GEMINI.", "copilot-instructions.", "charter-hook.md")
 _CHARTER_FOLDERS = frozenset({"charters", "cartas"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "workflows", "issue_template"})
-DATA_FOLDER = re.compile(
+DATA_FOLDER = (
     r"(?:.*[\W_]|test)?(?:data|dataset|fixture|test|seed|sample|example|resource|asset|output|result|export|log)s?_*"
 )
 _PAPERS = ("doc", "docs", "documentation", "spec", "specs", "architecture", "design", *_CHARTER_FOLDERS)
@@ -153,7 +153,7 @@ def conventional_charter(path: str) -> str | None:
     *folders, name = path.lower().split("/")
     is_sheet = suffix(path) in SHEETS
     for depth, folder in enumerate(folders, 1):
-        if folder in _NOT_OURS or (is_sheet and DATA_FOLDER.fullmatch(folder)):
+        if folder in _NOT_OURS or (is_sheet and re.fullmatch(DATA_FOLDER, folder)):
             return None
         if folder.lstrip("._- 0123456789") in _RECORD_FOLDERS and not is_sheet:
             return "/".join(path.split("/")[:depth])
@@ -162,11 +162,12 @@ def conventional_charter(path: str) -> str | None:
     name = name.rpartition(".")[0]
     if "charter-hook" in name or "charter_hook" in name or "template" in name or name.endswith(".schema"):
         return None
-    if folders and not is_sheet and _FIRST_RECORD.fullmatch(name):
+    if folders and not is_sheet and re.fullmatch(_FIRST_RECORD, name):
         return path.rpartition("/")[0]
     if not name.isascii():
         from unicodedata import normalize
 
         name = normalize("NFC", name)
     in_folder = bool(folders) and folders[-1] in _CHARTER_FOLDERS and name not in ("readme", "index")
-    return path if in_folder or WORDS.intersection(re.split(r"[\W_]+", name)) or _WHOLE_NAME.fullmatch(name) else None
+    is_named = WORDS.intersection(re.split(r"[\W_]+", name)) or re.fullmatch(_WHOLE_NAME, name)
+    return path if in_folder or is_named else None

@@ -136,11 +136,12 @@ def _find_rules(event: Event, git: Git, session: Session) -> Found | None:
 def _choose_what_is_new(found: Found, event: Event, session: Session) -> str:
     """Return the text for the agent: the rules that it lacks, then as many more titles as still fit."""
     from charter_hook.hook.message import compose, not_yet_known, paragraphs, room_after
-    from charter_hook.hook.titles import title_page
 
     offers, titles = not_yet_known(found.offers, session, found.loaded), ""
     rules = compose(offers, session, found.task, found.command, room_after(found.opening, found.closing))
     if found.titles_from:
+        from charter_hook.hook.titles import title_page
+
         room = room_after(found.opening, rules, found.closing)
         titles = title_page(found.titles_from, event, session, found.task.request, room)
     return paragraphs(found.opening, rules, found.closing, titles)

@@ -63,7 +63,7 @@ def second_best(path: str) -> str | None:
         return "one day's notes"
     if "skills" in folders:
         return "part of an agent's skill"
-    if is_data(path) and any(map(DATA_FOLDER.fullmatch, folders)):
+    if is_data(path) and any(re.fullmatch(DATA_FOLDER, folder) for folder in folders):
         return "a data set"
     return "a file that only mentions decisions" if _only_mentions(stem(path).lower().rpartition("/")[2]) else None
 
