@@ -93,16 +93,16 @@ class Similarity:
         if len(passages) < 2 or not scores:
             return _scaled(scores, sure)
         finalists = sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
-        worths, best = self._worths(finalists, rows), dict.fromkeys(finalists, 0.0)
+        worths, best = self._worths(finalists, rows), [0.0] * len(finalists)
         for passage in passages:
-            counts, sums = _file_counts([passage], named), dict.fromkeys(finalists, 0.0)
-            for term in filter(worths.__contains__, counts):
+            counts, sums = _file_counts([passage], named), [0.0] * len(finalists)
+            for term in filter(worths.get, counts):
                 weight = _weight(counts[term])
-                for entry, worth in worths[term]:
-                    sums[entry] += weight * worth
-            best = {entry: max(best[entry], score) for entry, score in sums.items()}
-        scale = max(scores.values()) / max(best.values())
-        return _scaled({entry: (score + scale * best.get(entry, 0)) / 2 for entry, score in scores.items()}, sure)
+                for place, worth in worths[term]:
+                    sums[place] += weight * worth
+            best = list(map(max, best, sums))
+        scale, closest = max(scores.values()) / max(best), dict(zip(finalists, best, strict=True))
+        return _scaled({entry: (score + scale * closest.get(entry, 0)) / 2 for entry, score in scores.items()}, sure)
 
     def _rows(self, terms: Mapping[int, float]) -> dict[int, tuple[float, Sequence[int]]]:
         """Look up each term's rarity and the entries that have it, rarest first.
@@ -135,16 +135,15 @@ class Similarity:
     def _worths(
         self, entries: Sequence[int], rows: Mapping[int, tuple[float, Sequence[int]]]
     ) -> dict[int, list[tuple[int, float]]]:
-        """Return, for each term, which of these entries have it and how much it adds to the score of each."""
-        damping = {entry << ENTRY_AT: self._damping[entry] for entry in entries}
+        """Return, for each term, the places in `entries` of those that have it, and what it adds to their scores."""
+        known = {entry << ENTRY_AT: (place, self._damping[entry]) for place, entry in enumerate(entries)}
         worths: dict[int, list[tuple[int, float]]] = {}
         for term, (rarity, postings) in rows.items():
+            worths[term] = own = []
             for posting in postings:
-                if (shifted := posting & _ENTRY_BITS) in damping:
-                    count = posting & LARGEST_VALUE
-                    worths.setdefault(term, []).append(
-                        (shifted >> ENTRY_AT, rarity * count / (count + damping[shifted]))
-                    )
+                if (shifted := posting & _ENTRY_BITS) in known:
+                    (place, damping), count = known[shifted], posting & LARGEST_VALUE
+                    own.append((place, rarity * count / (count + damping)))
         return worths
 
 
