@@ -6,7 +6,6 @@ import json
 
 from charter_hook.cache import checksum
 from charter_hook.hook.message import HELD, Offer, held_note, rule_key
-from charter_hook.lookup.index import binding
 from charter_hook.lookup.match import DECLARED, inert
 from charter_hook.terminal import some
 
@@ -23,9 +22,11 @@ _MOST_ENDED = 20  # that one reply names; the next reply goes on
 
 def note_start(lookup: Lookup, session: Session, loaded: set[str], *, goes_on: bool) -> None:
     """Record which entries the agent's summary shows. One that resumes may also have kept those of its old summary."""
-    root = lookup.workspace.root
-    shown = lookup.listed(lambda index: [entry for entry, _, _, item in binding(index) if item in loaded])
-    session.note_loaded_rules([*(session.loaded_rules() if goes_on else ()), *(held_note(root, m) for m in shown)])
+    notes = session.loaded_rules() if goes_on else []
+    for (charter, _), titles in zip(lookup.index.charters, lookup.index.titles(), strict=True):
+        shown = ((id_, status) for _, id_, status, _, item in titles if item in loaded)
+        notes += (held_note(lookup.workspace.root, charter, id_, status) for id_, status in shown)
+    session.note_loaded_rules(notes)
     if not goes_on:  # all that it holds is current
         session.claim(_STATE, lookup.index.state)
 

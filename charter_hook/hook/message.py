@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from charter_hook.hook.budget import Task
     from charter_hook.hook.session import Session
-    from charter_hook.lookup.clauses import Clause, Need
+    from charter_hook.lookup.clauses import Clause
     from charter_hook.lookup.finder import Lookup
     from charter_hook.lookup.match import Match
 
@@ -91,23 +91,23 @@ class Offer:
     def fullest_form(self, fits: Callable[[str], bool]) -> tuple[str, set[int]] | None:
         """Format as much of the rule as `fits`. Return the text, with the numbers of its lines if it is a part."""
         match, given = self.match, self.given
-        if len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.part):
+        if len(match.text) <= LONGEST_WHOLE and (self._is_sure or not match.is_long):
             if not given and fits(whole := render(match)):
                 return whole, set()
             if given and (rest := self._rest()) and fits(text := self._part(rest)):
                 return text, rest
-        if match.need:
-            lines = self._lines_for(match.need, fits)
-            return (self._part(lines), lines) if lines else None
-        return (text, {0}) if match.part and not given and fits(text := self._part(set())) else None
+        lines = self._lines_for(fits) if match.is_long else None
+        return (self._part(lines), lines) if lines else None
 
-    def _lines_for(self, need: Need, fits: Callable[[str], bool]) -> set[int]:
+    def _lines_for(self, fits: Callable[[str], bool]) -> set[int]:
         """Choose the lines of a long rule: the clauses that are cited, or else the best ones and the opening."""
-        from charter_hook.lookup.clauses import lines_of
+        from charter_hook.lookup.clauses import alike, cited, lines_of
 
         match = self.match
-        if not (clauses := need.cited()):
-            clauses = need.alike(for_file=match.for_file)
+        if not fits(self._part(lines_of([match.outline["general"]]))):  # spares the scoring
+            return set()
+        if not (clauses := cited(match)):
+            clauses = alike(match, for_file=match.for_file)
             # For an agent that has a part, the best clause's rivals are no new need.
             clauses = clauses[:1] if self.given else [*clauses[:1], match.outline["opening"], *clauses[1:]]
         lines = set[int]()
@@ -150,7 +150,7 @@ def not_yet_known(offers: Iterable[Offer], session: Session, loaded: set[str] | 
     for offer in offers:
         if told := session.version_told(offer.key):
             is_known = told == offer.version
-            if is_known and offer.match.need and (part := session.note_of(_part_key(offer))):
+            if is_known and offer.match.is_long and (part := session.note_of(_part_key(offer))):
                 offer.given, is_known = set(map(int, filter(str.isdecimal, part.split()))), False
         elif offer.corrects_summary:
             is_known = False
@@ -169,17 +169,16 @@ def _part_key(offer: Offer) -> str:
 
 def _claim(offer: Offer, lines: set[int], session: Session) -> bool:
     """Record that a rule, or these lines of it, are being given. Return False if a parallel event is giving them."""
-    if not (
-        offer.given or session.claim(offer.key, offer.version, held_note(offer.lookup.workspace.root, offer.match))
-    ):
+    held = held_note(offer.lookup.workspace.root, offer.match.charter, offer.match.id, offer.match.status)
+    if not (offer.given or session.claim(offer.key, offer.version, held)):
         return False
     note = " ".join(map(str, sorted(lines | offer.given)))
     return not lines or session.claim(_part_key(offer), checksum(note), note) or not offer.given
 
 
-def held_note(root: str, match: Match) -> str:
+def held_note(root: str, charter: str, id_: str, status: str) -> str:
     """Describe a rule that the agent holds in one line of ASCII, so that `ended_rules` can look it up again."""
-    return HELD + "\t".join((checksum(root), json.dumps(match.charter), json.dumps(match.id), match.status))
+    return HELD + "\t".join((checksum(root), json.dumps(charter), json.dumps(id_), status))
 
 
 def compose(offers: Sequence[Offer], session: Session, task: Task, rest: str, room: int = LIMIT) -> str:

@@ -39,7 +39,7 @@ def title_page(lookup: Lookup, event: Event, session: Session, request: Mapping[
         titles.sort(key=lambda title: -scores.get(title[0], 0))
     left, characters, allowance = {}, 0, bound - pages.characters
     for title in titles:
-        entry, id_, heading, item = title
+        entry, id_, _, heading, item = title
         charter = index.charters[index.charter_of(entry)][0]
         is_in_summary = item and (loaded is None or item in loaded)
         if not (is_in_summary or session.version_told(rule := rule_key(charter, id_))):
@@ -98,7 +98,7 @@ class _Page:
         """
         if self._is_closed:
             return False
-        lines, charter = [title[2]], self._lookup.index.charter_of(title[0])
+        lines, charter = [title[3]], self._lookup.index.charter_of(title[0])
         if charter not in self._lists and not self._is_alone:
             path = self._lookup.index.charters[charter][0]
             lines.insert(0, _FROM.format(charter=inert(path), show=self._lookup.show_command(path, ["ID"])))

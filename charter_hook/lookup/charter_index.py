@@ -16,7 +16,6 @@ from charter_hook.charter.text.vocabulary import has, listed
 from charter_hook.charter.text.words import words
 from charter_hook.errors import CharterError, NoEntries, nearest
 from charter_hook.job import Job
-from charter_hook.lookup.clauses import clause_terms
 from charter_hook.lookup.globs import declared_places, mentioned_places, pattern_of, ruled_globs
 from charter_hook.lookup.match import DECLARED, IN_RULE, IN_TEXT, MENTIONED, SHORT_RULE
 from charter_hook.lookup.postings import Postings, joined, packed, postings_of, values_in
@@ -37,8 +36,9 @@ from charter_hook.summary.quote import part_of
 
 LONGEST_TITLE = 300  # characters
 SAME_SUBJECT = 0.5  # the similarity from which a rejected option is shown with the decision most like it
+ASIDE = 0.5  # the weight of a consequence or a note, beside a clause of the decision itself
 _MOST_REJECTIONS = 1_000  # rejected options compared in this way, since each costs a search
-_LISTS = ("damping", "names", "globs", "titles", "loaded", "errors", "misnamed")
+_LISTS = ("damping", "names", "globs", "refers", "titles", "loaded", "errors", "misnamed")
 
 _Scope = tuple[list[str], list[str], str]  # the places taken in, those left out, and the reason to give
 
@@ -74,6 +74,12 @@ def _vocabulary(name: str, *languages: str) -> list[str]:
     return sorted({word.lower() for phrase in phrases for word in split_words(phrase)})
 
 
+@cache
+def _chores() -> set[int]:
+    """Return the terms of routine words, such as "commit". People ask in any language, whatever the charter's is."""
+    return set(map(Stems("en", ()).__getitem__, _vocabulary("lookup", "") + _vocabulary("prose.common", "")))
+
+
 def stop_words_of(language: str) -> list[str]:
     return _vocabulary("prose.common", "en", language) + _vocabulary("lookup.stop", "en", language)
 
@@ -88,11 +94,7 @@ class CharterIndex:
         self._has_links_out = any(id_ not in self._positions for id_ in linked)
         language = charter.language or "en"
         stop_words = stop_words_of(language)
-        # People ask in their own language, whatever the charter's is.
-        self.words = {
-            "stop": {language: stop_words},
-            "chores": _vocabulary("lookup", "") + _vocabulary("prose.common", ""),
-        }
+        self.words = {"stop": {language: stop_words}, "chores": _chores()}
         self.errors: list[dict[str, object]] = []
         self.misnamed: list[dict[str, object]] = []  # the errors under `governs`
         self.cards: list[dict[str, Any]] = []
@@ -121,11 +123,12 @@ class CharterIndex:
         self._declare_settings(job.target.options.governs)
         binding = {entry.id for entry in may_bind(charter.entries)}
         self.titles = [  # most critical first
-            (position, card["id"], card["heading"], titled.get(card["id"], ""))
+            (position, card["id"], card["status"], card["heading"], titled.get(card["id"], ""))
             for position in map(self._positions.__getitem__, self._ranked(job))
             if (card := self.cards[position])["id"] in binding
         ]
         self.terms, self.damping = joined(tables, range(len(tables))), dampings(lengths)
+        self.refers = [card["links"].pop("refers", ()) for card in self.cards]
         self._link_rejections(tables)
 
     def _findings(
@@ -138,9 +141,20 @@ class CharterIndex:
             in_rule, counts = mentioned_places(card["text"]), entry_terms(self._stems, entry.title, entry.text)
             places = sorted(mentioned_places(entry.text) | in_rule)
             names += [(f"path {place}", IN_RULE if place in in_rule else IN_TEXT) for place in places]
-        if card["outline"] and len(card["text"]) > SHORT_RULE:
-            card["clause_terms"] = clause_terms(card, self._stems)
+        if card["text"] and (len(card["text"]) > SHORT_RULE or has_named_clauses(ways.rule)):
+            card["outline"] = self._outline(ways, card["text"].split("\n"))
         return card, names, _scope_of(entry), packed(postings_of(0, counts)), counts.total()
+
+    def _outline(self, ways: EntryLines, lines: list[str]) -> bytes:
+        """Add each clause's weight and search terms to a rule's outline. It is packed, since few lookups need it."""
+        if not (outline := outline_of(ways.entry, ways.rule)):
+            return b""
+        title = set(self._stems.terms(ways.entry.title))  # these words choose the record, and fit all of it
+        terms = [set(self._stems.terms(" ".join(lines[slice(*own)]))) - title for own, *_ in outline["clauses"]]
+        mean = sum(map(len, terms)) / len(terms) or 1
+        sized = zip(map(len, terms), outline.pop("asides"), strict=True)
+        weights = [(ASIDE if is_aside else 1) / (1 + size / mean) for size, is_aside in sized]
+        return marshal.dumps(outline | {"weights": weights, "terms": list(map(packed, terms))})
 
     def _ranked(self, job: Job) -> Iterator[str]:
         ids = (*job.target.options.pin, *job.placed.order)
@@ -149,7 +163,7 @@ class CharterIndex:
     def _link_rejections(self, tables: list[bytes]) -> None:
         similarity = Similarity(Postings(self.terms), self.damping, [self._stems])
         statuses = [card["status"] for card in self.cards]
-        pairs = [(at, other) for at, card in enumerate(self.cards) for other in card["links"].get("refers", ())]
+        pairs = [(at, other) for at, others in enumerate(self.refers) for other in others]
         for rejection in [at for at, status in enumerate(statuses) if status == Status.REJECTED][:_MOST_REJECTIONS]:
             scores = similarity.to_terms(values_in(tables[rejection]), among=lambda at: statuses[at] == Status.ACCEPTED)
             if scores and scores[decision := max(scores, key=scores.__getitem__)] >= SAME_SUBJECT:
@@ -219,16 +233,14 @@ def card_of(ways: EntryLines, marks: Marks) -> dict[str, Any]:
     """
     entry = ways.entry
     text = "" if entry.status is Status.SUPERSEDED else ways.quoted.text
-    part, lacks_exceptions = part_of(entry, marks.restore) if len(text) > SHORT_RULE else (None, False)
-    has_clauses = text and (len(text) > SHORT_RULE or has_named_clauses(ways.rule))
+    part = part_of(entry, marks.restore) if len(text) > SHORT_RULE else None
     return {
         **entry.as_json(),
         "status": entry.status.value,
         "names": (entry.written_id, entry.aliases),
         "text": text,
         "part": ways.quoted._replace(passage=part).text if part else "",
-        "outline": outline_of(entry, ways.rule) if has_clauses else {},
-        "lacks_exceptions": lacks_exceptions,
+        "outline": b"",
         "heading": _heading(entry, ways.quoted) if text else "",
     }
 

@@ -66,13 +66,13 @@ class Lookup:
 
     def in_brief(self, match: Match) -> str:
         """Format a rule whole or, if it is long, as an excerpt with the command that prints the rest."""
-        show = self.show_command(match.charter, [match.id])
-        most = None if match.is_best else 1
-        if match.need and (clauses := match.need.cited() or match.need.alike(for_file=False)[:most]):
-            from charter_hook.lookup.clauses import lines_of
+        from charter_hook.lookup.clauses import alike, cited, lines_of
 
-            return render_part(match, show, lines_of([match.outline["opening"], match.outline["general"], *clauses]))
-        return render_part(match, show) if match.part else render(match)
+        if not match.is_long:
+            return render(match)
+        clauses = cited(match) or alike(match, for_file=False)[: None if match.is_best else 1]
+        lines = lines_of([match.outline["opening"], match.outline["general"], *clauses])
+        return render_part(match, self.show_command(match.charter, [match.id]), lines)
 
     def _rebuilding_if_damaged(self, answer: Callable[[], list[Match]]) -> list[Match]:
         try:
@@ -104,12 +104,8 @@ class Lookup:
         best = max(found, key=lambda entry: scoring.scores.get(entry, 0), default=None)
         for entry, match in found.items():
             match.cited_nearby, match.for_file = entry in scoring.beside, bool(query.path)
-            match.is_best = entry == best
-            if "clause_terms" in match.card:
-                from charter_hook.lookup.clauses import Need
-
-                texts = (query.words, query.added.text, query.source.text)
-                match.need = Need(match.card, texts, scoring.asked)
+            match.is_best, match.asked = entry == best, scoring.asked
+            match.citing, match.cited_as = scoring.citing.text, scoring.spellings.get(entry, [])
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:

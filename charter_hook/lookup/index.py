@@ -10,7 +10,7 @@ from itertools import zip_longest
 from charter_hook.cache import BUILD, BULK, Shelf, checksum, unsealed
 from charter_hook.charter.filenames import depth_above
 from charter_hook.errors import CharterError
-from charter_hook.lookup.join_indexes import DAMPING, GLOBS, NAMES, TERMS, TITLES, WORDS
+from charter_hook.lookup.join_indexes import DAMPING, GLOBS, NAMES, REFERS, TERMS, TITLES, WORDS
 from charter_hook.lookup.postings import Postings
 from charter_hook.lookup.watch import is_unchanged, staging_watch
 from charter_hook.repo.trees import WorkTree
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from charter_hook.repo.citations import Citations
     from charter_hook.repo.workspace import Workspace
 
-    Title = tuple[int, str, str, str]  # an entry, its id, its heading, and the checksum of its item in the summary
+    Title = tuple[int, str, str, str, str]  # an entry, its id, status and heading, and its summary item's checksum
 
 
 class CacheDamaged(Exception):
@@ -79,6 +79,12 @@ class Index:
         return globs
 
     @cached_property
+    def refers(self) -> list[list[int]]:
+        """List the entries that each one refers to. This is not on the cards, which are slower to load."""
+        refers: list[list[int]] = marshal.loads(self._parts[REFERS])
+        return refers
+
+    @cached_property
     def citations(self) -> Citations:
         from charter_hook.repo.citations import Citations
 
@@ -100,13 +106,12 @@ class Index:
         from charter_hook.lookup.similarity import MOST_TEXT
         from charter_hook.lookup.terms import Stems, split_words
 
-        stems = Stems("en", ())
-        chores = {stems[word] for word in marshal.loads(self._parts[WORDS])["chores"]}
+        stems, chores = Stems("en", ()), marshal.loads(self._parts[WORDS])["chores"]
         return [word for word in split_words(request[:MOST_TEXT]) if stems[word] and stems[word] not in chores]
 
-    def titles(self) -> list[list[tuple[int, str, str, str]]]:
+    def titles(self) -> list[list[Title]]:
         """List each charter's binding entries, most critical first. Each is a `Title`, numbered within its charter."""
-        titles: list[list[tuple[int, str, str, str]]] = marshal.loads(self._parts[TITLES])
+        titles: list[list[Title]] = marshal.loads(self._parts[TITLES])
         return titles
 
     def depth_above(self, charter: str, path: str) -> int:
@@ -137,7 +142,7 @@ class Index:
         return [entry] if self.card(entry)["text"] else self.linked(entry, "successors")
 
     def linked(self, entry: int, relation: str) -> list[int]:
-        """Return the entries related to this one. `relation` is "refers", "amend", "successors" or "rejected"."""
+        """Return the entries related to this one. `relation` is "amend", "successors" or "rejected"."""
         start = self.starts[self.charter_of(entry)]
         own = [start + position for position in dict.fromkeys(self.card(entry)["links"].get(relation, ()))]
         is_change = relation == ("amend" if self.card(entry)["text"] else "successors")
@@ -159,7 +164,7 @@ def binding(index: Index, near: str = "") -> list[Title]:
     """
     above, others = list["list[Title]"](), list["list[Title]"]()
     for (path, _), start, titles in zip(index.charters, index.starts, index.titles(), strict=False):
-        numbered = [(start + position, id_, heading, item) for position, id_, heading, item in titles]
+        numbered = [(start + at, id_, status, heading, item) for at, id_, status, heading, item in titles]
         (above if index.depth_above(path, near) >= 0 else others).append(numbered)
     return [title for charters in (above, others) for turn in zip_longest(*charters) for title in turn if title]
 

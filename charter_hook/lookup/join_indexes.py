@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-TERMS, DAMPING, NAMES, TITLES, WORDS, MENTIONS, GLOBS = range(7)  # the large parts, by their place on the index's shelf
+TERMS, DAMPING, NAMES, TITLES, WORDS, MENTIONS, GLOBS, REFERS = range(8)  # the large parts, by their place on a shelf
 
 
 def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -29,11 +29,12 @@ def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
         return [value for digest in digests for value in digest[part]]
 
     starts = list(accumulate((len(digest["damping"]) for digest in digests), initial=0))
-    named, globs = [], []
+    named, globs, refers = [], [], []
     for start, digest in zip(starts, digests, strict=False):
         for name, position, how in digest["names"]:
             named += postings_of(start + position, {key_for(name): how})
         globs += [(*patterns, start + position, reason) for *patterns, position, reason in digest["globs"]]
+        refers += [[start + position for position in own] for own in digest["refers"]]
     names = dict.fromkeys(name for name, _, _ in every("names"))
     words = [digest["words"] for digest in digests if digest["words"]]
     stop_words = {language: listed for each in words for language, listed in each["stop"].items()}
@@ -45,6 +46,7 @@ def assemble(digests: Sequence[dict[str, Any]]) -> dict[str, Any]:
         WORDS: marshal.dumps({"stop": stop_words, "chores": words[0]["chores"] if words else ()}),
         MENTIONS: "\n".join(name[5:] for name in names if name.startswith("path ")).encode("utf-8", "replace"),
         GLOBS: marshal.dumps(globs),
+        REFERS: marshal.dumps(refers),
     }
     return {
         BULK: Shelf.holding([parts[place] for place in sorted(parts)]),

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import marshal
+from functools import cached_property
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Sequence
     from typing import Any
-
-    from charter_hook.lookup.clauses import Need
 
 DECLARED, CITED, MENTIONED, SIMILAR = "declared", "cited", "mentioned", "similar"
 LISTED = "listed"  # picked by id or rank, and not matched to a query
@@ -36,10 +37,10 @@ class Match:
         self.source: str = card["source"]
         self.line: int = card["line"]
         self.text: str = card["text"]  # the whole rule, as the summary would quote it
-        self.part: str = card["part"]  # of a long rule, if any passage of it is short enough
-        self.lacks_exceptions: bool = card["lacks_exceptions"]  # the excerpt leaves some out
-        self.outline: dict[str, Any] = card["outline"]  # its clauses: see `outline_of`
-        self.need: Need | None = None  # what was asked, if the rule is long
+        self.part: str = card["part"]  # the opening of a long rule, for an audit
+        self.is_long = bool(card["outline"]) and len(self.text) > SHORT_RULE  # so it may be given by its clauses
+        self.citing, self.cited_as = "", list[str]()  # the request or the file, and how it spells this entry's id
+        self.asked: Sequence[dict[int, float]] = ()  # the weighted terms of the new text, the file and the request
         self.heading: str = card["heading"]  # its line in a list of titles
         self.in_summary: bool = card["in_summary"]  # the stored summary already quotes it whole
         self.reason = reason
@@ -49,6 +50,11 @@ class Match:
         self.is_best = False  # no entry shares more with the query
         self.cited_nearby = False
         self.for_file = True  # False if the query was only words
+
+    @cached_property
+    def outline(self) -> dict[str, Any]:
+        """Unpack the rule's clauses: see `outline_of`."""
+        return marshal.loads(self.card["outline"]) if self.card["outline"] else {}
 
     def as_json(self) -> dict[str, object]:
         led_by = {key: getattr(self, key) or None for key in ("replaces", "amends", "goes_with")}
@@ -60,20 +66,17 @@ def render(match: Match) -> str:
     return f"[{_labels(match)}]\n{match.text}"
 
 
-def render_part(match: Match, show: str, lines: set[int] | None = None, given: Collection[int] = ()) -> str:
-    """Format these lines of a long rule, or else its opening. `show` is the command that prints the whole entry.
+def render_part(match: Match, show: str, lines: set[int], given: Collection[int] = ()) -> str:
+    """Format these lines of a long rule. `show` is the command that prints the whole entry.
 
     The reader already has the lines in `given`, so the title then takes the place of the rule's first line.
     """
-    text, lacks_exceptions = match.part, match.lacks_exceptions
-    if lines:
-        text = excerpt(match, {0, *lines})
-        lacks_exceptions = any(line not in lines and line not in given for line in match.outline["exceptions"])
-    if lines and given:
+    text, known = excerpt(match, {0, *lines}), lines.union(given)
+    if given:
         text = "\n".join([match.heading, *text.split("\n")[1:]])
-        if len(lines.union(given)) > match.text.count("\n"):
+        if len(known) > match.text.count("\n"):
             return f"[{_labels(match)}; the parts that you lacked]\n{text}"
-    rest = "more exceptions are in the rest" if lacks_exceptions else "the rest binds too"
+    rest = "the rest binds too" if known.issuperset(match.outline["exceptions"]) else "more exceptions are in the rest"
     return f"[{_labels(match)}; {'another' if given else 'only a'} part, and {rest}: `{show}`]\n{text}"
 
 

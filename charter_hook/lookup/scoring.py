@@ -40,8 +40,10 @@ class Scoring:
     def __init__(self, index: Index, query: Query) -> None:
         self._index = index
         path, source = query.path, query.source
+        self.citing = source if path else Source("request.md", query.words[:MOST_BYTES])
         self.declared: dict[int, None] = {}
         self.cited: dict[int, None] = {}
+        self.spellings: dict[int, list[str]] = {}  # of each cited entry's id
         self.mentioned: set[int] = set()
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
@@ -61,8 +63,11 @@ class Scoring:
         if max(self._depths, default=0) >= 0 > min(self._depths, default=0):
             for entry in self.scores:
                 self.scores[entry] *= ELSEWHERE if self._depths[index.charter_of(entry)] < 0 else 1
-        citing = source if path else Source("request.md", query.words[:MOST_BYTES])
-        self.cited = self._nearest([*index.citations.by_id(citing), *index.citations.by_name(citing)])
+        places = list(index.citations.places(self.citing))
+        self.cited = self._nearest([*(entries for _, _, entries in places), *index.citations.by_name(self.citing)])
+        for _, id_, entries in places:
+            for entry in entries:
+                self.spellings.setdefault(entry, []).append(id_)
         self._add_neighbours(query.beside, 1 if source.text else 2)
 
     def ranked(self) -> Iterator[tuple[int, str, bool]]:
@@ -120,7 +125,7 @@ class Scoring:
             is_about = name and name <= similarity.subject_words(f"{card['title']} {card['text'][:_FIRST_WORDS]}")
             if is_about or phrases.get(entry, 0) >= GATE:
                 kept[entry] = scores[entry]
-        for entry, _, title, _ in binding(self._index) if name else ():
+        for entry, *_, title, _ in binding(self._index) if name else ():
             if all(root in title.lower() for root in name) and name <= similarity.subject_words(title):
                 kept[entry] = max(scores.get(entry, 0), GATE)  # though it may spell the word in another way
         return kept
@@ -133,7 +138,7 @@ class Scoring:
     def _add_links(self) -> None:
         passed: dict[int, float] = {}
         for entry in self._best_first(self.scores)[:_LEADERS]:
-            linked = self._index.linked(entry, "refers")
+            linked = self._index.refers[entry]
             for other in linked:
                 passed[other] = max(passed.get(other, 0), LINKED * self.scores[entry] / len(linked) ** 0.5)
         for entry, score in passed.items():

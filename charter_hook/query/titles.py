@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from charter_hook.errors import Exit
-    from charter_hook.lookup.index import Index
+    from charter_hook.lookup.index import Index, Title
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,10 +35,10 @@ def main(arguments: Namespace) -> Exit:
     index, lists = lookup.index, []
     for charter, titles in groupby(_by_charter(index), key=lambda title: index.charter_of(title[0])):
         path = index.charters[charter][0]
-        heading = f"=== {inert(path)}: read an entry with `{lookup.show_command(path, ['ID'])}`"
-        lists.append("\n".join([heading, *(title[2] for title in titles)]))
+        opening = f"=== {inert(path)}: read an entry with `{lookup.show_command(path, ['ID'])}`"
+        lists.append("\n".join([opening, *(heading for *_, heading, _ in titles)]))
     return report(lookup, [], "\n\n".join(lists) or "No entry binds: all are proposals, or were superseded.")
 
 
-def _by_charter(index: Index) -> list[tuple[int, str, str, str]]:
+def _by_charter(index: Index) -> list[Title]:
     return sorted(binding(index), key=lambda title: index.charter_of(title[0]))

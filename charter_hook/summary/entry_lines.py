@@ -132,7 +132,7 @@ class EntryLines:
     @property
     def part(self) -> list[Line]:
         """Return a line with a long entry's title, first paragraphs and exceptions, marked as incomplete."""
-        part = part_of(self.entry, self._restored)[0] if self.entry.titled else None
+        part = part_of(self.entry, self._restored) if self.entry.titled else None
         return [self._line(part._replace(whole=False))._replace(section=Group.NAMED)] if part else []
 
     @property

@@ -207,10 +207,10 @@ def _as_opening(text: str) -> str:
     return lead[0] + lead[1] if lead else text
 
 
-def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | None, bool]:
+def part_of(entry: Entry, restored: Collection[str] = ()) -> Passage | None:
     """Quote the opening and the exceptions of a rule that is too long to give in full.
 
-    Return that passage, or None if even the first paragraph is too long, and whether an exception did not fit.
+    Return None if even the first paragraph is too long. An exception that does not fit is left out.
     """
     fields = kept_fields(entry, restored)
     blocks = [(field, block) for field in fields for block in field.blocks]
@@ -225,16 +225,13 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> tuple[Passage | Non
         taken.add(at)
         size += len(blocks[at][1].text)
     if not taken:
-        return None, False
-    lacks_exceptions = False
+        return None
     for at, (field, block) in enumerate(blocks):
         if is_exception(field, block) and (missing := _with_its_list(blocks, at) - taken):
-            if size + (more := sum(len(blocks[each][1].text) for each in missing)) > LONGEST_PART:
-                lacks_exceptions = True
-            else:
+            if size + (more := sum(len(blocks[each][1].text) for each in missing)) <= LONGEST_PART:
                 taken |= missing
                 size += more
-    return written(entry, _with_gaps(blocks, taken)), lacks_exceptions
+    return written(entry, _with_gaps(blocks, taken))
 
 
 def is_exception(field: Field, block: Block) -> bool:

@@ -119,6 +119,20 @@ def test_a_word_that_ends_in_point_cites_no_clause(repo):
     assert FROZEN in ask(repo, "Do frozen goods travel in the refrigerated van at checkpoint 9 in D-1?")
 
 
+def test_a_longer_id_cites_no_clause_of_a_shorter_one(repo):
+    handbook(repo)
+    repo.write("a.py", "# See D-1 point 11. Elsewhere: point 9 of D-10, and RFD-1 point 9.\n")
+    assert FROZEN in (told := read(repo, "a.py")) and GLASS not in told
+
+
+def test_a_request_gets_every_clause_that_it_concerns_while_there_is_room(repo):
+    things = ["Ladders", "Trolleys", "Helmets", "Torches", "Gloves"]
+    points = [f"{n}. {thing} are counted at dusk." for n, thing in enumerate(things, 15)]
+    handbook(repo, after="\n".join(points))
+    told = ask(repo, "Under D-1, what of ladders, trolleys, helmets, torches and gloves?")
+    assert all(point in told for point in points) and GLASS not in told
+
+
 def test_a_list_right_under_the_heading_is_not_its_first_point(repo):
     repo.start(f"## D-1 Depots\n\n### Decision\n\n1. {GLASS}\n2. {FROZEN}\n3. {SWEPT}\n")
     first, second = (repo.ok("show", "D-1", "--clause", number).out for number in "12")

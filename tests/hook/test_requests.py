@@ -123,6 +123,14 @@ def test_guesses_stop_at_the_tasks_budget_and_are_then_only_named(spent):
     assert "Number each courier." not in "".join(spent) and "- D-9: Each courier is numbered" in "".join(spent)
 
 
+def test_a_files_best_guess_still_comes_when_the_request_has_used_up_the_guesses(repo):
+    set_up(repo, *(decided(n, f"Parcels take route {n}", f"Route each parcel.{PADDING * 18}") for n in (4, 5, 6)))
+    repo.write("login.py", "# The login cookie is signed.\ndef sign_login_cookie(cookie): ...")
+    left = budget.CEILINGS[budget.GUESS] - len(ask(repo, "Which route does each parcel take?"))
+    assert left < len(SESSIONS + PADDING * 2)
+    assert SESSIONS in read(repo, "login.py")
+
+
 def test_a_cited_rule_still_comes_when_guesses_have_stopped(repo, spent):
     repo.write("b.py", "# See D-9.")
     assert "Number each courier." in read(repo, "b.py")
