@@ -6,7 +6,7 @@ import os
 
 from charter_hook.charter.filenames import is_generated, may_hold_copy
 from charter_hook.errors import CharterError
-from charter_hook.hook.budget import CEILINGS, GUESS, LATE, LONGEST_GUESS, Task
+from charter_hook.hook.budget import BEST_GUESS, CEILINGS, GUESS, LONGEST_GUESS, WRITTEN, Task
 from charter_hook.hook.ended_rules import add_ended
 from charter_hook.hook.loaded_rules import loaded_by, missing_top_rules
 from charter_hook.hook.message import Found, Offer, paragraphs, with_ranks
@@ -118,12 +118,11 @@ class FileRules:
             elif len(match.text) > LONGEST_GUESS and not (match.is_best or match.amends):
                 yield Offer(lookup, match, heading, "", is_sure=False)
             elif added and (match.is_best or match.reason != MENTIONED):  # a mention is of the file, not the new text
-                kind = LATE if len(match.text) <= CEILINGS[LATE] else ""
+                kind = WRITTEN if len(match.text) <= CEILINGS[WRITTEN] else ""
                 yield Offer(lookup, match, heading, kind, is_sure=match.is_best)
             else:
-                yield Offer(
-                    lookup, match, heading, LATE if match.is_best and not match.is_long else GUESS, is_sure=False
-                )
+                kind = BEST_GUESS if match.is_best and not match.is_long else GUESS
+                yield Offer(lookup, match, heading, kind, is_sure=False)
 
 
 def _quotes_rules(path: str, match: Match) -> bool:

@@ -131,6 +131,10 @@ def test_a_files_best_guess_still_comes_when_the_request_has_used_up_the_guesses
     assert SESSIONS in read(repo, "login.py")
 
 
+def test_reading_leaves_the_room_for_what_new_text_brings(repo, spent):
+    assert "Number each courier." in write(repo, "# Number each courier.\ndef number_courier(courier): ...")
+
+
 def test_a_cited_rule_still_comes_when_guesses_have_stopped(repo, spent):
     repo.write("b.py", "# See D-9.")
     assert "Number each courier." in read(repo, "b.py")
