@@ -155,7 +155,7 @@ def _dead_citations(workspace: Workspace, git: Git, index: Index) -> Iterator[Ad
         if path == FILE_NAME or inherited_name(path) or any(f"{path}/".startswith(f"{log}/") for log in charters):
             continue
         source, faults = read_source(git.root, resolved(git.root, path) or ""), dict[tuple[int, str], str]()
-        for at, written, entries in index.citations.places(source, every=True):
+        for at, written, entries in index.citations.places(source):
             depths = {entry: index.depth_above(charters[index.charter_of(entry)], path) for entry in entries}
             nearest = [entry for entry in entries if depths[entry] == max(depths.values())]
             fault = _fault(index, source, at, nearest) if entries else _missing(written, series)

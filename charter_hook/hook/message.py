@@ -22,6 +22,7 @@ LIMIT = 9_500  # bytes; clients cut an answer, or set it aside, at about 10,000
 LONGEST_WHOLE = 4_000  # characters; a longer rule would fill the reply, so it always comes as an excerpt
 _FOR_NAMES = 1_000  # bytes kept free, to list the titles of rules that do not fit
 MOST_NAMED = 3  # rules that did not fit and are named in one reply, besides those that are declared for the file
+_MOST_TRIED = 20  # clauses of one rule; each try formats the part anew, and more would hardly fit
 HELD = "held "  # starts the note that a session keeps with each rule
 _BINDING = "These bind here too, but did not fit. To read one: `{show}`"
 _UNTOLD = "These may matter too: `{show}`"
@@ -104,15 +105,16 @@ class Offer:
         from charter_hook.lookup.clauses import alike, cited, lines_of
 
         match = self.match
-        if not fits(self._part(lines_of([match.outline["general"]]))):  # spares the scoring
+        general = lines_of([match.outline["general"]])  # every part has these, so they are no part on their own
+        if not fits(self._part(general)):
             return set()
         if not (clauses := cited(match)):
-            clauses = alike(match, for_file=match.for_file)
+            clauses = [each for each in alike(match, for_file=match.for_file) if not lines_of([each]) <= general]
             # For an agent that has a part, the best clause's rivals are no new need.
             clauses = clauses[:1] if self.given else [*clauses[:1], match.outline["opening"], *clauses[1:]]
         lines = set[int]()
-        for number, clause in enumerate(filter(self._is_new, clauses)):
-            if fits(self._part(more := lines | lines_of([clause, match.outline["general"]]))):
+        for number, clause in enumerate([*filter(self._is_new, clauses)][:_MOST_TRIED]):
+            if fits(self._part(more := lines | general | lines_of([clause]))):
                 lines = more
             elif number == 0:  # the others would only take the place of what is needed
                 break

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from itertools import chain, pairwise
+from itertools import chain
 from math import log, sqrt
+
+from charter_hook.summary.clause_numbers import named_beside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,27 +18,12 @@ if TYPE_CHECKING:
 
 RIVAL = 0.2  # the least share of the best clause's score that another needs
 STANDS_OUT = 2  # times the next clause's score, for a clause to be chosen by a file's words
-_NUMBER = r"\d+(?:\.\d+)*[a-z]?\b"
-_AFTER_ID = (  # as in "ADR-7 points 2 and 3", "ADR-7's clause 2" and "ADR-7 §2"
-    r"(?:\]\([^)\s]*\)|['’]s)?[ ,(]{0,3}(?:§+|#|(?:point|clause|section|decision|rule|item|punto)s?|d) ?"
-    rf"({_NUMBER}(?:(?:, ?|,? and |/){_NUMBER})*)"
-)
-_NEAR = 200  # characters on either side of an id in which a clause may be named
 
 
 def cited(match: Match) -> list[Clause]:
-    """Return the clauses that are cited by number, as in "ADR-7 point 2" or "point 2 of ADR-7"."""
-    numbers, named = list[str](), match.outline["named"]
-    for before, after in chain.from_iterable(
-        pairwise(match.citing.split(id_)) for id_ in dict.fromkeys(match.cited_as)
-    ):
-        if before[-1:].isalnum() or after[:1].isalnum():  # part of a longer id
-            continue
-        if listed := re.match(_AFTER_ID, after[:_NEAR].lower()):
-            numbers += re.findall(_NUMBER, listed[1])
-        elif before.endswith((" of ", " in ")):
-            numbers += re.findall(rf"\b(?:point|clause|section) ({_NUMBER}) .. $", before[-_NEAR:].lower())
-    return [named[number] for number in dict.fromkeys(numbers) if number in named]
+    """Return the clauses that are cited by number, as in "ADR-7 point 2"."""
+    numbers = dict.fromkeys(number for place in match.cited_at for number in named_beside(*place))
+    return [match.outline["named"][number] for number in numbers if number in match.outline["named"]]
 
 
 def alike(match: Match, *, for_file: bool) -> list[Clause]:

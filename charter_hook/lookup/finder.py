@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 MOST_REJECTIONS = 3  # rejected options shown beside the decisions on their subject; more would crowd those out
+BRIEF_CLAUSES = 3  # that `search` prints of its best match, and one of each other
 
 
 class Lookup:
@@ -70,7 +71,7 @@ class Lookup:
 
         if not match.is_long:
             return render(match)
-        clauses = cited(match) or alike(match, for_file=False)[: None if match.is_best else 1]
+        clauses = cited(match) or alike(match, for_file=False)[: BRIEF_CLAUSES if match.is_best else 1]
         lines = lines_of([match.outline["opening"], match.outline["general"], *clauses])
         return render_part(match, self.show_command(match.charter, [match.id]), lines)
 
@@ -104,8 +105,7 @@ class Lookup:
         best = max(found, key=lambda entry: scoring.scores.get(entry, 0), default=None)
         for entry, match in found.items():
             match.cited_nearby, match.for_file = entry in scoring.beside, bool(query.path)
-            match.is_best, match.asked = entry == best, scoring.asked
-            match.citing, match.cited_as = scoring.citing.text, scoring.spellings.get(entry, [])
+            match.is_best, match.asked, match.cited_at = entry == best, scoring.asked, scoring.cited_at.get(entry, ())
         return list(found.values())[:limit]
 
     def _add(self, found: dict[int, Match], entry: int, reason: str, replaces: str = "") -> None:

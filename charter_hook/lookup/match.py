@@ -39,7 +39,7 @@ class Match:
         self.text: str = card["text"]  # the whole rule, as the summary would quote it
         self.part: str = card["part"]  # the opening of a long rule, for an audit
         self.is_long = bool(card["outline"]) and len(self.text) > SHORT_RULE  # so it may be given by its clauses
-        self.citing, self.cited_as = "", list[str]()  # the request or the file, and how it spells this entry's id
+        self.cited_at: Sequence[tuple[str, int, int]] = ()  # each text that cites it, and where the id starts and ends
         self.asked: Sequence[dict[int, float]] = ()  # the weighted terms of the new text, the file and the request
         self.heading: str = card["heading"]  # its line in a list of titles
         self.in_summary: bool = card["in_summary"]  # the stored summary already quotes it whole
@@ -71,13 +71,18 @@ def render_part(match: Match, show: str, lines: set[int], given: Collection[int]
 
     The reader already has the lines in `given`, so the title then takes the place of the rule's first line.
     """
-    text, known = excerpt(match, {0, *lines}), lines.union(given)
+    text, is_complete = excerpt(match, lines), len(lines.union(given)) > match.text.count("\n")
     if given:
         text = "\n".join([match.heading, *text.split("\n")[1:]])
-        if len(known) > match.text.count("\n"):
-            return f"[{_labels(match)}; the parts that you lacked]\n{text}"
-    rest = "the rest binds too" if known.issuperset(match.outline["exceptions"]) else "more exceptions are in the rest"
+    if is_complete:
+        return f"[{_labels(match)}; the parts that you lacked]\n{text}" if given else render(match)
+    rest = of_the_rest(match, lines.union(given))
     return f"[{_labels(match)}; {'another' if given else 'only a'} part, and {rest}: `{show}`]\n{text}"
+
+
+def of_the_rest(match: Match, lines: set[int]) -> str:
+    """Warn a reader who has only these lines of a rule."""
+    return "the rest binds too" if lines.issuperset(match.outline["exceptions"]) else "more exceptions are in the rest"
 
 
 def excerpt(match: Match, wanted: Collection[int]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache
 
 from charter_hook.charter.filenames import is_generated
 from charter_hook.lookup.index import binding
@@ -40,10 +41,9 @@ class Scoring:
     def __init__(self, index: Index, query: Query) -> None:
         self._index = index
         path, source = query.path, query.source
-        self.citing = source if path else Source("request.md", query.words[:MOST_BYTES])
         self.declared: dict[int, None] = {}
         self.cited: dict[int, None] = {}
-        self.spellings: dict[int, list[str]] = {}  # of each cited entry's id
+        self.cited_at: dict[int, list[tuple[str, int, int]]] = {}  # see `Match`
         self.mentioned: set[int] = set()
         self.beside: set[int] = set()
         self.scores: dict[int, float] = {}
@@ -63,11 +63,7 @@ class Scoring:
         if max(self._depths, default=0) >= 0 > min(self._depths, default=0):
             for entry in self.scores:
                 self.scores[entry] *= ELSEWHERE if self._depths[index.charter_of(entry)] < 0 else 1
-        places = list(index.citations.places(self.citing))
-        self.cited = self._nearest([*(entries for _, _, entries in places), *index.citations.by_name(self.citing)])
-        for _, id_, entries in places:
-            for entry in entries:
-                self.spellings.setdefault(entry, []).append(id_)
+        self._add_citations(query.added, source if path else Source("request.md", query.words[:MOST_BYTES]))
         self._add_neighbours(query.beside, 1 if source.text else 2)
 
     def ranked(self) -> Iterator[tuple[int, str, bool]]:
@@ -162,6 +158,17 @@ class Scoring:
         for entry, gain in gains.items():
             self._gain(entry, gain)
 
+    def _add_citations(self, added: Source, source: Source) -> None:
+        """Note where each id is cited. The new text comes first, so that its clauses get room before the file's."""
+        nearest = cache(lambda *entries: self._nearest([entries]))
+        for each in (added, source):
+            for at, id_, entries in self._index.citations.places(each):
+                for entry in nearest(*entries) if entries else ():
+                    self.cited_at.setdefault(entry, []).append((each.text, at, at + len(id_)))
+                    if each is source:  # of a change that only deletes, `added` holds the deleted lines
+                        self.cited[entry] = None
+        self.cited |= self._nearest(self._index.citations.by_name(source))
+
     def _add_neighbours(self, sources: Sequence[Source], weight: int) -> None:
         citing = Counter(entry for source in sources for entry in self._nearest(self._index.citations.by_id(source)))
         for cited, count in citing.items():
@@ -169,7 +176,7 @@ class Scoring:
                 self.beside.add(entry)
                 self._gain(entry, weight * BESIDE * count / (len(sources) + 1))
 
-    def _nearest(self, citations: Iterable[list[int]]) -> dict[int, None]:
+    def _nearest(self, citations: Iterable[Sequence[int]]) -> dict[int, None]:
         """Resolve cited ids to entries. If several charters have the id, take the charter closest above the file."""
         found: dict[int, None] = {}
         for entries in citations:

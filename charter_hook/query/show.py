@@ -7,7 +7,7 @@ import os
 from charter_hook.errors import CharterError, Exit, nearest
 from charter_hook.lookup.finder import Lookup
 from charter_hook.lookup.index import with_changes, with_id
-from charter_hook.lookup.match import excerpt
+from charter_hook.lookup.match import excerpt, of_the_rest
 from charter_hook.repo.git import find_git
 from charter_hook.repo.workspace import Workspace
 from charter_hook.terminal import one_line, say, say_json, some, warn
@@ -37,25 +37,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> Exit:
     lookup = Lookup(_workspace_of(arguments.charter), arguments.charter)
-    errors, shown = [*lookup.index.mistakes, *lookup.index.unreadable], dict[tuple[str, str], tuple["Match", str]]()
+    errors, shown = (
+        [*lookup.index.mistakes, *lookup.index.unreadable],
+        dict[tuple[str, str], tuple["Match", str, str]](),
+    )
     for id_ in arguments.ids:
         if not (found := _entries(lookup, id_, is_alone=arguments.clause is not None)):
             hint = nearest(id_, (match.id for match in lookup.listed(lambda index: range(index.starts[-1]))))
             errors.append(CharterError(f"no entry has the id '{id_}'", f"{hint}`charter-hook list` shows the ids."))
         for match in found:
             try:
-                text = match.card["entry"] if arguments.clause is None else _clause(match, arguments.clause)
-                shown[match.charter, match.id] = match, text
+                part, text = ("", match.card["entry"]) if arguments.clause is None else _clause(match, arguments.clause)
+                shown[match.charter, match.id] = match, part, text
             except CharterError as mistake:
                 errors.append(mistake)
     for error in errors:
         warn(error)
     if arguments.json:
-        entries = [_as_json(match) | {"text": text} for match, text in shown.values()]
+        entries = [_as_json(match) | {"text": text} for match, _, text in shown.values()]
         say_json({"entries": entries, "errors": [error.as_json() for error in errors]})
     elif shown:
-        part = "" if arguments.clause is None else "; only one clause, and the rest binds too"
-        say("\n\n".join(f"{_caption(lookup, match)}{part}\n{text}" for match, text in shown.values()))
+        say("\n\n".join(f"{_caption(lookup, match)}{part}\n{text}" for match, part, text in shown.values()))
     return Exit.ERROR if errors else Exit.OK
 
 
@@ -63,8 +65,8 @@ def _entries(lookup: Lookup, id_: str, *, is_alone: bool) -> list[Match]:
     return lookup.listed(lambda index: with_id(index, id_) if is_alone else with_changes(index, with_id(index, id_)))
 
 
-def _clause(match: Match, typed: str) -> str:
-    """Quote the point or subsection with this number or heading, under the entry's title and with its exceptions."""
+def _clause(match: Match, typed: str) -> tuple[str, str]:
+    """Quote the point or subsection with this number or heading, with its exceptions. Return a warning, then it."""
     from charter_hook.charter.text.words import words
     from charter_hook.lookup.clauses import lines_of
 
@@ -77,7 +79,8 @@ def _clause(match: Match, typed: str) -> str:
         numbers = [name for name in named if name[0].isdigit() or len(name) == 1]
         has = f"It has {some(numbers or list(named), _MOST_CLAUSES)}. " if named else ""
         raise CharterError(f"{match.id} has no clause '{typed}'", has + whole)
-    return excerpt(match, lines_of([clause, match.outline["general"]]))
+    lines = lines_of([clause, match.outline["general"]])
+    return f"; only one clause, and {of_the_rest(match, lines)}", excerpt(match, lines)
 
 
 def _workspace_of(charters: list[str]) -> Workspace:

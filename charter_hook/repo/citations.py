@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from charter_hook.charter.filenames import inherited_name
@@ -76,18 +77,18 @@ class Citations:
     """
 
     def __init__(self, named: Callable[[str], dict[int, int]], prefixes: Sequence[str], *, snake_names: bool) -> None:
-        self._named, self.prefixes, self._snake_names = named, prefixes, snake_names
+        self._named, self.prefixes, self._snake_names = lru_cache(named), prefixes, snake_names
         self._endings = (*prefixes, *(f"{prefix}s" for prefix in prefixes if len(prefix) > _SHORT))
 
     def by_id(self, source: Source) -> Iterator[list[int]]:
-        return (found for _, _, found in self.places(source) if found)
+        return iter({tuple(found): found for _, _, found in self.places(source) if found}.values())
 
-    def places(self, source: Source, *, every: bool = False) -> Iterator[tuple[int, str, list[int]]]:
+    def places(self, source: Source) -> Iterator[tuple[int, str, list[int]]]:
         """Yield each cited id as its offset, its spelling and its entries.
 
-        With `every`, also yield its repeats, and ids that are written like the charter's but name no entry.
+        An id that is written like the charter's, but names no entry, has none.
         """
-        text, seen = source.text, set[str]()
+        text = source.text
         for match in islice(_NUMBER.finditer(text), _MOST_NUMBERS if self.prefixes else 0):
             before = text[max(match.start() - _LONGEST_PREFIX, 0) : match.start()]
             lead = before.rstrip(_GAP)
@@ -95,18 +96,13 @@ class Citations:
                 continue
             (prefix, word), gap = ending, before[len(lead) :]
             numbers = [match[0], *islice(_listed_after(text, match.end(), match[0]), _MOST_LISTED)]
-            if (spelled := f"{word}{gap}{numbers}") in seen and not every:
-                continue
             at = match.start() - len(gap) - len(word)
             for number in numbers:
                 named = self.numbered(prefix, number) or self.numbered(prefix, _DIGITS.findall(number)[0])
                 named = {entry: form for entry, form in named.items() if not form & INHERITED} or named
                 if found := [e for e, form in named.items() if _is_meant(source, at, prefix, word, gap, number, form)]:
-                    seen.add(spelled)
                     yield at, word + gap + number, found
-                elif (
-                    every and not named and prefix not in SPOKEN and _is_meant(source, at, prefix, word, gap, number, 0)
-                ):
+                elif not named and prefix not in SPOKEN and _is_meant(source, at, prefix, word, gap, number, 0):
                     yield at, word + gap + number, []
 
     def by_name(self, source: Source) -> Iterator[list[int]]:

@@ -10,6 +10,7 @@ from typing import Any
 from charter_hook.charter.model import Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.titles import stating_field
 from charter_hook.charter.text.words import words
+from charter_hook.summary.clause_numbers import named_in
 from charter_hook.summary.fields import announces
 from charter_hook.summary.quote import LONGEST_PART, OPENING_PART, Passage, is_exception, opens_with_exception
 
@@ -24,7 +25,6 @@ _NUMBERED = re.compile(
     r"[*_(§ ]{0,4}(?:(?:[^\W\d_]{1,12}[ -]?)?(\d{1,3}(?:\.\d{1,3}){0,3}[a-z]?)(?=\s?[):—–]|\.(?!\d)|\s-|$)"
     r"|(\d{1,3}\.[\d.]{1,9})|([A-Za-z])[.)] )"
 )
-_POINTER = re.compile(r"(?:§ ?|\b(?:point|clause|rule|section|item|decision)s? )(\d+(?:\.\d+)*)", re.IGNORECASE)
 
 Span = tuple[int, int]  # of lines in the quoted rule: the first, and the one after the last
 
@@ -46,7 +46,7 @@ def has_named_clauses(rule: Passage) -> bool:
 
 def _limits_others(field: Field, block: Block) -> bool:
     """Count as exceptions a rule's scope too, and a later note in its record that amends a point by number."""
-    amends = field.kind is Kind.AMENDMENT and _POINTER.search(block.text)
+    amends = field.kind is Kind.AMENDMENT and named_in(block.text)
     return bool(amends) or field.kind is Kind.SCOPE or is_exception(field, block)
 
 
@@ -159,7 +159,7 @@ class _Outline:
         first, end = span
         for at in (at for at in range(first, end) if self._is_exception[at]):
             block, own = self._blocks[at], [(first, end), *leads]
-            for number in (named := _POINTER.findall(block.text)):
+            for number in (named := named_in(block.text)):
                 self._exceptions_to.setdefault(number, []).extend(own)
             if self._fields[at].kind is Kind.EXCEPTION and not named:
                 self._general += (
@@ -198,7 +198,7 @@ class _Outline:
             whole = self._end_of(end)
             if self._size(start, whole) <= LONGEST_PART:
                 end = whole
-            elif self._size(start, end + 1) <= LONGEST_PART:
+            elif end == start or self._size(start, end + 1) <= LONGEST_PART:  # a title alone is no opening
                 end += 1
             else:
                 break

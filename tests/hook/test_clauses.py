@@ -1,7 +1,7 @@
 """A long rule comes as the clauses that the request or the file concerns, and `show --clause` prints one."""
 
 import pytest
-from support.agent_events import ask, read, start
+from support.agent_events import ask, read, send, start
 from support.repos import CHARTER, entry
 
 FROZEN = "Frozen goods travel in the refrigerated van at minus eighteen degrees."
@@ -33,7 +33,14 @@ def test_a_request_gets_the_clause_that_its_words_concern(repo, layout):
     assert FROZEN in shown and "Shelf" not in shown and "only one clause" in shown
 
 
-@pytest.mark.parametrize("citation", ["D-1 point 9", "D-1 §9", "D-1's clauses 2 and 9", "point 9 of D-1"])
+@pytest.mark.parametrize(
+    "citation",
+    [
+        *("D-1 point 9", "D-1 §9", "D-1: point 9", "**D-1** point 9", "`D-1` §9", f"[D-1]({'a' * 300}.md) point 9"),
+        *("D-1's clauses 2 and 9", "D-1 points 8-10", "D-1 §2, §9"),
+        *("point 9 of D-1", "Point 9 Of D-1", "§9 of [D-1](a.md)", "point 9 of D-1 (section 4 is next)"),
+    ],
+)
 def test_a_citation_gets_its_clause(repo, citation):
     handbook(repo)
     repo.write("a.py", f"# See {citation}.\n")
@@ -77,6 +84,8 @@ def test_a_part_that_came_with_a_request_is_completed_for_a_file_that_cites_the_
     [
         "Except on Sundays, when nothing moves.",
         "15. Point 11 holds unless it snows, when nothing moves.",
+        "15. Points 9 and 11 hold unless it snows, when nothing moves.",
+        "15. Points 10–12 hold unless it snows, when nothing moves.",
         "**Exceptions:** On Sundays nothing moves.",
         "**Scope:** Depots where nothing moves by rail.",
         "### Amendment (2024-05-01)\n\nPoint 11 now means that nothing moves at noon.",
@@ -91,6 +100,7 @@ def test_a_clause_comes_with_the_exceptions_that_apply_to_it(repo, exception):
 def test_an_exception_in_another_point_is_left_out_and_the_label_says_so(repo):
     handbook(repo, after="15. Ladders are locked away unless a porter needs one.")
     assert "Ladders" not in (told := ask(repo, "Implement D-1 point 11")) and "more exceptions are in the rest" in told
+    assert "more exceptions are in the rest" in repo.ok("show", "D-1", "--clause", "11").out
 
 
 def test_an_item_comes_with_the_words_that_lead_into_its_list(repo):
@@ -121,7 +131,7 @@ def test_a_word_that_ends_in_point_cites_no_clause(repo):
 
 def test_a_longer_id_cites_no_clause_of_a_shorter_one(repo):
     handbook(repo)
-    repo.write("a.py", "# See D-1 point 11. Elsewhere: point 9 of D-10, and RFD-1 point 9.\n")
+    repo.write("a.py", "# See D-1 point 11. Elsewhere: point 9 of D-10, RFD-1 point 9, https://example.org/D-1#9\n")
     assert FROZEN in (told := read(repo, "a.py")) and GLASS not in told
 
 
@@ -131,6 +141,37 @@ def test_a_request_gets_every_clause_that_it_concerns_while_there_is_room(repo):
     handbook(repo, after="\n".join(points))
     told = ask(repo, "Under D-1, what of ladders, trolleys, helmets, torches and gloves?")
     assert all(point in told for point in points) and GLASS not in told
+
+
+def test_a_clause_that_new_text_cites_comes_before_those_that_the_file_cited(repo):
+    handbook(repo, after="\n".join(f"{n}. {SWEPT * 4}" for n in range(15, 25)))
+    repo.write("a.py", "# See D-1 points 15-24.\n# See D-1 point 11.\n")
+    edit = {"file_path": "a.py", "new_string": "# See D-1 point 11."}
+    assert FROZEN in send(repo, "PostToolUse", tool_name="Edit", tool_input=edit)
+
+
+def test_a_rule_whose_every_clause_comes_is_not_called_a_part(repo):
+    points = "\n".join(f"{n}. {SWEPT * 3}" for n in range(1, 5))
+    repo.write(".charter-hook.yaml", "budget: 400\ntitles: 0\n")
+    repo.start(f"## D-1 Depots\n\n**Decision:** We run them so.\n\n{points}\n\n{entry(2)}")
+    told = ask(repo, "Implement D-1 points 1 to 4")
+    assert told.count(SWEPT.strip()) == 12 and "part" not in told
+
+
+@pytest.mark.parametrize(("rows", "fits"), [(120, True), (400, False)])
+def test_a_rule_that_opens_with_a_long_table_is_never_given_as_its_title_alone(repo, rows, fits):
+    table = "\n".join(f"|Van {n}|Serves the northern depots|" for n in range(rows))
+    repo.write(".charter-hook.yaml", "budget: 400\ntitles: 0\n")
+    rule = f"**Applies to:** `vans.py`\n\n### Decision\n\n|Van|Route|\n|-|-|\n{table}\n\n{GLASS}"
+    repo.start(f"## D-1 Fleet\n\n{rule}\n\n{entry(2)}")
+    told = read(repo, "vans.py")
+    assert ("Van 7" in told, "did not fit" in told) == (fits, not fits)
+    assert "Van 7" in repo.ok("search", "fleet").out
+
+
+def test_search_prints_only_the_best_few_clauses(repo):
+    handbook(repo)
+    assert 3 <= repo.ok("search", "boxes stacked by size").out.count("**Shelf") <= 6
 
 
 def test_a_list_right_under_the_heading_is_not_its_first_point(repo):
