@@ -18,6 +18,7 @@ _SIGN_OF_CLAUSE = re.compile(r"\d(?<=[\s#§]\d)")  # its first number, which is 
 _LONGEST_LEAD = 24  # characters of a clause before that number
 _AFTER_RECORD = re.compile(r"(?:['’]s|[\s*_`,:(/—–-])*")
 _ACRONYM_ID = re.compile(r"[A-Z]{2,}[- ]?\d")
+_OWN_POINT = re.compile(r"(?m)^(?:#+ |\*\*|(?=\d+\. \*\*))(\d+)\. ")
 
 
 @cache
@@ -96,8 +97,15 @@ def _narrows_link(clause: re.Match[str], link: Reference) -> bool:
 
 
 def _is_own(clause: re.Match[str], speaker: Entry) -> bool:
-    """Tell whether a record has its own headings such as "Decision 2", so that those words mean a part of itself."""
-    return bool(_own_numbering(clause["word"].lower()).search(speaker.text, speaker.text.find("\n") + 1))
+    """Tell whether "Decision 2" means a part of the record itself.
+
+    It does if the record has headings such as "Decision 2", or is itself called ADR-7 and has a point "**2. Retries**".
+    """
+    start = speaker.text.find("\n") + 1
+    if _own_numbering(clause["word"].lower()).search(speaker.text, start):
+        return True
+    points = _OWN_POINT.findall(speaker.text, start) if _ACRONYM_ID.match(speaker.written_id) else ()
+    return any(number in points for number in re.findall(r"\d+", clause[0]))
 
 
 @cache

@@ -71,6 +71,13 @@ def test_what_only_looks_like_a_link_changes_nothing(said):
     assert changed(records(said)) == ([], [])
 
 
+@pytest.mark.parametrize("point", ["**{}. Retry.** Once.", "### {}. Retry\n\nOnce.", "{}. **Retry.** Once."])
+def test_a_number_means_the_records_own_point_if_it_has_one(point):
+    points = "\n\n".join(map(point.format, (1, 2)))
+    assert changed(records(f"{points}\n\nThis replaces decision 2.")) == ([], [])
+    assert changed(records(f"{points}\n\nThis replaces decision 3.")) == ([3], [])
+
+
 @pytest.mark.parametrize(
     ("section", "expected"),
     [
