@@ -69,6 +69,7 @@ def _fate(index: Index, charter: str, id_: str, status: str) -> tuple[str, list[
     if (now := index.card(own[0])["status"]) == status or (status, now) == ("proposed", "accepted"):
         return "", []
     live = index.live(own[0])
-    if now == "superseded" and live:
-        return f"replaced by {inert(some([index.card(entry)['id'] for entry in live]))}", live
+    if now == "superseded":  # which "deprecated" and "retired" count as
+        heirs = inert(some([index.card(entry)["id"] for entry in live]))
+        return f"replaced by {heirs}" if live else "ended, with no successor", live
     return f"was {status}, now {now}", []

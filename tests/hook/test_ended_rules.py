@@ -42,3 +42,10 @@ def test_a_log_that_cannot_be_read_ends_no_rule(repo):
     start(repo)
     repo.write(CHARTER, b"\0\xff" * 50)
     assert ENDED not in ask(repo, "go ahead")
+
+
+def test_a_deprecated_rule_is_not_said_to_be_superseded(repo):
+    repo.start(log())
+    start(repo)
+    repo.append(CHARTER, "**Status:** Deprecated\n")
+    assert f"D-3 in {CHARTER} (ended, with no successor)" in ask(repo, "go ahead")
