@@ -81,6 +81,7 @@ class Field:
     continues: bool = False  # it only follows a labelled paragraph, so its kind is a guess
     index_row: tuple[str, int] | None = None  # the file and line, where a folder's index page says it for the entry
     nesting: int = 0  # if its label is a heading: 1, and 1 more for each heading above it that names a subject
+    in_decision: bool = False  # it stands under a heading such as "Decision", and under none such as "Rationale"
 
     @property
     def text(self) -> str:

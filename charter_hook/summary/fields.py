@@ -38,7 +38,8 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
     header = _header(entry)
     for field in entry.fields:
         stated = stated or field is stating
-        restoring = words(field.label) in wanted if field.label else restoring and field.continues
+        is_wanted = words(field.label) in wanted or _is_a_point(field)
+        restoring = is_wanted if field.label else restoring and field.continues
         if field.kind is Kind.CONSEQUENCE and field is not stating:
             kept.append(_without_praise(field))
         elif id(field) in header and field.kind is not Kind.SCOPE:
@@ -66,6 +67,11 @@ def _with_heading(field: Field, entry: Entry, kept: Sequence[Field]) -> Field:
     if not any(other.blocks and field.line < other.line < end for other in kept):
         return field
     return replace(field, label="", blocks=[Block(Form.HEADING, field.label, field.line, field.line)])
+
+
+def _is_a_point(field: Field) -> bool:
+    """Recognise a point of the decision whose label would elsewhere be context or metadata, as "Trigger:" would."""
+    return field.in_decision and is_dropped(field) and bool(phrases("prose.topic").at(words(field.label)))
 
 
 def is_dropped(field: Field) -> bool:

@@ -93,3 +93,33 @@ def test_header_lines_about_people_and_links_go_and_a_limit_stays():
 @pytest.mark.parametrize("label", ["Sources / Prior art", "Links and references", "Revision history"])
 def test_reading_lists_and_history_are_left_out(label):
     assert "Almanac" not in quoted(read(f"## D-1 Cards\n\nPay by card.\n\n### {label}\n\n- Almanac of tills\n"))
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        "- **Trigger:** {}\n- **Limit per day:** ten.",
+        "- **Evidence (point 8):** {}",
+        "Where:\n\n- {}\n- vans carry cash",
+        "#### Location\n\n{}",
+        "#### Phase 1\n\n{}",
+    ],
+)
+def test_a_point_of_the_decision_is_quoted_though_its_label_is_metadata_elsewhere(point):
+    def under(headings):
+        return quoted(read(f"## D-1 Cards\n\n{headings}\n\n{point.format('Receipts go to the safe.')}\n"))
+
+    assert "the safe" in under("### Decision\n\nPay by card.")
+    assert "the safe" not in under("### Decision\n\nPay by card.\n\n### Context\n\nCash is slow.")
+
+
+def test_a_reason_under_the_decision_is_left_out_with_its_subsections():
+    reasons = "- **Why:** the safe is small.\n\n#### Rationale\n\n##### Type of till\n\nThe safe is old."
+    assert "safe" not in quoted(read(f"## D-1 Cards\n\n### Decision\n\nPay by card.\n\n{reasons}\n"))
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+@pytest.mark.parametrize("word", ["**no**", "*history*"])
+def test_a_stressed_word_before_a_colon_does_not_end_its_sentence(word, gap):
+    rule = f"When asked for a refund, the till answers{gap}{word}: a manager signs first."
+    assert rule.replace("\n", " ") in quoted(read(f"## D-1 Cards\n\n{rule}\n"))

@@ -77,7 +77,7 @@ class _Splitter:
             kind = Kind.CONTEXT if self.section is Kind.CONTEXT else Kind.OTHER
         self.headings.append((block.level, kind))
         self.items, self.paragraph = [], None
-        self._open(kind, label.text if label and value else title, block.line)
+        self._open(kind, label.text if label and value else title, block.line, is_heading=True)
         self.fields[-1].nesting = 1 + sum(above in SUBJECTS for _, above in self.headings[:-1])
         if value:
             self.fields[-1].blocks.append(Block(Form.TEXT, value, block.line, block.end))
@@ -166,5 +166,7 @@ class _Splitter:
             if value
         ]
 
-    def _open(self, kind: Kind, label: str, line: int, *, continues: bool = False) -> None:
+    def _open(self, kind: Kind, label: str, line: int, *, continues: bool = False, is_heading: bool = False) -> None:
         self.fields.append(Field(kind, label, [], line, continues=continues and kind is not self.section))
+        above = {each for _, each in self.headings[: -1 if is_heading else None]}
+        self.fields[-1].in_decision = Kind.DECISION in above and not above & EXPLANATION

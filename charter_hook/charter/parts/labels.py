@@ -139,6 +139,8 @@ def _cuts(text: str, gap: re.Match[str], found: Label, current: Label | None) ->
             return new_line or found.marked
         after_stop = found.marked or text[gap.start() - 1] in ".。"
         return new_line and current is not None and after_stop and opens
+    if found.marked and found.text[0].islower() and text[gap.start() - 1].isalpha() and not in_header:
+        return False  # it is only stressed, as in "the default is **no**: ..."
     if found.marked:
         return new_line or gap[0] != " " or ":" in text[gap.end() : found.end] or text[gap.start() - 1] == "."
     if new_line:
