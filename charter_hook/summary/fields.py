@@ -7,7 +7,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile, zip_longest
-from math import inf
 
 from charter_hook.charter.model import BOOKKEEPING, EXPLANATION, SUBJECTS, Block, Entry, Field, Form, Kind
 from charter_hook.charter.parts.titles import stating_field
@@ -56,17 +55,23 @@ def kept_fields(entry: Entry, restored: Collection[str] = ()) -> list[Field]:
             if blocks := conditions_in(field.blocks):
                 # A condition from the context goes after the rule, so that the quote opens with what was decided.
                 (kept if stated else remarks).append(replace(field, blocks=blocks))
-    return [_with_heading(field, entry, kept) for field in kept] + remarks
+    return _with_headings(kept, entry) + remarks
 
 
-def _with_heading(field: Field, entry: Entry, kept: Sequence[Field]) -> Field:
-    """Make text of a heading such as "On Windows" that has only labelled paragraphs or subsections under it."""
-    if field.blocks or not field.nesting or field.kind not in SUBJECTS:
-        return field
-    end = next((f.line for f in entry.fields if f.line > field.line and 0 < f.nesting <= field.nesting), inf)
-    if not any(other.blocks and field.line < other.line < end for other in kept):
-        return field
-    return replace(field, label="", blocks=[Block(Form.HEADING, field.label, field.line, field.line)])
+def _with_headings(kept: list[Field], entry: Entry) -> list[Field]:
+    """Make text of each heading such as "On Windows" that has only labelled paragraphs or subsections under it."""
+    quoted, above, leading = {field.line for field in kept if field.blocks}, list[Field](), set[int]()
+    for field in entry.fields:
+        if field.nesting:
+            above = [*(each for each in above if each.nesting < field.nesting), field]
+        if field.line in quoted:
+            leading.update(each.line for each in above if each.line < field.line)
+    return [
+        replace(field, label="", blocks=[Block(Form.HEADING, field.label, field.line, field.line)])
+        if field.line in leading and not field.blocks and field.kind in SUBJECTS
+        else field
+        for field in kept
+    ]
 
 
 def _is_a_point(field: Field) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -226,8 +226,10 @@ def part_of(entry: Entry, restored: Collection[str] = ()) -> Passage | None:
         size += len(blocks[at][1].text)
     if not taken:
         return None
-    for at, (field, block) in enumerate(blocks):
-        if is_exception(field, block) and (missing := _with_its_list(blocks, at) - taken):
+    positions = (at for field in fields for at in range(len(field.blocks)))  # of each block within its field
+    for at, ((field, block), own) in enumerate(zip(blocks, positions, strict=True)):
+        if is_exception(field, block):
+            missing = {at + each - own for each in with_its_list(field.blocks, own)} - taken
             if size + (more := sum(len(blocks[each][1].text) for each in missing)) <= LONGEST_PART:
                 taken |= missing
                 size += more
@@ -241,12 +243,6 @@ def is_exception(field: Field, block: Block) -> bool:
 def opens_with_exception(block: Block) -> bool:
     """Tell whether a paragraph is an exception from its first words on, as in "The only exception is ..."."""
     return bool(phrases("prose.exception").at(words(block.text)))
-
-
-def _with_its_list(blocks: list[tuple[Field, Block]], at: int) -> set[int]:
-    field = blocks[at][0]
-    following = [block for _, block in takewhile(lambda pair: pair[0] is field, blocks[at:])]
-    return {at + each for each in with_its_list(following, 0)}
 
 
 def _with_gaps(blocks: list[tuple[Field, Block]], taken: set[int]) -> list[Field | None]:
