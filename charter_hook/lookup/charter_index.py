@@ -107,7 +107,7 @@ class CharterIndex:
         self._stems, tables, lengths = Stems(language, stop_words), [], []
         for position, entry in enumerate(charter.entries):
             ways = EntryLines(entry, charter, own := marks.get(entry.id, Marks()))
-            inputs = entry.as_json(), entry.text, entry.aliases, entry.written_id, ways.quoted, own, language
+            inputs = entry.as_json(), entry.text, entry.aliases, entry.written_id, ways.quoted.text, own, language
             card, names, scope, table, length = job.memo.recall(inputs, self._findings, ways, own)
             self.cards.append(card)
             tables.append(table)

@@ -17,6 +17,7 @@ from charter_hook.summary.quote import LONGEST_PART, OPENING_PART, Passage, is_e
 # An exception may apply to any clause of its numbered point or, if it is in none, of the rule. This many characters of
 # those go with each such clause.
 _MOST_LOOSE = 1_000
+_MOST_TO_A_POINT = 50  # exceptions and their lead-ins; more are listed once for the whole rule, not with each clause
 _DEEPEST = 8  # levels of clauses within clauses
 # How strongly a block parts from the one before it, strongest first. A heading has its level, from 1 to 6.
 _SECTION, _BOLD_POINT, _POINT, _PARAGRAPH, _ATTACHED = 0, 7, 8, 9, 10
@@ -81,6 +82,8 @@ class _Outline:
     def as_values(self) -> dict[str, Any]:
         for clause in self._clauses:
             self._note_exceptions(*clause)
+        for number in [number for number, spans in self._exceptions_to.items() if len(set(spans)) > _MOST_TO_A_POINT]:
+            self._general += self._exceptions_to.pop(number)
         return {
             "opening": self._in_lines(self._with_exceptions(self._opening(), [], [])),
             "general": self._in_lines(self._general),

@@ -97,6 +97,12 @@ def test_a_clause_comes_with_the_exceptions_that_apply_to_it(repo, exception):
     assert "nothing moves" in repo.ok("show", "D-1", "--clause", "11").out
 
 
+def test_a_point_with_very_many_exceptions_keeps_them_all(repo):
+    handbook(repo, after="\n\n".join(f"Point 9 holds, except in van {number}." for number in range(60)))
+    shown = repo.ok("show", "D-1", "--clause", "9").out
+    assert GLASS in shown and FROZEN not in shown and shown.count("except in van") == 60
+
+
 def test_an_exception_in_another_point_is_left_out_and_the_label_says_so(repo):
     handbook(repo, after="15. Ladders are locked away unless a porter needs one.")
     assert "Ladders" not in (told := ask(repo, "Implement D-1 point 11")) and "more exceptions are in the rest" in told

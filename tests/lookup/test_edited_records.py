@@ -1,5 +1,6 @@
 import marshal
 import random
+import tracemalloc
 
 import pytest
 from support.repos import record
@@ -80,3 +81,20 @@ def test_an_edit_to_one_record_reads_only_that_record(repo, monkeypatch):
     repo.append("docs/adr/0003-part.md", "Never on a Friday.\n")
     assert "Never on a Friday." in repo.ok("show", "0003").out
     assert read == ["docs/adr/0003-part.md"]
+
+
+@pytest.mark.parametrize("point", ["Aisle {} is mopped.", "Aisle {} is mopped, except under point 1."])
+def test_memory_grows_in_step_with_the_points_of_a_record(repo, point):
+    def peak(points):
+        rule = "1. Clean the depot:\n" + "".join(f"   - {point.format(number)}\n" for number in range(points))
+        repo.write("docs/adr/0001-depots.md", record(1, decision=f"{rule}2. Lock it."))
+        tracemalloc.start()
+        try:
+            assert f"Aisle {points - 1} " in digest(repo)[1][0]["text"]
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    repo.write("docs/adr/0002-vans.md", record(2))
+    _, small, large = map(peak, (10, 100, 400))  # the first loads the readers
+    assert large < 6 * small
