@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from charter_hook.charter.links.references import Directory, Reference
 from charter_hook.charter.model import Entry
@@ -101,13 +101,18 @@ def _is_own(clause: re.Match[str], speaker: Entry) -> bool:
 
     It does if the record has headings such as "Decision 2", or is itself called ADR-7 and has a point "**2. Retries**".
     """
-    start = speaker.text.find("\n") + 1
-    if _own_numbering(clause["word"].lower()).search(speaker.text, start):
+    if _has_numbered_headings(speaker.text, clause["word"].lower().strip()):
         return True
-    points = _OWN_POINT.findall(speaker.text, start) if _ACRONYM_ID.match(speaker.written_id) else ()
-    return any(number in points for number in re.findall(r"\d+", clause[0]))
+    numbers = re.findall(r"\d+", clause[0])
+    return bool(_ACRONYM_ID.match(speaker.written_id)) and not _own_points(speaker.text).isdisjoint(numbers)
 
 
-@cache
-def _own_numbering(word: str) -> re.Pattern[str]:
-    return re.compile(rf"(?im)^(?:#+ |(?:[-*] )?\*\*){re.escape(word.strip())}\s\d")
+@lru_cache(maxsize=16)  # each mention of a clause asks, and a long record has many
+def _has_numbered_headings(text: str, word: str) -> bool:
+    heading = re.compile(rf"(?im)^(?:#+ |(?:[-*] )?\*\*){re.escape(word)}\s\d")
+    return bool(heading.search(text, text.find("\n") + 1))
+
+
+@lru_cache(maxsize=16)
+def _own_points(text: str) -> frozenset[str]:
+    return frozenset(_OWN_POINT.findall(text, text.find("\n") + 1))
