@@ -67,10 +67,10 @@ class Lookup:
 
     def in_brief(self, match: Match) -> str:
         """Format a rule whole or, if it is long, as an excerpt with the command that prints the rest."""
-        from charter_hook.lookup.clauses import alike, cited, lines_of
-
         if not match.is_long:
             return render(match)
+        from charter_hook.lookup.clauses import alike, cited, lines_of
+
         clauses = cited(match) or alike(match, for_file=False)[: BRIEF_CLAUSES if match.is_best else 1]
         lines = lines_of([match.outline["opening"], match.outline["general"], *clauses])
         return render_part(match, self.show_command(match.charter, [match.id]), lines)

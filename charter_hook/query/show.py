@@ -37,10 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> Exit:
     lookup = Lookup(_workspace_of(arguments.charter), arguments.charter)
-    errors, shown = (
-        [*lookup.index.mistakes, *lookup.index.unreadable],
-        dict[tuple[str, str], tuple["Match", str, str]](),
-    )
+    errors = [*lookup.index.mistakes, *lookup.index.unreadable]
+    shown: dict[tuple[str, str], tuple[Match, str, str]] = {}  # by charter and id: the entry, a warning and its text
     for id_ in arguments.ids:
         if not (found := _entries(lookup, id_, is_alone=arguments.clause is not None)):
             hint = nearest(id_, (match.id for match in lookup.listed(lambda index: range(index.starts[-1]))))

@@ -75,10 +75,10 @@ class _Splitter:
             kind = Kind.ALTERNATIVES
         elif kind is None or (kind in (Kind.TITLE, Kind.ID) and self.headings):
             kind = Kind.CONTEXT if self.section is Kind.CONTEXT else Kind.OTHER
+        self._open(kind, label.text if label and value else title, block.line)
+        self.fields[-1].nesting = 1 + sum(above in SUBJECTS for _, above in self.headings)
         self.headings.append((block.level, kind))
         self.items, self.paragraph = [], None
-        self._open(kind, label.text if label and value else title, block.line, is_heading=True)
-        self.fields[-1].nesting = 1 + sum(above in SUBJECTS for _, above in self.headings[:-1])
         if value:
             self.fields[-1].blocks.append(Block(Form.TEXT, value, block.line, block.end))
 
@@ -166,7 +166,7 @@ class _Splitter:
             if value
         ]
 
-    def _open(self, kind: Kind, label: str, line: int, *, continues: bool = False, is_heading: bool = False) -> None:
+    def _open(self, kind: Kind, label: str, line: int, *, continues: bool = False) -> None:
         self.fields.append(Field(kind, label, [], line, continues=continues and kind is not self.section))
-        above = {each for _, each in self.headings[: -1 if is_heading else None]}
+        above = {each for _, each in self.headings}
         self.fields[-1].in_decision = Kind.DECISION in above and not above & EXPLANATION
